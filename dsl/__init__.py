@@ -1,0 +1,1 @@
+"""The rule language: reading packs, checking them, and evaluating their expressions."""

@@ -1,0 +1,224 @@
+"""Builds the model from documents that have passed their schema."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .documents import Mapping
+from .errors import Place, RulecheckError, suggestion
+from .model import (
+    Check,
+    Definition,
+    Expression,
+    Layout,
+    Pack,
+    Parameter,
+    Query,
+    Rule,
+    RuleTest,
+    Scoring,
+    Section,
+    Stage,
+    Syntax,
+)
+from .values import show
+
+_SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
+_SHARED_KINDS = ("define", "tables", "selections", "samples", "parameters", "metadata")
+_CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity")
+
+
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, list) else () if value is None else (value,)
+
+
+class PackBuilder:
+    def __init__(self, parse: Callable[[str, str, Place], Syntax]) -> None:
+        self.parse = parse
+        self.settings: dict[str, Any] = {}
+        self.sections: dict[str, Mapping] = {}
+        self.shared = {kind: Mapping(Place("")) for kind in _SHARED_KINDS}
+        self.rule_files: list[tuple[str, Mapping]] = []
+
+    def add_manifest(self, manifest: Mapping, included: list[Mapping]) -> None:
+        """A later pack extends an earlier one: its names replace theirs, but a pack may not repeat its own."""
+        self.settings |= {key: value for key, value in manifest.items() if key not in (*_SHARED_KINDS, "sections")}
+        own_sections: dict[str, Place] = {}
+        for spec in manifest.get("sections", []):
+            _claim(own_sections, str(spec["id"]), spec.place, "section")
+            merged = self.sections.setdefault(str(spec["id"]), Mapping(spec.place))
+            for key in spec:
+                merged.put(key, spec[key], spec.at(key))
+        if not self.sections:
+            raise RulecheckError("a pack needs `sections`, or another pack to `extend`", manifest.place)
+        for kind, merged in self.shared.items():
+            own: dict[str, Place] = {}
+            for entries in (document[kind] for document in (manifest, *included) if kind in document):
+                for key in entries:
+                    _claim(own, key.partition("(")[0].strip(), entries.at(key), "name")
+                    merged.put(key, entries[key], entries.at(key))
+
+    def add_rule_file(self, section: str, document: Mapping) -> None:
+        self.rule_files.append((section, document))
+
+    def finish(self, folders: tuple[Path, ...]) -> Pack:
+        places: dict[str, Place] = {}
+        rules = [rule for section, document in self.rule_files for rule in self.rules(section, document)]
+        for rule in rules:
+            _claim(places, rule.id, rule.place, "id")
+        if "scoring" in self.settings:
+            rules.sort(key=lambda rule: rule.row.get("order", 0) if rule.row else 0)
+        definitions = [self.definition(key, self.shared["define"]) for key in self.shared["define"]]
+        return Pack(
+            name=self.settings["name"],
+            version=str(self.settings["version"]),
+            folder=folders[-1],
+            folders=folders,
+            settings=self.settings,
+            parameters={name: _parameter(name, spec) for name, spec in self.shared["parameters"].items()},
+            layouts=tuple(map(self.layout, self.settings.get("targets", {}).get("layouts", []))),
+            sections=tuple(self.section(name, spec, rules) for name, spec in self.sections.items()),
+            definitions={definition.name: definition for definition in definitions},
+            tables=dict(self.shared["tables"]),
+            metadata=self.expressions(self.shared["metadata"]),
+            samples=dict(self.shared["samples"]),
+            rules={rule.id: rule for rule in rules},
+        )
+
+    def required(self, spec: Mapping, key: str, kind: str = "expression") -> Expression:
+        if key not in spec:
+            raise RulecheckError(f"the key `{key}` is missing", spec.place)
+        text = show(spec[key]).strip()
+        return Expression(text, self.parse(kind, text, spec.at(key)), spec.at(key))
+
+    def optional(self, spec: Mapping, key: str, kind: str = "expression") -> Expression | None:
+        return self.required(spec, key, kind) if key in spec else None
+
+    def expressions(self, spec: Mapping | None) -> dict[str, Expression]:
+        return {name: self.required(spec, name) for name in spec} if spec else {}
+
+    def definition(self, key: str, specs: Mapping) -> Definition:
+        signature = _SIGNATURE.fullmatch(key.strip())
+        if not signature:
+            raise RulecheckError(f"`{key}` should read like `name` or `name(a, b)`", specs.at(key))
+        parameters = None if signature[2] is None else tuple(re.findall(r"\w+", signature[2]))
+        spec = specs[key]
+        if isinstance(spec, Mapping):
+            return Definition(signature[1], parameters, self.expressions(spec.get("let")), self.required(spec, "value"))
+        return Definition(signature[1], parameters, {}, self.required(specs, key))
+
+    def layout(self, spec: Mapping) -> Layout:
+        files, beside = as_tuple(spec["files"]), as_tuple(spec.get("beside"))
+        when, where = self.optional(spec, "when"), self.optional(spec, "where")
+        return Layout(spec["name"], files, beside, spec.get("loose", False), when, where)
+
+    def section(self, name: str, spec: Mapping, rules: list[Rule]) -> Section:
+        return Section(
+            id=name,
+            title=spec.get("title", name),
+            level=spec.get("level", 1),
+            when=self.optional(spec, "when"),
+            applies=self.optional(spec, "applies"),
+            skipped=self.optional(spec, "skipped", "template"),
+            metrics=self.expressions(spec.get("metrics")),
+            rules=tuple(rule for rule in rules if rule.section == name),
+        )
+
+    def rules(self, section: str, spec: Mapping) -> list[Rule]:
+        if "id" not in spec and "rows" not in spec:
+            raise RulecheckError("the key `id` is missing", spec.place)
+        if ("points" in spec) != ("scoring" in self.settings):
+            message = "a rule has `points` if, and only if, its pack has `scoring`"
+            raise RulecheckError(message, spec.at("points"))
+        body = {
+            "section": section,
+            "rationale": spec.get("rationale", "").strip(),
+            "applies": self.optional(spec, "applies"),
+            "skipped": self.optional(spec, "skipped", "template"),
+            "examined": self.optional(spec, "examined", "template"),
+            "data": spec.get("data", {}),
+            "checks": () if "points" in spec else self.checks(spec),
+            "scoring": self.scoring(spec) if "points" in spec else None,
+            "tests": tuple(
+                RuleTest(str(test.get("name", f"test {number}")), test.place, test)
+                for number, test in enumerate(spec.get("tests", []), 1)
+            ),
+        }
+        return [
+            Rule(
+                id=str(row["id"]),
+                title=row.get("title") or spec.get("title") or str(row["id"]),
+                place=row.at("id"),
+                priority=row.get("priority", spec.get("priority", 1)),
+                fix=str(row.get("fix", spec.get("fix", ""))).strip(),
+                row=None if row is spec else {**row, "id": str(row["id"])},
+                **body,
+            )
+            for row in spec.get("rows", [spec])
+        ]
+
+    def scoring(self, spec: Mapping) -> Scoring:
+        for key in _CHECK_KEYS:
+            if key in spec:
+                raise RulecheckError(f"a rule with `points` cannot have `{key}`", spec.at(key))
+        lets, points = self.expressions(spec.get("let")), self.required(spec, "points")
+        verified, at = self.optional(spec, "verified"), self.optional(spec, "at")
+        return Scoring(lets, points, verified, at, self.required(spec, "evidence", "template"))
+
+    def checks(self, rule: Mapping) -> tuple[Check, ...]:
+        """Each check of the long form starts from the rule's own sites, and takes the keys that it lacks from it."""
+        names: dict[str, Place] = {}
+        checks = []
+        for spec in rule.get("checks", [rule]):
+
+            def holder(key: str, spec: Mapping = spec) -> Mapping:
+                return spec if key in spec or key not in rule else rule
+
+            stages = self.stages(rule, rule) + (self.stages(spec, rule) if spec is not rule else ())
+            if not any(stage.query or stage.each or stage.where for stage in stages):
+                raise RulecheckError("a check needs `query`, `each`, `sites` or `where`", spec.place)
+            if spec is not rule:
+                _claim(names, spec["id"], spec.at("id"), "check id")
+            check = Check(
+                id=None if spec is rule else spec["id"],
+                stages=stages,
+                severity=holder("severity").get("severity", "fail"),
+                must_exist=holder("expect").get("expect") == "some",
+                at=self.optional(holder("at"), "at"),
+                evidence=self.required(holder("evidence"), "evidence", "template"),
+                downgrade=self.optional(holder("downgrade"), "downgrade"),
+                fix=self.optional(holder("fix"), "fix", "template"),
+            )
+            checks.append(check)
+        return tuple(checks)
+
+    def stages(self, spec: Mapping, rule: Mapping) -> tuple[Stage, ...]:
+        earlier: tuple[Stage, ...] = ()
+        if "sites" in spec:
+            name, selections = spec["sites"], self.shared["selections"]
+            if name not in selections:
+                raise RulecheckError(f"unknown selection `{name}`.{suggestion(name, selections)}", spec.at("sites"))
+            earlier = self.stages(selections[name], rule)
+        query = None
+        if "query" in spec:
+            language = spec.get("language") or rule.get("language") or self.settings.get("language", "python")
+            query = Query(spec["query"], language, as_tuple(spec.get("files", rule.get("files"))), spec.at("query"))
+        lets = self.expressions(spec.get("let"))
+        return (*earlier, Stage(query, self.optional(spec, "each", "binders"), lets, self.optional(spec, "where")))
+
+
+def _claim(taken: dict[str, Place], name: str, place: Place, what: str) -> None:
+    if name in taken:
+        raise RulecheckError(f"duplicate {what} `{name}`; it is also at {taken[name]}", place)
+    taken[name] = place
+
+
+def _parameter(name: str, spec: Mapping) -> Parameter:
+    default = spec.get("default")
+    kinds = ((bool, "boolean"), (int, "integer"), (float, "number"), (list, "list"), (object, "text"))
+    kind = spec.get("type") or next(word for cls, word in kinds if isinstance(default, cls))
+    default = str(default) if kind == "text" and default is not None else default
+    return Parameter(name, default, spec.get("help", "").strip(), kind, tuple(map(str, spec.get("choices", ()))))

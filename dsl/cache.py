@@ -1,0 +1,97 @@
+"""Remembers parsed and checked packs as JSON, so that a warm start needs no YAML, Lark or jsonschema.
+
+An entry is valid only for the exact bytes of the pack and of rulecheck's own code. A damaged entry is ignored.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from .documents import Decimal, Mapping, Sequence
+from .errors import Place
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("RULECHECK_CACHE_DIR"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("rulecheck", appauthor=False)
+
+
+def shortcuts_allowed() -> bool:
+    """Caches and prefilters only save time. This switch exists to prove it."""
+    return not os.environ.get("RULECHECK_NO_SHORTCUTS")
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(b"%d:" % len(part) + part)
+    return total.hexdigest()
+
+
+def _entry_path(name: Path) -> Path:
+    return cache_folder() / "packs" / f"{digest([os.fsencode(name.resolve())])[:24]}.json"
+
+
+def recall(name: Path, key: str) -> dict[str, Any] | None:
+    if not shortcuts_allowed():
+        return None
+    try:
+        header, _, body = _entry_path(name).read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    return json.loads(body) if header == digest([key.encode(), body]).encode() else None
+
+
+def remember(name: Path, key: str, entry: dict[str, Any]) -> None:
+    if not shortcuts_allowed():
+        return
+    body = json.dumps(entry, separators=(",", ":")).encode()
+    path = _entry_path(name)
+    scratch = path.with_suffix(f".{os.getpid()}.tmp")
+    # A cache that cannot be written only costs time.
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            scratch.write_bytes(digest([key.encode(), body]).encode() + b"\n" + body)
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+def freeze(value: Any) -> Any:
+    """A located document as JSON values."""
+    if isinstance(value, Mapping):
+        return ["map", value.place.line, [[key, freeze(item), value.at(key).line] for key, item in value.items()]]
+    if isinstance(value, Sequence):
+        return [
+            "list",
+            value.place.line,
+            [[freeze(item), at.line] for item, at in zip(value, value.places, strict=True)],
+        ]
+    return ["decimal", 0, value.spelling] if isinstance(value, Decimal) else value
+
+
+def thaw(value: Any, path: str) -> Any:
+    if type(value) is not list:
+        return value
+    kind, line, content = value
+    if kind == "map":
+        mapping = Mapping(Place(path, line))
+        for key, item, line in content:
+            mapping.put(key, thaw(item, path), Place(path, line))
+        return mapping
+    if kind == "list":
+        sequence = Sequence(Place(path, line))
+        for item, line in content:
+            sequence.put(thaw(item, path), Place(path, line))
+        return sequence
+    return Decimal(content)

@@ -1,0 +1,90 @@
+"""The load-time checks of a whole pack."""
+
+from __future__ import annotations
+
+import graphlib
+from typing import Protocol
+
+from .errors import Place, RulecheckError
+from .model import Check, Pack, Query, Rule
+from .typing_rules import ExpressionChecker, Types
+
+
+class QueryChecker(Protocol):
+    """Queries belong to the engine, which lends these two checks."""
+
+    def captures(self, query: Query) -> Types:
+        """The type of each capture. Raises RulecheckError for a bad query."""
+
+    def check_inline(self, text: str, owner: str | None, place: Place) -> None:
+        """Check a query given to `.find(...)` on a value of the type `owner`."""
+
+
+def check_pack(pack: Pack, queries: QueryChecker) -> None:
+    checker = ExpressionChecker(pack, queries.check_inline)
+    try:
+        for name in pack.definitions:
+            checker.definition(name)
+    except RecursionError:
+        raise RulecheckError("definitions use each other too deeply", checker.place) from None
+    for expression in pack.metadata.values():
+        checker.check(expression, {})
+    for layout in pack.layouts:
+        checker.check(layout.when, {})
+        checker.check(layout.where, {})
+    for section in pack.sections:
+        for optional in (section.when, section.applies, section.skipped, *section.metrics.values()):
+            checker.check(optional, {})
+    row_keys: dict[str, Types] = {}
+    for rule in pack.rules.values():
+        row_keys.setdefault(rule.place.path, {}).update(dict.fromkeys(rule.row or ()))
+    first_of_file: dict[str, str] = {}
+    for rule in pack.rules.values():
+        checker.owner = f"rule {rule.id}"
+        first = first_of_file.setdefault(rule.place.path, checker.owner)
+        if first == checker.owner:
+            scope: Types = {"this": {"id": "str", "title": "str", "section": "str", "data": dict.fromkeys(rule.data)}}
+            _check_rule(rule, scope | ({"row": row_keys[rule.place.path]} if rule.row else {}), checker, queries)
+        else:
+            checker.uses[checker.owner] = checker.uses.get(first, set())
+    checker.finish()
+    _reject_cycles(pack, checker.uses)
+
+
+def _check_rule(rule: Rule, scope: Types, checker: ExpressionChecker, queries: QueryChecker) -> None:
+    checker.check(rule.applies, scope)
+    checker.check(rule.skipped, scope)
+    checker.check(rule.examined, {**scope, "sites": "scalar"})
+    if scoring := rule.scoring:
+        scope = checker.with_lets(scope, scoring.lets)
+        checker.check(scoring.points, scope)
+        for expression in (scoring.verified, scoring.at, scoring.evidence):
+            checker.check(expression, {"points": "scalar", **scope})
+    for check in rule.checks:
+        _check_check(check, scope, checker, queries)
+
+
+def _check_check(check: Check, scope: Types, checker: ExpressionChecker, queries: QueryChecker) -> None:
+    before_last = scope
+    for stage in check.stages:
+        if stage.query or stage.each:
+            before_last = scope
+        if stage.query:
+            scope = {**scope, **queries.captures(stage.query)}
+        if stage.each:
+            checker.place = stage.each.place
+            scope = checker.bind(stage.each.syntax[1], scope)
+        scope = checker.with_lets(scope, stage.lets)
+        checker.check(stage.where, scope)
+    for expression in (check.at, check.evidence, check.downgrade, check.fix):
+        checker.check(expression, before_last if check.must_exist else scope)
+
+
+def _reject_cycles(pack: Pack, uses: dict[str, set[str]]) -> None:
+    try:
+        graphlib.TopologicalSorter({owner: sorted(used) for owner, used in uses.items()}).prepare()
+    except graphlib.CycleError as error:
+        cycle = error.args[1][::-1]
+        start = cycle[0]
+        place = pack.rules[start[5:]].place if start.startswith("rule ") else pack.definitions[start].body.place
+        raise RulecheckError("these depend on each other in a cycle: " + " → ".join(cycle), place) from None

@@ -1,0 +1,253 @@
+"""Evaluates expression trees. It reaches only what the vocabulary lists, and has no side effects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from . import limits, standard
+from .errors import EvaluationError, suggestion
+from .model import Definition, Expression, Syntax
+from .values import UndecidedError, Unknown, all_of, calculate, compare, joined, kind_of, negate
+from .vocabulary import FUNCTIONS, GLOBALS, METHODS, Entry, members
+
+Scope = dict[str, Any]
+
+
+class Deferred:
+    """A `let` value. It is worked out on first use, so a guard earlier in `where` protects it."""
+
+    __slots__ = ("expression", "ready", "scope", "value")
+
+    def __init__(self, expression: Expression, scope: Scope) -> None:
+        self.expression = expression
+        self.scope = scope
+        self.ready = False
+        self.value: Any = None
+
+
+def with_lets(scope: Scope, lets: Mapping[str, Expression]) -> Scope:
+    """Each name sees the names before it."""
+    for name, expression in lets.items():
+        scope = {**scope, name: Deferred(expression, scope)}
+    return scope
+
+
+def attribute(owner: Any, name: str) -> Any:
+    if owner is None or type(owner) is Unknown:
+        return owner
+    if isinstance(owner, dict):
+        return owner.get(name)
+    entry = members(owner.__class__).get(name)
+    if entry is None or entry.run is not None:
+        raise EvaluationError(
+            f"{kind_of(owner)} has no attribute `{name}`.{suggestion(name, members(owner.__class__))}"
+        )
+    try:
+        return getattr(owner, name)
+    except UndecidedError as error:
+        return error.unknown
+
+
+class Evaluator:
+    """Evaluates for one target. `context` is handed to the functions that ask for it."""
+
+    def __init__(self, definitions: Mapping[str, Definition], context: object) -> None:
+        self.definitions = definitions
+        self.context = context
+        self.steps = 0
+        self._remembered: dict[Any, Any] = {}
+
+    def value(self, expression: Expression, scope: Scope) -> Any:
+        return self.run(expression.syntax, scope)
+
+    def run(self, syntax: Syntax, scope: Scope) -> Any:
+        self.steps += 1
+        return _HANDLERS[syntax[0]](self, syntax, scope)
+
+    def bindings(self, clauses: list[Syntax], scope: Scope) -> Iterator[Scope | Unknown]:
+        """One scope for each combination that `for` and `if` clauses let through."""
+        if not clauses:
+            yield scope
+            return
+        clause, rest = clauses[0], clauses[1:]
+        source = self.run(clause[-1], scope)
+        if type(source) is Unknown:
+            yield source
+        elif clause[0] == "condition":
+            if source:
+                yield from self.bindings(rest, scope)
+        else:
+            for item in standard.items_of(source):
+                self._step()
+                yield from self.bindings(rest, {**scope, **_unpacked(clause[1], item)})
+
+    def _step(self) -> None:
+        self.steps += 1
+        if self.steps > limits.EXPRESSION_STEPS:
+            raise EvaluationError(f"the rule passed the limit of {limits.EXPRESSION_STEPS:,} expression steps")
+
+    def _constant(self, syntax: Syntax, scope: Scope) -> Any:
+        return syntax[1]
+
+    def _name(self, syntax: Syntax, scope: Scope) -> Any:
+        name = syntax[1]
+        if name not in scope:
+            if name not in self._remembered:
+                defined = self.definitions.get(name)
+                self._remembered[name] = self._defined(defined, {}) if defined else self._invoke(GLOBALS[name], [], {})
+            return self._remembered[name]
+        value = scope[name]
+        if type(value) is not Deferred:
+            return value
+        if not value.ready:
+            value.value = self.value(value.expression, value.scope)
+            value.ready = True
+        return value.value
+
+    def _defined(self, definition: Definition, arguments: Scope) -> Any:
+        self._step()
+        return self.value(definition.body, with_lets(arguments, definition.lets))
+
+    def _attribute(self, syntax: Syntax, scope: Scope) -> Any:
+        return attribute(self.run(syntax[1], scope), syntax[2])
+
+    def _index(self, syntax: Syntax, scope: Scope) -> Any:
+        owner, key = self.run(syntax[1], scope), self.run(syntax[2], scope)
+        for operand in (owner, key):
+            if operand is None or type(operand) is Unknown:
+                return operand
+        if isinstance(owner, dict) and isinstance(key, str | int):
+            return owner.get(key)
+        if isinstance(owner, list | tuple | str) and isinstance(key, int):
+            return owner[key] if -len(owner) <= key < len(owner) else None
+        raise EvaluationError(f"cannot index {kind_of(owner)} with {kind_of(key)}")
+
+    def _slice(self, syntax: Syntax, scope: Scope) -> Any:
+        owner, start, stop = (part and self.run(part, scope) for part in syntax[1:])
+        undecided = [operand for operand in (owner, start, stop) if type(operand) is Unknown]
+        if undecided or owner is None:
+            return undecided[0] if undecided else None
+        if not isinstance(owner, list | tuple | str):
+            raise EvaluationError(f"cannot slice {kind_of(owner)}")
+        return owner[start:stop]
+
+    def _list(self, syntax: Syntax, scope: Scope) -> Any:
+        return [self.run(item, scope) for item in syntax[1]]
+
+    def _record(self, syntax: Syntax, scope: Scope) -> Any:
+        return {self.run(key, scope): self.run(value, scope) for key, value in syntax[1]}
+
+    def _template(self, syntax: Syntax, scope: Scope) -> Any:
+        return joined("", (self.run(part, scope) for part in syntax[1]))
+
+    def _not(self, syntax: Syntax, scope: Scope) -> Any:
+        return negate(self.run(syntax[1], scope))
+
+    def _negative(self, syntax: Syntax, scope: Scope) -> Any:
+        return calculate("-", 0, self.run(syntax[1], scope))
+
+    def _and(self, syntax: Syntax, scope: Scope) -> Any:
+        deciding = syntax[0] == "or"
+        undecided = value = None
+        for operand in syntax[1]:
+            value = self.run(operand, scope)
+            if type(value) is Unknown:
+                undecided = value if undecided is None else undecided
+            elif bool(value) is deciding:
+                return value
+        return value if undecided is None else undecided
+
+    _or = _and
+
+    def _conditional(self, syntax: Syntax, scope: Scope) -> Any:
+        test = self.run(syntax[2], scope)
+        return test if type(test) is Unknown else self.run(syntax[1] if test else syntax[3], scope)
+
+    def _compare(self, syntax: Syntax, scope: Scope) -> Any:
+        _, first, words, rest = syntax
+        if len(words) == 1:
+            return compare(words[0], self.run(first, scope), self.run(rest[0], scope))
+        operands = [self.run(operand, scope) for operand in (first, *rest)]
+        return all_of(map(compare, words, operands, operands[1:]))
+
+    def _binary(self, syntax: Syntax, scope: Scope) -> Any:
+        return calculate(syntax[1], self.run(syntax[2], scope), self.run(syntax[3], scope))
+
+    def _comprehension(self, syntax: Syntax, scope: Scope) -> Any:
+        items = []
+        for inner in self.bindings(syntax[2], scope):
+            if isinstance(inner, Unknown):
+                return inner
+            items.append(self.run(syntax[1], inner))
+        return items
+
+    _generator = _comprehension
+
+    def _call(self, syntax: Syntax, scope: Scope) -> Any:
+        _, name, positional, named = syntax
+        definition = self.definitions.get(name)
+        if definition and definition.parameters is None:
+            definition = None
+        if not definition and name in standard.LAZY and positional and positional[0][0] == "generator":
+            _, element, clauses = positional[0]
+            scopes = self.bindings(clauses, scope)
+            items = (inner if isinstance(inner, Unknown) else self.run(element, inner) for inner in scopes)
+            return self._invoke(FUNCTIONS[name], [items], {})
+        arguments = [self.run(argument, scope) for argument in positional]
+        keywords = {key: self.run(argument, scope) for key, argument in named.items()}
+        if not definition:
+            return self._invoke(FUNCTIONS[name], arguments, keywords)
+        bound = dict(zip(definition.parameters or (), arguments, strict=False)) | keywords
+        if any(isinstance(value, list | tuple | dict) for value in bound.values()):
+            return self._defined(definition, bound)
+        key = (name, *((parameter, type(value), value) for parameter, value in bound.items()))
+        if key not in self._remembered:
+            self._remembered[key] = self._defined(definition, bound)
+        return self._remembered[key]
+
+    def _method(self, syntax: Syntax, scope: Scope) -> Any:
+        _, receiver, name, positional, named = syntax
+        owner = self.run(receiver, scope)
+        if owner is None or type(owner) is Unknown:
+            return owner
+        arguments = [self.run(argument, scope) for argument in positional]
+        keywords = {key: self.run(argument, scope) for key, argument in named.items()}
+        if isinstance(owner, str | dict):
+            entry = METHODS["str" if isinstance(owner, str) else "dict"].get(name)
+        else:
+            entry = members(owner.__class__).get(name)
+        if entry is None or entry.run is None:
+            raise EvaluationError(f"{kind_of(owner)} has no method `{name}`")
+        return self._invoke(entry, [owner, *arguments], keywords)
+
+    def _invoke(self, entry: Entry, arguments: list[Any], keywords: Scope) -> Any:
+        assert entry.run is not None
+        if entry.name not in standard.ACCEPTS_UNKNOWN:
+            for argument in (*arguments, *keywords.values()):
+                if type(argument) is Unknown:
+                    return argument
+        try:
+            return entry.run(*([self.context] if entry.needs_context else []), *arguments, **keywords)
+        except UndecidedError as error:
+            return error.unknown
+        except (TypeError, AttributeError) as error:
+            given = ", ".join(kind_of(argument) for argument in (*arguments, *keywords.values()))
+            raise EvaluationError(f"`{entry.name}` cannot work on ({given}): {error}") from error
+
+
+def _unpacked(names: list[str], item: Any) -> Scope:
+    if len(names) == 1:
+        return {names[0]: item}
+    if not isinstance(item, list | tuple) or len(item) != len(names):
+        raise EvaluationError(f"cannot unpack {kind_of(item)} into {', '.join(names)}")
+    return dict(zip(names, item, strict=True))
+
+
+_KINDS = (
+    *("constant", "name", "attribute", "index", "slice", "list", "record", "template", "not", "negative"),
+    *("and", "or", "conditional", "compare", "binary", "comprehension", "generator", "call", "method"),
+)
+_HANDLERS: dict[str, Callable[[Evaluator, Syntax, Scope], Any]] = {
+    kind: getattr(Evaluator, f"_{kind}") for kind in _KINDS
+}

@@ -1,0 +1,153 @@
+"""Finds a pack's files, and turns them into a checked `Pack`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from . import cache
+from .builder import PackBuilder
+from .decoding import decode, read_bytes
+from .documents import RULE_SUFFIXES, Mapping, parse_document
+from .errors import Place, RulecheckError, suggestion
+from .model import Pack, Syntax
+from .version import VERSION
+
+_CASELESS_KEYS = {"severity": str.lower, "expect": str.lower, "language": str.lower, "status": str.upper}
+
+
+def builtin_packs() -> dict[str, Path]:
+    from rulecheck import rulepacks
+
+    root = Path(rulepacks.__file__).parent
+    return {folder.name: folder for folder in sorted(root.iterdir()) if manifests(folder)}
+
+
+def manifests(folder: Path) -> list[Path]:
+    return [path for suffix in RULE_SUFFIXES if os.path.isfile(path := folder / f"pack{suffix}")]
+
+
+def locate(name: str, relative_to: Path = Path(), place: Place | None = None) -> Path:
+    """A bare built-in name means the built-in pack; anything else is a path."""
+    builtin = builtin_packs()
+    if name in builtin:
+        return builtin[name]
+    folder = Path(os.path.normpath(relative_to / os.path.expanduser(name)))
+    if folder in manifests(folder.parent):
+        return folder.parent
+    if manifests(folder):
+        return folder
+    if os.path.isdir(folder):
+        raise RulecheckError(f"{folder} is not a pack: it has no pack.yaml or pack.toml", place)
+    raise RulecheckError(f"no pack `{name}`: it is neither built in nor a folder.{suggestion(name, builtin)}", place)
+
+
+def load(folder: Path, verify: Callable[[Pack], None], code_stamp: str) -> Pack:
+    """`verify` runs the static checks. Only a pack that passed them is cached."""
+    reader = _Reader(folder, code_stamp)
+    builder = PackBuilder(reader.syntax)
+    folders = reader.lineage(folder, [])
+    for each in folders:
+        reader.add_pack(each, builder)
+    pack = builder.finish(tuple(folders))
+    if reader.changed:
+        verify(pack)
+        cache.remember(folder, reader.key, {**reader.kept, "files": reader.stamps})
+    elif reader.stamps != reader.recalled["files"]:
+        verify(pack)
+    return pack
+
+
+class _Reader:
+    """Reads documents and expressions, from the cache where their text is unchanged."""
+
+    def __init__(self, folder: Path, code_stamp: str) -> None:
+        self.key = f"{VERSION} {code_stamp}"
+        self.recalled = cache.recall(folder, self.key) or {"documents": {}, "syntax": {}, "files": []}
+        self.kept: dict[str, dict[str, Any]] = {"documents": {}, "syntax": {}}
+        self.stamps: list[str] = []
+        self.manifests: dict[Path, Mapping] = {}
+        self.changed = False
+
+    def syntax(self, kind: str, text: str, place: Place) -> Syntax:
+        key = f"{kind} {text}"
+        tree: Syntax | None = self.kept["syntax"].get(key) or self.recalled["syntax"].get(key)
+        if tree is None:
+            from .parser import parse
+
+            tree = parse(kind, text, place)
+        self.kept["syntax"][key] = tree
+        return tree
+
+    def document(self, path: Path, schema: str, folder: Path) -> Mapping:
+        require_inside(path, folder, Place(str(path)))
+        raw = read_bytes(path)
+        stamp = cache.digest([schema.encode(), path.suffix.encode(), raw])
+        self.stamps.append(stamp)
+        document: Mapping
+        if stamp in self.recalled["documents"]:
+            self.kept["documents"][stamp] = self.recalled["documents"][stamp]
+            document = cache.thaw(self.kept["documents"][stamp], str(path))
+            return document
+        from .schema import validate
+
+        self.changed = True
+        document = parse_document(decode(raw, path), str(path))
+        if schema == "rule":
+            _fold_case(document)
+        validate(document, schema, str(path))
+        self.kept["documents"][stamp] = cache.freeze(document)
+        return document
+
+    def lineage(self, folder: Path, children: list[Path]) -> list[Path]:
+        """The pack that this one extends, if any, and then this one."""
+        first, *others = manifests(folder)
+        if others:
+            raise RulecheckError(f"{folder} has both {first.name} and {others[0].name}; keep one")
+        manifest = self.manifests[folder] = self.document(first, "pack", folder)
+        if "extend" not in manifest:
+            return [folder]
+        base = locate(manifest["extend"], folder, manifest.at("extend"))
+        if base.resolve() in [each.resolve() for each in (*children, folder)]:
+            raise RulecheckError(f"packs extend each other in a cycle, through {base}", manifest.at("extend"))
+        return [*self.lineage(base, [*children, folder]), folder]
+
+    def add_pack(self, folder: Path, builder: PackBuilder) -> None:
+        manifest = self.manifests[folder]
+        shared = []
+        for name in manifest.get("include", []):
+            paths = _rule_files(folder / name, folder, manifest.at("include")) if (folder / name).is_dir() else None
+            shared += [self.document(path, "include", folder) for path in paths or [folder / name]]
+        builder.add_manifest(manifest, shared)
+        for section, spec in builder.sections.items():
+            for path in _rule_files(folder / spec.get("folder", section), folder, spec.place):
+                builder.add_rule_file(section, self.document(path, "rule", folder))
+
+
+def require_inside(path: Path, folder: Path, place: Place) -> None:
+    if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise RulecheckError(f"{path} leads outside the pack, and a pack may read only its own files", place)
+
+
+def _rule_files(directory: Path, folder: Path, place: Place) -> list[Path]:
+    require_inside(directory, folder, place)
+    try:
+        names = sorted(os.listdir(directory)) if os.path.isdir(directory) else []
+    except OSError as error:
+        raise RulecheckError(f"cannot list {directory}: {error.strerror}", place) from None
+    paths = [directory / name for name in names if name.lower().endswith(RULE_SUFFIXES) and not name.startswith(".")]
+    return [path for path in paths if directory != folder or path.stem != "pack"]
+
+
+def _fold_case(document: Any) -> None:
+    """`FAIL` and `Fail` mean `fail`."""
+    if not isinstance(document, dict):
+        return
+    for key, fold in _CASELESS_KEYS.items():
+        if isinstance(document.get(key), str):
+            document[key] = fold(document[key].strip())
+    for key in ("checks", "tests"):
+        for item in document[key] if isinstance(document.get(key), list) else ():
+            _fold_case(item)

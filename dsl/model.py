@@ -1,0 +1,150 @@
+"""A pack, as the engine sees it. YAML and TOML both arrive here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .errors import Place
+
+Syntax = list[Any]
+
+
+class Expression(NamedTuple):
+    text: str
+    syntax: Syntax
+    place: Place
+
+
+class Definition(NamedTuple):
+    """A named value, or with `parameters` a function."""
+
+    name: str
+    parameters: tuple[str, ...] | None
+    lets: dict[str, Expression]
+    body: Expression
+
+
+class Query(NamedTuple):
+    text: str
+    language: str
+    files: tuple[str, ...]
+    place: Place
+
+
+class Stage(NamedTuple):
+    """One step in choosing sites: bind names by a query or `each`, add `let` values, then keep what `where` accepts."""
+
+    query: Query | None
+    each: Expression | None
+    lets: dict[str, Expression]
+    where: Expression | None
+
+
+class Check(NamedTuple):
+    id: str | None
+    stages: tuple[Stage, ...]
+    severity: str
+    must_exist: bool
+    at: Expression | None
+    evidence: Expression
+    downgrade: Expression | None
+    fix: Expression | None
+
+
+class Scoring(NamedTuple):
+    """The body of a scored rule."""
+
+    lets: dict[str, Expression]
+    points: Expression
+    verified: Expression | None
+    at: Expression | None
+    evidence: Expression
+
+
+class RuleTest(NamedTuple):
+    name: str
+    place: Place
+    spec: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    id: str
+    title: str
+    section: str
+    place: Place
+    rationale: str
+    fix: str
+    priority: int
+    row: dict[str, Any] | None
+    data: dict[str, Any]
+    applies: Expression | None
+    skipped: Expression | None
+    examined: Expression | None
+    checks: tuple[Check, ...]
+    scoring: Scoring | None
+    tests: tuple[RuleTest, ...]
+
+    @property
+    def severity(self) -> str:
+        """The gravest that its checks can give."""
+        used = {check.severity for check in self.checks} or {"fail"}
+        return next(word for word in ("fail", "warn", "info") if word in used)
+
+
+class Section(NamedTuple):
+    id: str
+    title: str
+    level: int
+    when: Expression | None
+    applies: Expression | None
+    skipped: Expression | None
+    metrics: dict[str, Expression]
+    rules: tuple[Rule, ...]
+
+
+class Parameter(NamedTuple):
+    name: str
+    default: Any
+    help: str
+    kind: str
+    choices: tuple[Any, ...]
+
+
+class Layout(NamedTuple):
+    """One way that a target can look."""
+
+    name: str
+    files: tuple[str, ...]
+    beside: tuple[str, ...]
+    loose: bool
+    when: Expression | None
+    where: Expression | None
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    name: str
+    version: str
+    folder: Path
+    settings: dict[str, Any] = field(repr=False)
+    parameters: dict[str, Parameter] = field(repr=False)
+    layouts: tuple[Layout, ...] = field(repr=False)
+    sections: tuple[Section, ...] = field(repr=False)
+    definitions: dict[str, Definition] = field(repr=False)
+    tables: dict[str, Any] = field(repr=False)
+    metadata: dict[str, Expression] = field(repr=False)
+    samples: dict[str, dict[str, str]] = field(repr=False)
+    rules: dict[str, Rule] = field(repr=False)
+    folders: tuple[Path, ...] = field(repr=False)
+
+    @property
+    def noun(self) -> str:
+        """What the pack calls a target."""
+        return str(self.settings.get("targets", {}).get("noun", "target"))
+
+    @property
+    def scored(self) -> bool:
+        return "scoring" in self.settings

@@ -1,0 +1,184 @@
+"""The values of the expression language, and its three-valued logic."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+from . import limits
+from .documents import Decimal
+from .errors import EvaluationError
+
+
+class Unknown:
+    """Something that could not be worked out. Something that is merely absent is None."""
+
+    __slots__ = ("reason",)
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return "unknown"
+
+    def __bool__(self) -> NoReturn:
+        raise UndecidedError(self)
+
+
+class UndecidedError(Exception):
+    """Raised where Python code needs a definite answer. The evaluator turns it back into the unknown value."""
+
+    def __init__(self, cause: Unknown | str) -> None:
+        self.unknown = cause if isinstance(cause, Unknown) else Unknown(cause)
+        super().__init__(self.unknown.reason)
+
+
+class Algebraic:
+    """Marks a fact type that takes part in `+`, `-` and `*`."""
+
+    __slots__ = ()
+
+
+def any_of(values: Iterable[Any]) -> bool | Unknown:
+    result: bool | Unknown = False
+    for value in values:
+        if type(value) is Unknown:
+            result = value if result is False else result
+        elif value:
+            return True
+    return result
+
+
+def negate(value: Any) -> bool | Unknown:
+    return value if type(value) is Unknown else not value
+
+
+def all_of(values: Iterable[Any]) -> bool | Unknown:
+    return negate(any_of(map(negate, values)))
+
+
+def equal(left: Any, right: Any) -> bool | Unknown:
+    if type(left) is Unknown:
+        return left
+    if type(right) is Unknown:
+        return right
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return len(left) == len(right) and all_of(map(equal, left, right))
+    return bool(left == right)
+
+
+def contains(item: Any, container: Any) -> bool | Unknown:
+    if container is None:
+        return False
+    if isinstance(container, list | tuple):
+        return any_of(equal(item, other) for other in container)
+    if isinstance(container, str | dict):
+        return isinstance(item, str | int) and (item if isinstance(container, dict) else str(item)) in container
+    raise EvaluationError(f"`in` needs a list, a record or text, not {kind_of(container)}")
+
+
+_ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "**": operator.pow,
+}
+
+
+def compare(word: str, left: Any, right: Any) -> bool | Unknown:
+    if type(left) is Unknown:
+        return left
+    if type(right) is Unknown:
+        return right
+    if word in ("==", "!="):
+        return equal(left, right) if word == "==" else negate(equal(left, right))
+    if word in ("in", "not in"):
+        return contains(left, right) if word == "in" else negate(contains(left, right))
+    if left is None or right is None:
+        return False
+    try:
+        return bool(_ORDERINGS[word](left, right))
+    except TypeError:
+        raise EvaluationError(f"cannot compare {kind_of(left)} with {kind_of(right)} by `{word}`") from None
+
+
+def calculate(word: str, left: Any, right: Any) -> Any:
+    for operand in (left, right):
+        if type(operand) is Unknown:
+            return operand
+    if left is None or right is None:
+        return None
+    if word == "+" and isinstance(left, str) and isinstance(right, str):
+        return bounded(left + right)
+    if word == "+" and isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return bounded([*left, *right])
+    allowed = (int, float, Algebraic) if word in ("+", "-", "*") else (int, float)
+    if not (isinstance(left, allowed) and isinstance(right, allowed)):
+        raise EvaluationError(f"cannot apply `{word}` to {kind_of(left)} and {kind_of(right)}")
+    if word == "**" and isinstance(right, int) and abs(right) > limits.INTEGER_BITS:
+        raise EvaluationError(f"a number passed the limit of {limits.INTEGER_BITS} bits")
+    try:
+        return bounded(_ARITHMETIC[word](left, right))
+    except ArithmeticError as error:
+        raise EvaluationError(f"`{word}`: {error}") from None
+
+
+def bounded(value: Any) -> Any:
+    if isinstance(value, str | list):
+        require_length(len(value))
+    elif isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS:
+        raise EvaluationError(f"a number passed the limit of {limits.INTEGER_BITS} bits")
+    return value
+
+
+def require_length(length: int) -> None:
+    if length > limits.VALUE_LENGTH:
+        raise EvaluationError(f"a value passed the limit of {limits.VALUE_LENGTH:,} items")
+
+
+def joined(separator: str, values: Iterable[Any]) -> str:
+    parts, length = [], 0
+    for value in values:
+        parts.append(show(value))
+        length += len(parts[-1]) + len(separator)
+        require_length(length)
+    return separator.join(parts)
+
+
+def kind_of(value: Any) -> str:
+    kinds = ((type(None), "none"), (bool, "a truth value"), (int | float, "a number"), (str, "text"))
+    for kind, word in (*kinds, (list | tuple, "a list"), (dict, "a record")):
+        if isinstance(value, kind):
+            return word
+    return f"a {type(value).__name__}"
+
+
+def show(value: Any) -> str:
+    """A value as evidence prints it."""
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and not isinstance(value, Decimal):
+        return f"{value + 0.0:.10g}"
+    if isinstance(value, list | tuple):
+        return joined(", ", map(_nested, value))
+    if isinstance(value, dict):
+        return joined(", ", (f"{key}={_nested(item)}" for key, item in value.items()))
+    return (
+        f"<{type(value).__name__}>"
+        if type(value).__str__ is object.__str__ and not isinstance(value, int)
+        else str(value)
+    )
+
+
+def _nested(value: Any) -> str:
+    return f"({show(value)})" if isinstance(value, list | tuple | dict) else show(value)

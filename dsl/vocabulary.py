@@ -1,0 +1,101 @@
+"""The one table of what an expression may name.
+
+Providers register facts here. The evaluator reaches nothing else, the load-time checks read their types from it,
+and the reference is generated from it. A registered class offers its `Annotated[type, "doc"]` fields, its `@fact`
+properties and its `@fact_method` methods.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T", covariant=True)
+C = TypeVar("C", bound=type)
+F = TypeVar("F", bound=Callable[..., Any])
+
+_ANNOTATED = re.compile(r"""Annotated\[(?P<type>.*?), (['"])(?P<doc>.*)\2\]""", re.DOTALL)
+
+
+class Entry(NamedTuple):
+    """One name. `run` is None for a field or a property."""
+
+    name: str
+    result: str
+    doc: str
+    run: Callable[..., Any] | None = None
+
+    @property
+    def needs_context(self) -> bool:
+        return self.run is not None and self.run.__code__.co_varnames[:1] == ("context",)
+
+
+TYPES: dict[str, type] = {}
+FUNCTIONS: dict[str, Entry] = {}
+GLOBALS: dict[str, Entry] = {}
+METHODS: dict[str, dict[str, Entry]] = {"str": {}, "dict": {}}
+
+
+class fact(cached_property[T]):
+    """A lazy property that rules may read."""
+
+
+def fact_method(method: F) -> F:
+    method.__dict__["is_fact"] = True
+    return method
+
+
+def fact_type(cls: C) -> C:
+    TYPES[cls.__name__] = cls
+    return cls
+
+
+def function(run: F) -> F:
+    """Offer a function to rules. A first parameter named `context` receives the review in progress."""
+    entry = _entry(run)
+    FUNCTIONS[entry.name] = entry
+    return run
+
+
+def global_name(run: F) -> F:
+    """Offer a value to rules, computed once for each target from the `context`."""
+    entry = _entry(run)
+    GLOBALS[entry.name] = entry
+    return run
+
+
+def method_of(owner: str) -> Callable[[F], F]:
+    """Offer a method on text ("str") or on records ("dict")."""
+
+    def register(run: F) -> F:
+        entry = _entry(run)
+        METHODS[owner][entry.name] = entry
+        return run
+
+    return register
+
+
+def _entry(run: Callable[..., Any]) -> Entry:
+    result = str(run.__annotations__.get("return", "Any"))
+    return Entry(run.__name__.strip("_"), result, " ".join((run.__doc__ or "").split()), run)
+
+
+def own_members(cls: type) -> dict[str, Entry]:
+    found = {}
+    for name, annotation in cls.__annotations__.items() if cls is not object else ():
+        if field := _ANNOTATED.fullmatch(str(annotation)):
+            found[name] = Entry(name, field["type"], field["doc"])
+    for name, member in vars(cls).items():
+        if isinstance(member, fact):
+            found[name] = _entry(member.func)._replace(run=None)
+        elif getattr(member, "is_fact", False):
+            found[name] = _entry(member)
+    return found
+
+
+@cache
+def members(cls: type) -> dict[str, Entry]:
+    registered = [base for base in reversed(cls.__mro__) if TYPES.get(base.__name__) is base]
+    return {name: entry for base in registered for name, entry in own_members(base).items()}

@@ -1,0 +1,54 @@
+"""Writing to the terminal and to files."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+from rulecheck.dsl.decoding import UnreadableError, read_text
+from rulecheck.dsl.errors import RulecheckError
+
+from ..render.escaping import printable
+from ..writing import write_atomically
+
+T = TypeVar("T")
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def notice(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def show_error(error: RulecheckError) -> None:
+    notice(f"error: {error}")
+    if error.place:
+        try:
+            line = "".join(read_text(Path(error.place.path)).split("\n")[error.place.line - 1 : error.place.line])
+        except UnreadableError:
+            return
+        if line.strip():
+            notice(f"{error.place.line:>6} | {line[:200]}")
+
+
+def emit(document: str, output: Path | None) -> None:
+    if output:
+        write_atomically(output, document)
+    else:
+        sys.stdout.write(document)
+        sys.stdout.flush()
+
+
+def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    if total < 2 or not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import track
+
+    yield from track(items, label, total=total, console=Console(stderr=True), transient=True)

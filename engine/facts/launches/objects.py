@@ -1,0 +1,104 @@
+"""What host code evaluates to, besides plain Python values and terms."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..python.module import Function, Module
+from ..tiles import terms
+from ..tiles.dialect import Scalar
+from ..tiles.terms import Atom, Term
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Something that source alone does not give: an argument, a tensor, the result of a library call."""
+
+    label: str
+    # True for what is read off a tensor, such as `x.shape[0]`: such a number follows the size of the problem.
+    measured: bool = False
+    dtype: Scalar | None = None
+    imported: bool = False
+
+    @property
+    def term(self) -> Term:
+        return Term.of(Atom("measure" if self.measured else "input", self.label))
+
+
+@dataclass(eq=False)
+class Closure:
+    module: Module
+    tree: Function | ast.Lambda
+    scope: Scope
+    is_program: bool = False
+
+
+@dataclass(frozen=True)
+class Namespace:
+    """A module of the repository."""
+
+    scope: Scope
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A method of a plain value."""
+
+    owner: Any
+    name: str
+
+
+@dataclass(frozen=True)
+class Gridded:
+    """`program[grid]`, not yet called."""
+
+    program: Closure
+    grid: Any
+
+
+@dataclass(eq=False)
+class Scope:
+    module: Module
+    parent: Scope | None = None
+    names: dict[str, Any] = field(default_factory=dict)
+
+
+class Table(dict[Any, Any]):
+    """A dict that knows where each key was set."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.sites: dict[Any, tuple[Module, ast.AST]] = dict(getattr(arguments[0], "sites", {})) if arguments else {}
+
+
+class Site(NamedTuple):
+    """One launch, as one path through host code reaches it."""
+
+    module: Module
+    tree: ast.Call
+    program: Closure
+    grid: Any
+    positional: list[Any]
+    named: dict[str, Any]
+    assertions: tuple[Term, ...]
+    samples: dict[str, Any]
+
+
+def as_term(value: Any) -> Term | None:
+    if isinstance(value, Opaque):
+        return value.term
+    if isinstance(value, int | Term):
+        return Term.of(value)
+    return terms.literal(value) if value is None or isinstance(value, str | float) else None
+
+
+def is_plain(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(is_plain, value.values()))
+    return (
+        all(map(is_plain, value))
+        if isinstance(value, list | tuple)
+        else value is None or isinstance(value, str | int | float)
+    )

@@ -1,0 +1,113 @@
+"""Gathers a program's launches from every source, and applies their order of precedence."""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import TYPE_CHECKING, Any
+
+from rulecheck.dsl.errors import RulecheckError, suggestion
+from rulecheck.dsl.values import UndecidedError
+
+from ...settings import Assumption
+from ...source.files import File
+from ..python.module import parameters_of
+from .host import host_of
+from .launch import Launch, grid_of
+from .sites import site_launches
+from .tables import table_launches, variants
+
+if TYPE_CHECKING:
+    from ..tiles.program import Program
+
+_ASSUME_COMMENT = re.compile(r"#\s*rulecheck:\s*assume\s+(.*)", re.IGNORECASE)
+_PAIR = re.compile(r"(\w+)\s*=\s*(\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[^\s,]+)")
+GRID = "grid"
+
+
+def launches_of(program: Program) -> list[Launch]:
+    file = program.module.file
+    target = file.target
+    config = target.pack.tables.get("launches", {})
+    tabled = [
+        launch
+        for name in dict.fromkeys(spec["file"] for spec in config.get("tables", ()))
+        for variant in variants(target.file(name))
+        if variant.program == program.name or (variant.program is None and "program" not in variant.spec)
+        if file is target.main
+        for launch in table_launches(variant, program)
+    ]
+    sited = [launch for each in _host_files(file, config) for launch in site_launches(each, program)]
+    for launch in sited if tabled else ():
+        for name, scalar in tabled[0].types.items():
+            if name not in launch.types:
+                launch.types[name], launch.origins[name] = scalar, tabled[0].origin
+    launches = _distinct([*tabled, *sited]) or [Launch(program.dialect, "no launch")]
+    host = host_of(target)
+    for launch in launches:
+        launch.sizes = lambda: program.sizes
+        for parameter, default in parameters_of(program.definition):
+            if default and parameter.arg not in launch.given:
+                launch.set(parameter.arg, host.evaluate(default, host.module_scope(file)), "the signature's default")
+        for name, assumption in assumptions(file).items():
+            _assume(launch, name, assumption)
+    return launches
+
+
+def _host_files(file: File, config: dict[str, Any]) -> list[File]:
+    target = file.target
+    found = [file, *filter(None, map(target.file, config.get("sites", ())))]
+    for folder, pattern in config.get("tests", {}).items():
+        name = re.sub(r"([*?\[\\])", r"\\\1", target.name)
+        found += target.files_under(folder, pattern.replace("{name}", name))
+    for each in dict.fromkeys(found):
+        try:
+            host_of(target).module_scope(each)
+        except UndecidedError:
+            raise UndecidedError(f"{each.path} may launch `{file.name}`, but could not be read") from None
+    return list(dict.fromkeys(found))
+
+
+def _distinct(launches: list[Launch]) -> list[Launch]:
+    kept: dict[Any, Launch] = {}
+    for launch in launches:
+        key = (
+            launch.origin,
+            str(launch.given),
+            str(launch.types),
+            str([each.key for each in launch.grid or ()]),
+            str(launch.samples),
+            len(launch.options),
+        )
+        kept.setdefault((*key, tuple(term.key for term in launch.values.values())), launch)
+    return list(kept.values())
+
+
+def assumptions(file: File) -> dict[str, Assumption]:
+    """Comments in the file, and over them what the user gave for the run."""
+    found = {}
+    for comment in file.comments if _ASSUME_COMMENT.search(file.text) else ():
+        if written := _ASSUME_COMMENT.search(comment.text):
+            origin = f"the comment at {file.name}:{comment.line}"
+            found |= {name: Assumption(value, origin) for name, value in _PAIR.findall(written[1])}
+    return found | file.target.settings.assumptions
+
+
+def _assume(launch: Launch, name: str, assumption: Assumption) -> None:
+    value: Any = launch.dialect.scalar(assumption.value)
+    try:
+        value = (
+            value
+            or {"true": True, "false": False}.get(assumption.value.lower())
+            or ast.literal_eval(assumption.value.capitalize() if assumption.value.isalpha() else assumption.value)
+        )
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        if re.fullmatch(r"\*?(b?fp?|float|u?int|[iu])\d+\w*", assumption.value):
+            known = {scalar.name for scalar in launch.dialect.types.values()}
+            raise RulecheckError(
+                f"{assumption.origin}: unknown type `{assumption.value}`.{suggestion(assumption.value, known)}"
+            ) from None
+        value = assumption.value
+    if name == GRID:
+        launch.grid = grid_of(value)
+    launch.set(name, value, assumption.origin)

@@ -1,0 +1,142 @@
+"""Def-use within one Python file: constants, and what an expression derives from."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rulecheck.dsl import limits
+
+from .module import Function, Module, parameters_of, within_scope
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+    ast.Invert: operator.invert,
+}
+_LONGEST_SEQUENCE = 100_000
+
+
+class NotConstantError(Exception):
+    """The expression has no value that the source alone settles."""
+
+
+def apply_operator(operation: ast.AST, *operands: Any) -> Any:
+    """Python's own operator on plain values, refused where the result could be huge."""
+    sizes = [len(each) for each in operands if isinstance(each, str | bytes | list | tuple)]
+    numbers = [abs(each) for each in operands if isinstance(each, int)]
+    exponent = operands[-1] if isinstance(operation, ast.Pow | ast.LShift) else 0
+    if (
+        (isinstance(exponent, int) and abs(exponent) > 256)
+        or any(number.bit_length() > limits.INTEGER_BITS for number in numbers)
+        or sum(sizes) * max(numbers, default=1) > _LONGEST_SEQUENCE
+        or (sizes and isinstance(operation, ast.Mod))
+    ):
+        raise NotConstantError
+    try:
+        result = OPERATORS[type(operation)](*operands)
+    except (ArithmeticError, TypeError, ValueError, KeyError):
+        raise NotConstantError from None
+    if isinstance(result, complex):
+        raise NotConstantError
+    return result
+
+
+def constant(module: Module, node: ast.AST, budget: Iterator[int] | None = None) -> Any:
+    """The one value of an expression, through names that have a single binding."""
+    budget = budget or iter(range(400))
+    if next(budget, None) is None:
+        raise NotConstantError
+
+    def value_of(part: ast.AST) -> Any:
+        return constant(module, part, budget)
+
+    match node:
+        case ast.Constant(value) if value is None or isinstance(value, str | int | float):
+            return value
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return [value_of(item) for item in items]
+        case ast.Dict(keys, values) if all(isinstance(key, ast.Constant) for key in keys):
+            return {value_of(key): value_of(item) for key, item in zip(keys, values, strict=True) if key}
+        case ast.UnaryOp(operation, operand):
+            return apply_operator(operation, value_of(operand))
+        case ast.BinOp(left, operation, right):
+            return apply_operator(operation, value_of(left), value_of(right))
+        case ast.JoinedStr(parts):
+            return "".join(str(value_of(part)) for part in parts)
+        case ast.FormattedValue(value, -1, None) | ast.keyword(_, value):
+            return value_of(value)
+        case ast.Call(ast.Name("float"), [ast.Constant(str(word))]) if word.lower().lstrip("+-") in ("inf", "nan"):
+            return float(word)
+        case ast.Name() if len(bindings := module.reaching(node)) == 1 and bindings[0].value:
+            return value_of(bindings[0].value)
+    raise NotConstantError
+
+
+def argument_for(call: ast.Call, name: str | int, parameters: list[str]) -> ast.expr | None:
+    if isinstance(name, int):
+        position, keyword = name, parameters[name] if 0 <= name < len(parameters) else None
+    else:
+        position, keyword = parameters.index(name) if name in parameters else -1, name
+    if 0 <= position < len(call.args) and not any(isinstance(each, ast.Starred) for each in call.args[: position + 1]):
+        return call.args[position]
+    return next((each.value for each in call.keywords if keyword and each.arg == keyword), None)
+
+
+def origins(module: Module, start: ast.AST) -> list[ast.AST]:
+    """Every expression and parameter whose value may flow into `start`, itself included."""
+    seen: dict[ast.AST, None] = {}
+    # Each node carries the calls that led into its function, so that a helper's parameter goes back to that call.
+    visited: set[tuple[ast.AST, tuple[ast.Call, ...]]] = set()
+    pending: list[tuple[ast.AST, tuple[ast.Call, ...]]] = [(start, ())]
+    while pending:
+        node, calls = state = pending.pop()
+        if state not in visited and len(visited) < limits.ANALYSIS_STEPS:
+            visited.add(state)
+            seen[node] = None
+            pending += _inputs(module, node, calls)
+    return list(seen)
+
+
+def _inputs(
+    module: Module, node: ast.AST, calls: tuple[ast.Call, ...]
+) -> Iterator[tuple[ast.AST, tuple[ast.Call, ...]]]:
+    if isinstance(node, ast.Name):
+        for binding in module.reaching(node):
+            if binding.source or isinstance(binding.site, ast.arg):
+                yield binding.source or binding.site, calls
+            if isinstance(binding.site, ast.AugAssign):
+                yield binding.site.target, calls
+    elif isinstance(node, ast.arg):
+        function = module.parents[module.parents[node]]
+        if isinstance(function, Function):
+            defaults = {parameter.arg: default for parameter, default in parameters_of(function)}
+            for call in calls[-1:] or callers(module, function):
+                if given := argument_for(call, node.arg, list(defaults)) or defaults.get(node.arg):
+                    yield given, calls[:-1]
+    elif isinstance(node, ast.Call) and isinstance(helper := module.definition(node.func), Function):
+        if node not in calls:
+            returns = (each.value for each in within_scope(helper) if isinstance(each, ast.Return) and each.value)
+            yield from ((value, (*calls, node)) for value in returns)
+    else:
+        children = (child.value if isinstance(child, ast.keyword) else child for child in ast.iter_child_nodes(node))
+        yield from ((child, calls) for child in children if isinstance(child, ast.expr))
+
+
+def callers(module: Module, function: Function) -> list[ast.Call]:
+    return [node for node in module.parents if isinstance(node, ast.Call) and module.definition(node.func) is function]

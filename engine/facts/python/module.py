@@ -1,0 +1,256 @@
+"""A Python file as its own parser sees it: scopes, bindings, and what names refer to."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ...source import parsing
+from ...source.files import File
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.Module)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_ALIAS_HOPS = 32
+
+
+class Binding(NamedTuple):
+    """One place that gives a name a value."""
+
+    name: str
+    site: ast.AST
+    # The expression that is assigned, where the name gets exactly that value.
+    value: ast.expr | None = None
+    # An expression that the value is drawn from: what is looped over, unpacked or added.
+    source: ast.expr | None = None
+    imported: str | None = None
+
+
+def module_of(file: File) -> Module:
+    return file.derived(Module)
+
+
+def syntax_error(file: File) -> tuple[int, str] | None:
+    result = file.derived(_parse)
+    return None if isinstance(result, ast.Module) else result
+
+
+def _parse(file: File) -> ast.Module | tuple[int, str]:
+    try:
+        parsing.require_parsable(file.source)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(file.text)
+    except SyntaxError as error:
+        return error.lineno or 1, f"syntax error on line {error.lineno or 1}: {error.msg}"
+    except parsing.UnparsableError as error:
+        return 1, str(error)
+    except (RecursionError, MemoryError, ValueError):
+        return 1, "it is nested too deeply for Python's parser"
+
+
+def start_of(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
+
+
+def end_of(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "end_lineno", 1 << 30), getattr(node, "end_col_offset", 0)
+
+
+def parameters_of(function: Function | ast.Lambda) -> list[tuple[ast.arg, ast.expr | None]]:
+    """Each named parameter, with its default."""
+    spec = function.args
+    positional = [*spec.posonlyargs, *spec.args]
+    defaults = [*[None] * (len(positional) - len(spec.defaults)), *spec.defaults, *spec.kw_defaults]
+    return list(zip([*positional, *spec.kwonlyargs], defaults, strict=True))
+
+
+def within_scope(scope: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a scope's body, without the insides of scopes nested in it."""
+    body = getattr(scope, "body", [])
+    pending = list(reversed(body)) if isinstance(body, list) else [body]
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, _SCOPES):
+            pending += reversed(list(ast.iter_child_nodes(node)))
+
+
+class Module:
+    def __init__(self, file: File) -> None:
+        file.require_valid()
+        tree = file.derived(_parse)
+        assert isinstance(tree, ast.Module)
+        self.file = file
+        self.tree = tree
+        self._bindings: dict[ast.AST, dict[str, list[Binding]]] = {}
+        self._names: dict[ast.AST, str | None] = {}
+
+    @cached_property
+    def parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def by_span(self) -> dict[tuple[int, int], ast.AST]:
+        """Of nodes with one span, the innermost."""
+        return {self.span(node): node for node in self.parents if hasattr(node, "lineno")}
+
+    def span(self, node: ast.AST) -> tuple[int, int]:
+        if isinstance(node, ast.Module):
+            return 0, len(self.file.source)
+        return self.file.offset(*start_of(node)), self.file.offset(*end_of(node))
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            node = self.parents[node]
+            yield node
+
+    def scopes_of(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The scopes in which a name at `node` is looked up, innermost first."""
+        inner, first = node, True
+        for outer in self.ancestors(node):
+            if isinstance(outer, _SCOPES):
+                in_body = inner is outer.body if isinstance(outer, ast.Lambda) else isinstance(inner, ast.stmt)
+                if in_body and (first or not isinstance(outer, ast.ClassDef)):
+                    yield outer
+                first = first and not in_body
+            inner = outer
+
+    def bindings(self, scope: ast.AST) -> dict[str, list[Binding]]:
+        if scope not in self._bindings:
+            table: dict[str, list[Binding]] = {}
+            for binding in _bindings_in(scope):
+                table.setdefault(binding.name, []).append(binding)
+            self._bindings[scope] = table
+        return self._bindings[scope]
+
+    def reaching(self, name: ast.Name) -> list[Binding]:
+        """The bindings whose value the name may hold where it is read, latest first."""
+        for depth, scope in enumerate(self.scopes_of(name)):
+            if candidates := self.bindings(scope).get(name.id):
+                found = self._reaching_in(candidates, name) if depth == 0 else self._last_of(candidates, scope)
+                if found or not isinstance(scope, ast.ClassDef):
+                    return found
+        return []
+
+    def _last_of(self, candidates: list[Binding], scope: ast.AST) -> list[Binding]:
+        """What a nested function sees: it runs after the enclosing scope has."""
+        last_plain = max((i for i, each in enumerate(candidates) if self.parents.get(each.site) is scope), default=0)
+        return candidates[last_plain:][::-1]
+
+    def _reaching_in(self, candidates: list[Binding], name: ast.Name) -> list[Binding]:
+        around = [name, *self.ancestors(name)]
+        found = []
+        horizon = len(around)
+        for binding in reversed(candidates):
+            site = binding.site
+            header = site.iter if isinstance(site, ast.For | ast.AsyncFor) else site
+            if isinstance(site, ast.comprehension):
+                if self.parents[site] in around and site.iter not in around:
+                    return [binding]
+            elif isinstance(site, ast.arg) or end_of(header) <= start_of(name):
+                found.append(binding)
+                holder = site if header is not site and site in around else self.parents.get(site)
+                if holder in around and (holder is site or self._in_same_block(site, around[around.index(holder) - 1])):
+                    horizon = around.index(holder)
+                    break
+        # A later binding in a loop reaches back, unless the name is bound afresh in each iteration.
+        loops = [node for node in around[:horizon] if isinstance(node, _LOOPS)]
+        later = [each for each in candidates if each not in found and not isinstance(each.site, ast.comprehension)]
+        return found + [each for each in later if any(loop in self.ancestors(each.site) for loop in loops)]
+
+    def _in_same_block(self, statement: ast.AST, other: ast.AST) -> bool:
+        blocks = (value for _, value in ast.iter_fields(self.parents[statement]) if isinstance(value, list))
+        return any(statement in block and other in block for block in blocks)
+
+    def dotted(self, node: ast.AST, hops: int = 0) -> str | None:
+        """The imported name that an expression refers to, through aliases and rebinding."""
+        if node not in self._names:
+            self._names[node] = self._resolve(node, hops) if hops < _ALIAS_HOPS else None
+        return self._names[node]
+
+    def _resolve(self, node: ast.AST, hops: int) -> str | None:
+        match node:
+            case ast.Attribute(value, name) | ast.Call(ast.Name("getattr"), [value, ast.Constant(str(name)), *_]):
+                owner = self.dotted(value, hops + 1)
+                return f"{owner}.{name}" if owner else None
+            case ast.Call(function, [ast.Constant(str(name))]) if self.dotted(function) == "importlib.import_module":
+                return name
+            case ast.Name(name):
+                bindings = self.reaching(node)
+                for binding in bindings:
+                    if found := binding.imported or (binding.value and self.dotted(binding.value, hops + 1)):
+                        return found
+                return None if bindings else self._starred(name)
+        return None
+
+    def _starred(self, name: str) -> str | None:
+        import builtins
+
+        stars = [binding.imported for binding in self.bindings(self.tree).get("*", ()) if binding.imported]
+        known = self.file.target.pack.tables.get("operations", {})
+        offered = [f"{star[:-1]}{name}" for star in reversed(stars)]
+        fallback = offered[0] if offered and not hasattr(builtins, name) else None
+        return next((candidate for candidate in offered if candidate in known), fallback)
+
+    def name_of(self, node: ast.expr) -> str:
+        """The resolved name, with the pack's `aliases` applied; or else the spelling."""
+        return self.canonical(self.dotted(node) or ast.unparse(node))
+
+    def canonical(self, name: str) -> str:
+        for alias, canonical in self.file.target.pack.tables.get("aliases", {}).items():
+            if name == alias or name.startswith(f"{alias}."):
+                return f"{canonical}{name[len(alias) :]}"
+        return name
+
+    def definition(self, node: ast.expr, hops: int = 0) -> Function | ast.ClassDef | None:
+        """The function or class of this file that an expression names."""
+        for binding in self.reaching(node) if isinstance(node, ast.Name) and hops < _ALIAS_HOPS else ():
+            if isinstance(binding.site, Function | ast.ClassDef):
+                return binding.site
+            if binding.value:
+                return self.definition(binding.value, hops + 1)
+        return None
+
+
+def _bindings_in(scope: ast.AST) -> Iterator[Binding]:
+    if isinstance(scope, Function | ast.Lambda):
+        spec = scope.args
+        for parameter in (*spec.posonlyargs, *spec.args, *spec.kwonlyargs, *filter(None, (spec.vararg, spec.kwarg))):
+            yield Binding(parameter.arg, parameter)
+    for node in within_scope(scope):
+        match node:
+            case ast.Import(names):
+                for alias in names:
+                    top = alias.name.partition(".")[0]
+                    yield Binding(alias.asname or top, node, imported=alias.name if alias.asname else top)
+            case ast.ImportFrom(module, names, level):
+                prefix = "." * level + (f"{module}." if module else "")
+                yield from (Binding(alias.asname or alias.name, node, imported=prefix + alias.name) for alias in names)
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                yield Binding(name, node)
+            case ast.Assign(targets, value):
+                for target in targets:
+                    yield from _assigned(target, node, value, value)
+            case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
+                yield from _assigned(target, node, value, value)
+            case ast.AugAssign(target, _, value) | ast.For(target, value) | ast.AsyncFor(target, value):
+                yield from _assigned(target, node, None, value)
+            case ast.comprehension(target, value):
+                yield from _assigned(target, node, None, value)
+            case ast.withitem(value, ast.expr() as target):
+                yield from _assigned(target, target, None, value)
+
+
+def _assigned(target: ast.expr, site: ast.AST, value: ast.expr | None, source: ast.expr) -> Iterator[Binding]:
+    if isinstance(target, ast.Name):
+        yield Binding(target.id, site, value, source)
+    elif isinstance(target, ast.Starred):
+        yield from _assigned(target.value, site, None, source)
+    elif isinstance(target, ast.Tuple | ast.List):
+        paired = value.elts if isinstance(value, ast.Tuple | ast.List) and len(value.elts) == len(target.elts) else None
+        for index, element in enumerate(target.elts):
+            yield from _assigned(element, site, paired[index] if paired else None, paired[index] if paired else source)

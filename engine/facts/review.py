@@ -1,0 +1,71 @@
+"""Facts about the review itself: its target, parameters, tables and other rules."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rulecheck.dsl.errors import EvaluationError
+from rulecheck.dsl.model import Rule
+from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.vocabulary import function, global_name
+
+from .. import sites
+from ..report import RuleResult
+from ..source.targets import Target
+
+if TYPE_CHECKING:
+    from ..review import Review
+
+
+@global_name
+def target(context: Review) -> Target:
+    """What is being reviewed."""
+    return context.target
+
+
+@global_name
+def param(context: Review) -> Any:
+    """The pack's parameters, as `param.name`."""
+    return context.settings.parameters
+
+
+@global_name
+def tables(context: Review) -> Any:
+    """The pack's tables, as `tables.name`."""
+    return context.pack.tables
+
+
+@global_name
+def rules(context: Review) -> list[Any]:
+    """Every rule of the pack, as a record of `id`, `title`, `section` and `data`. In a rule, `this` is its own."""
+    return [sites.describe(each) for each in context.pack.rules.values()]
+
+
+@function
+def rule(context: Review, id: str) -> RuleResult:
+    """The result of another rule. Unknown if that rule is UNKNOWN or ERROR."""
+    result = context.result(_named(context, id))
+    if result.status in ("UNKNOWN", "ERROR"):
+        raise UndecidedError(f"`{id}` is {result.status}: {result.reason}")
+    return result
+
+
+@function
+def candidates(context: Review, id: str) -> list[Any]:
+    """The sites that reach another rule's last `where`, each as a record of that stage's `let` values."""
+    other = _named(context, id)
+    found = []
+    for check in other.checks:
+        for site in sites.candidates(
+            check.stages, sites.Site(sites.rule_scope(other), None), context.evaluator, context.target
+        ):
+            if site.doubt is not None:
+                raise UndecidedError(site.doubt)
+            found.append({name: context.evaluator.run(["name", name], site.scope) for name in check.stages[-1].lets})
+    return found
+
+
+def _named(context: Review, id: str) -> Rule:
+    if id not in context.pack.rules:
+        raise EvaluationError(f"there is no rule `{id}`")
+    return context.pack.rules[id]

@@ -1,0 +1,350 @@
+"""Lines up the data paths of two programs, and looks for a point at which they differ."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, permutations
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.vocabulary import fact, fact_type
+
+from . import arithmetic
+from .datapath import DataPath, Stream
+from .graph import Access, Value
+from .sampling import LOOPED, POINTS, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
+
+if TYPE_CHECKING:
+    from .program import Program
+
+_MOST_PAIRINGS = 720
+# Constants such as log2(e) are written to different lengths.
+_TOLERANCE = 1e-5
+_PROBLEMS = {SCALAR: "one element", TILE: "two elements in a tile", LOOPED: "four elements over two tiles"}
+
+
+@fact_type
+@dataclass(eq=False)
+class Witness:
+    """A point at which two programs store different values."""
+
+    node: Annotated[Access, "The store of the second program."]
+    expected: Annotated[float | None, "What the first program stores; none if it stores nothing."]
+    got: Annotated[float | None, "What the second stores."]
+    given: Annotated[Any, "The inputs, as a record."]
+    problem: Annotated[str, "The size of the problem, in words."]
+
+
+class Pairing(NamedTuple):
+    """The first program's name for each of the second's streams and symbols."""
+
+    streams: dict[Stream, Stream]
+    symbols: dict[str, str]
+
+
+class Outcome(NamedTuple):
+    lined_up: bool
+    witness: Witness | None
+
+    @property
+    def agrees(self) -> bool:
+        return self.lined_up and self.witness is None
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"_?(ptr|pointer|desc)s?$|^p_", "", name.lower())
+
+
+def _by_name(ours: list[str], theirs: list[str]) -> dict[str, str]:
+    """Their name for each of ours that is spelt the same, or nearly."""
+    pairs = {name: name for name in ours if name in theirs}
+    stems = {_stem(name): name for name in theirs if name not in pairs}
+    return pairs | {name: stems.pop(_stem(name)) for name in ours if name not in pairs and _stem(name) in stems}
+
+
+def _assignments(ours: list[Any], theirs: list[Any]) -> Iterator[dict[Any, Any]]:
+    if len(ours) <= len(theirs):
+        return (dict(zip(ours, order, strict=True)) for order in permutations(theirs, len(ours)))
+    return (dict(zip(order, theirs, strict=True)) for order in permutations(ours, len(theirs)))
+
+
+@fact_type
+class Comparison:
+    """Two programs side by side. Tensors and scalars are paired by name, and the rest by trying."""
+
+    first: Annotated[Program, "The program compared against."]
+    second: Annotated[Program, "The program that should do the same."]
+
+    def __init__(self, first: Program, second: Program, treating: Mapping[str, str]) -> None:
+        self.first, self.second, self.treating = first, second, treating
+        self.paths = first.data_path, second.data_path
+        self.reads = [path.streams([load.detail for load in path.loads]) for path in self.paths]
+        self.writes = [path.streams(path.stores) for path in self.paths]
+        self.elements: dict[Any, Row] = {}
+        self.reference: dict[Any, tuple[list[tuple[Access, Row]], set[Any]]] = {}
+
+    def _lost(self, before: list[str], after: list[str]) -> list[str]:
+        paired = _by_name(before, after)
+        unpaired = [name for name in before if name not in paired]
+        still_passed = [name for name in unpaired if name in self.second.trace.parameters]
+        newcomers = [name for name in after if name not in paired.values() and name not in self.first.trace.parameters]
+        renamed = [name for name in unpaired if name not in still_passed]
+        parts = sum(
+            max(len({s for s in (*self.reads[1].values(), *self.writes[1].values()) if s.tensor == n}), 1)
+            for n in newcomers
+        )
+        return still_passed + (renamed if len(renamed) > parts else [])
+
+    @fact
+    def lost_reads(self) -> list[str]:
+        """Tensors that the first reads, and that have no counterpart among those that the second reads."""
+        return self._lost(
+            [
+                name
+                for name in self.paths[0].reads
+                if name not in self.paths[0].writes or name in self.paths[1].reads or name not in self.paths[1].writes
+            ],
+            self.paths[1].reads,
+        )
+
+    @fact
+    def lost_writes(self) -> list[str]:
+        """The same for tensors written."""
+        return self._lost(self.paths[0].writes, self.paths[1].writes)
+
+    def _stream_choices(self, found: list[dict[Access, Stream]]) -> Iterator[dict[Stream, Stream]]:
+        theirs, ours = (list(dict.fromkeys(each.values())) for each in found)
+        tensors = _by_name([stream.tensor for stream in ours], [stream.tensor for stream in theirs])
+        fixed = {
+            s: Stream(tensors[s.tensor]) for s in ours if not s.shift and Stream(tensors.get(s.tensor, "")) in theirs
+        }
+        loose = [stream for stream in ours if stream not in fixed]
+        for chosen in _assignments(loose, [stream for stream in theirs if stream not in fixed.values()]):
+            if all(
+                tensors.get(mine.tensor, other.tensor) == other.tensor or other.tensor not in tensors.values()
+                for mine, other in chosen.items()
+            ):
+                # A further part of a paired tensor reads as the tensor does.
+                yield {s: Stream(tensors[s.tensor]) for s in loose if s.tensor in tensors} | fixed | chosen
+
+    def _symbol_choices(self) -> Iterator[dict[str, str]]:
+        before, after = self.paths
+        fixed = _by_name(after.symbols, list(self.first.trace.parameters))
+        loose = [name for name in after.symbols if name not in fixed]
+        gone = [
+            name for name in before.symbols if name not in fixed.values() and name not in self.second.trace.parameters
+        ]
+        yield from (
+            fixed | chosen
+            for chosen in _assignments(loose, gone)
+            if all((mine in after.extent_symbols) <= (other in before.extent_symbols) for mine, other in chosen.items())
+        )
+        yield fixed
+
+    def _pairings(self) -> Iterator[Pairing]:
+        for streams in islice(self._stream_choices(self.reads), _MOST_PAIRINGS):
+            yield from (Pairing(streams, symbols) for symbols in islice(self._symbol_choices(), _MOST_PAIRINGS))
+
+    def _symbol_row(self, name: str, path: DataPath, own: str) -> Row:
+        """Flags take both values, a name compared with constants takes each of them, and others are positive."""
+        parameter = path.trace.parameters.get(own)
+        users = [value for value in path.values if parameter in value.operands]
+        tested = [
+            each.constant
+            for user in users
+            if user.function in ("eq", "ne")
+            for each in user.operands
+            if each.kind == "constant"
+        ]
+        guards = [guard for access in path.stores for guard in path.flags_of(access)]
+        is_flag = parameter in guards or any(
+            user.function in arithmetic.LOGICAL or (user.kind == "select" and user.operands[0] is parameter)
+            for user in users
+        )
+        draws = [arithmetic.scatter(name, point) for point in range(POINTS)]
+        if tested or is_flag:
+            choices = list(dict.fromkeys([*tested, *([0] if is_flag else []), 1, *([2] if 1 in tested else [])]))
+            return [choices[-1] if point < 3 else choices[int(draw * len(choices))] for point, draw in enumerate(draws)]
+        return [0.3 + 2.2 * draw for draw in draws]
+
+    def _inputs(self, pairing: Pairing, counted: bool) -> tuple[Inputs, Inputs]:
+        before, after = self.paths
+        rows = {name: self._symbol_row(name, before, name) for name in before.symbols}
+        mine = {}
+        for name in after.symbols:
+            other = pairing.symbols.get(name, f"second {name}")
+            mine[name] = rows[other] if other in rows else self._symbol_row(other, after, name)
+            if counted and name in after.size_symbols and other in rows:
+                mine[name] = rows[other] = [TILE.elements] * POINTS
+        streams = {
+            access: pairing.streams.get(s, Stream(f"second {s.tensor}", s.shift)) for access, s in self.reads[1].items()
+        }
+        return Inputs(self.reads[0], rows, self.treating), Inputs(streams, mine, self.treating)
+
+    def _outcome(self, pairing: Pairing, model: Model, counted: bool = False) -> Outcome:
+        inputs = self._inputs(pairing, counted)
+        if counted or model not in self.reference:
+            sampler = Sampler(self.paths[0], model, inputs[0], self.elements)
+            self.reference[None if counted else model] = (
+                [(a, sampler.stored(a)) for a in self.paths[0].stores],
+                sampler.touched,
+            )
+        expected, touched = self.reference[None if counted else model]
+        sampler = Sampler(self.paths[1], model, inputs[1], self.elements)
+        got = [(access, sampler.stored(access)) for access in self.paths[1].stores]
+        common = {stream for stream, _ in touched} & {stream for stream, _ in sampler.touched}
+        lined_up = all(stream not in common for stream, _ in touched ^ sampler.touched)
+        witnesses = []
+        for streams in islice(self._stream_choices(self.writes), _MOST_PAIRINGS):
+            witnesses.append(self._difference(expected, got, streams, model, inputs))
+            if witnesses[-1] is None:
+                break
+        return Outcome(lined_up, witnesses[-1] and witnesses[0] if witnesses else None)
+
+    def _difference(
+        self,
+        expected: list[tuple[Access, Row]],
+        got: list[tuple[Access, Row]],
+        streams: dict[Stream, Stream],
+        model: Model,
+        inputs: tuple[Inputs, Inputs],
+    ) -> Witness | None:
+        for stream in dict.fromkeys(streams.values()):
+            wanted = [row for access, row in expected if self.writes[0][access] == stream]
+            stores = [(access, row) for access, row in got if streams.get(self.writes[1][access]) == stream]
+            differing = []
+            for point in range(POINTS) if wanted else ():
+                pair = _unmatched([row[point] for row in wanted], [row[point] for _, row in stores])
+                differing += [(point, pair)] if pair else []
+            # One point alone may be rounding, where terms cancel.
+            if len(differing) > 1:
+                point, (before, after) = differing[0]
+                store = next((access for access, row in stores if row[point] == after), stores[0][0])
+                return Witness(
+                    store, _rounded(before), _rounded(after), self._given(inputs[1], point), _PROBLEMS[model]
+                )
+        return None
+
+    def _given(self, inputs: Inputs, point: int) -> dict[str, Any]:
+        firsts = {self.reads[1][a].tensor: self.elements.get((s, 0)) for a, s in reversed(list(inputs.streams.items()))}
+        rows = {**dict(reversed(firsts.items())), **inputs.symbols}
+        return {name: _rounded(row[point], 3) for name, row in rows.items() if row}
+
+    @cached_property
+    def _best(self) -> tuple[Outcome, Model | None]:
+        """The outcome of the pairing that agrees furthest, and the richest model in which it agrees."""
+        for path in self.paths:
+            if path.doubt:
+                raise UndecidedError(path.doubt)
+        best: tuple[int, Outcome, Model | None] = (-1, Outcome(False, None), None)
+        signatures = {LoopShape.of(path).signature for path in self.paths}
+        reduces = any(path.reductions or path.loops for path in self.paths)
+        for pairing in islice(self._pairings(), _MOST_PAIRINGS):
+            agreed: Model | None = None
+            outcome = Outcome(False, None)
+            for model in (SCALAR, TILE, LOOPED) if reduces else (SCALAR,):
+                tried = self._outcome(pairing, model)
+                if tried.agrees:
+                    agreed, outcome = model if reduces else LOOPED, tried
+                elif tried.lined_up and (model != LOOPED or len(signatures) == 1):
+                    outcome = tried
+                    break
+            # Identities such as var = E[x²] - E[x]² hold only where a size is the true count of elements.
+            if (
+                outcome.witness
+                and agreed is None
+                and reduces
+                and self._same_sizes(pairing)
+                and self._outcome(pairing, TILE, counted=True).agrees
+            ):
+                outcome, agreed = Outcome(False, None), SCALAR
+            rank = (outcome.witness is None) * 8 + (agreed.elements if agreed else 0)
+            if rank > best[0]:
+                best = (rank, outcome, agreed)
+            if outcome.witness is None and agreed:
+                break
+        return best[1], best[2]
+
+    def _same_sizes(self, pairing: Pairing) -> bool:
+        return {pairing.symbols.get(name) for name in self.paths[1].symbols} == set(self.paths[0].symbols)
+
+    @fact
+    def witness(self) -> Witness | None:
+        """A point at which the programs read the same elements and store different values."""
+        return self._best[0].witness
+
+    @fact
+    def agrees(self) -> bool:
+        """Whether they store the same values at every point tried, with reductions lined up."""
+        outcome, model = self._best
+        return outcome.agrees and model is not None and model != SCALAR
+
+    @fact
+    def obstacles(self) -> list[str]:
+        """Differences of structure that the evaluation cannot see through. With any, a witness proves nothing."""
+        before, after = self.paths
+        found = []
+        parts = [Counter(stream.tensor for stream in set(each.values())) for each in (self.reads[0], self.reads[1])]
+        written = [len(set(each.values())) for each in self.writes]
+        if parts[1].total() > parts[0].total():
+            found.append("it reads more tensors, or more parts of them")
+        if written[0] != written[1]:
+            found.append("it writes its results in different parts")
+        if _opaque(before) != _opaque(after):
+            found.append("it moves data between lanes in another way")
+        if _by_position(before) != _by_position(after) or _uses_positions(before) or _uses_positions(after):
+            found.append("values depend on positions in the tensor")
+        if {t for t in parts[0] if t in before.writes} != {t for t in parts[1] if t in after.writes} and set(
+            parts[0]
+        ) != set(parts[1]):
+            found.append("one of them reads back what it wrote")
+        new = [
+            n
+            for n in after.symbols
+            if n not in self.first.trace.parameters and n not in after.size_symbols | after.extent_symbols
+        ]
+        gone = [name for name in before.symbols if name not in self.second.trace.parameters]
+        if len(new) > len(gone):
+            found.append(f"it takes the new scalar `{new[-1]}`, which may be computed outside")
+        return found
+
+
+def _opaque(path: DataPath) -> set[str]:
+    return {value.detail for value in path.values if value.kind == "opaque" and "running" not in value.detail}
+
+
+def _by_position(path: DataPath) -> int:
+    def picks(value: Value) -> bool:
+        if value.kind == "select" and path.test_kind(value.operands[0]) == "bound":
+            return path.working_side(value) is None and not value.detail
+        return value.function in ("eq", "ne") and path.test_kind(value) == "pick"
+
+    return sum(map(picks, path.values))
+
+
+def _uses_positions(path: DataPath) -> bool:
+    return any(map(path.is_position, path.values))
+
+
+def _unmatched(wanted: list[Any], got: list[Any]) -> tuple[Any, Any] | None:
+    wanted, got = ([each for each in values if each is not None] for values in (wanted, got))
+    if not all(isinstance(each, int | float) and math.isfinite(each) for each in wanted):
+        return None
+
+    def close(left: Any, right: Any) -> bool:
+        return isinstance(right, int | float) and math.isclose(left, right, rel_tol=_TOLERANCE, abs_tol=1e-13)
+
+    missing = [each for each in wanted if not any(close(each, other) for other in got)]
+    extra = [each for each in got if not any(close(other, each) for other in wanted)]
+    if not missing and not extra:
+        return None
+    return next(iter(missing or wanted), None), next(iter(extra or got), None)
+
+
+def _rounded(number: Any, digits: int = 6) -> Any:
+    return float(f"{number:.{digits}g}") if isinstance(number, float) else number

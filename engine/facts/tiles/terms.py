@@ -1,0 +1,451 @@
+"""Symbolic integers: polynomials over atoms, in a normal form, so that equal spellings compare equal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from rulecheck.dsl.values import Algebraic
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
+
+MOVING = ("counter", "program_id", "lane")
+COMPUTED: dict[str, Callable[..., Any]] = {
+    "floor": lambda a, b: a // b,
+    "ceil": lambda a, b: -(-a // b),
+    "mod": lambda a, b: a % b,
+    "min": min,
+    "max": max,
+    "power_of_two": lambda a: 1 << max(a - 1, 0).bit_length(),
+    "select": lambda test, a, b: a if test else b,
+    "equal": lambda a, b: int(a == b),
+    "nonnegative": lambda a: int(a >= 0),
+}
+_SPELLINGS = {
+    "floor": "({} // {})",
+    "ceil": "cdiv({}, {})",
+    "mod": "({} % {})",
+    "min": "min({}, {})",
+    "max": "max({}, {})",
+    "power_of_two": "next_power_of_2({})",
+    "select": "({1} if {0} else {2})",
+    "equal": "({} == {})",
+    "nonnegative": "({} >= 0)",
+}
+
+
+class Atom:
+    """A leaf (a symbol, a counter, a lane, a program id, loaded data) or a computed part that does not expand."""
+
+    __slots__ = ("key", "kind", "label", "operands", "ref")
+
+    def __init__(
+        self, kind: str, identity: object = "", operands: tuple[Term, ...] = (), ref: Any = None, label: str = ""
+    ) -> None:
+        self.kind = kind
+        self.operands = operands
+        self.ref = ref
+        self.label = label or str(identity)
+        self.key = f"{kind}({','.join(operand.key for operand in operands) if operands else identity})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Atom) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __str__(self) -> str:
+        if not self.operands:
+            return self.label
+        infix = self.kind in ("floor", "mod")
+        return _SPELLINGS[self.kind].format(*(f"({t})" if infix and len(t.monomials) > 1 else t for t in self.operands))
+
+    def evaluate(self, numbers: Mapping[str, Any]) -> Any:
+        if self.operands:
+            return COMPUTED[self.kind](*[operand.evaluate(numbers) for operand in self.operands])
+        return self.ref if self.kind == "literal" else numbers[self.key]
+
+
+Monomial = tuple[Atom, ...]
+
+
+@fact_type
+class Term(Algebraic):
+    """A whole number in terms of parameters, loop counters and program ids. Terms take `+`, `-`, `*` and `==`."""
+
+    def __init__(self, monomials: Mapping[Monomial, int]) -> None:
+        self.monomials = {atoms: factor for atoms, factor in monomials.items() if factor}
+
+    @staticmethod
+    def of(value: Term | Atom | int) -> Term:
+        if isinstance(value, Term):
+            return value
+        return Term({(value,): 1} if isinstance(value, Atom) else {(): int(value)})
+
+    @cached_property
+    def key(self) -> str:
+        return "+".join(sorted(f"{n}*{'*'.join(a.key for a in atoms)}" for atoms, n in self.monomials.items()))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            self.monomials == other.monomials if isinstance(other, Term) else other is not None and self.value == other
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.key if self.value is None else self.value)
+
+    def __add__(self, other: Term | int) -> Term:
+        total = dict(self.monomials)
+        for atoms, factor in Term.of(other).monomials.items():
+            total[atoms] = total.get(atoms, 0) + factor
+        return Term(total)
+
+    def __mul__(self, other: Term | int) -> Term:
+        total: dict[Monomial, int] = {}
+        for left, m in self.monomials.items():
+            for right, n in Term.of(other).monomials.items():
+                atoms = tuple(sorted(left + right, key=lambda atom: atom.key)) if left and right else left + right
+                total[atoms] = total.get(atoms, 0) + m * n
+        return Term(total)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __sub__(self, other: Term | int) -> Term:
+        return self + Term.of(other) * -1
+
+    def __rsub__(self, other: int) -> Term:
+        return self * -1 + other
+
+    def __str__(self) -> str:
+        text = ""
+        for atoms, factor in sorted(self.monomials.items(), key=lambda item: (item[1] < 0, -len(item[0]))):
+            words = [str(abs(factor))] * (abs(factor) != 1 or not atoms) + [str(atom) for atom in atoms]
+            text += (" - " if factor < 0 else " + ") + " * ".join(words)
+        text = text[3:] if text.startswith(" + ") else f"-{text[3:]}" if text else "0"
+        return text[1:-1] if self.atom and text.startswith("(") else text
+
+    @cached_property
+    def atom(self) -> Atom | None:
+        """The atom, if that is all there is."""
+        if len(self.monomials) == 1:
+            ((atoms, factor),) = self.monomials.items()
+            if len(atoms) == 1 and factor == 1:
+                return atoms[0]
+        return None
+
+    @cached_property
+    def atoms(self) -> tuple[Atom, ...]:
+        """At any depth."""
+        found: dict[Atom, None] = {}
+        for atom in (atom for atoms in self.monomials for atom in atoms):
+            found[atom] = None
+            for operand in atom.operands:
+                found.update(dict.fromkeys(operand.atoms))
+        return tuple(found)
+
+    @cached_property
+    def reach(self) -> tuple[Atom, ...]:
+        """Its atoms, and those that bound the loops whose counters it uses."""
+        found = dict.fromkeys(self.atoms)
+        for atom in self.atoms:
+            if atom.kind == "counter" and atom.ref.trips is not None:
+                found.update(dict.fromkeys(atom.ref.trips.reach))
+        return tuple(found)
+
+    def evaluate(self, numbers: Mapping[str, Any]) -> Any:
+        """Raises KeyError for a leaf with no number."""
+        if self.atom:
+            return self.atom.evaluate(numbers)
+        total = 0
+        for atoms, factor in self.monomials.items():
+            for atom in atoms:
+                factor *= atom.evaluate(numbers)
+            total += factor
+        return total
+
+    def substitute(self, replace: Callable[[Atom], Term | None]) -> Term:
+        def replaced(atom: Atom) -> Term:
+            if (new := replace(atom)) is not None:
+                return new
+            return (
+                compute(atom.kind, *(each.substitute(replace) for each in atom.operands))
+                if atom.operands
+                else Term.of(atom)
+            )
+
+        return sum((prod(map(replaced, atoms), start=Term.of(n)) for atoms, n in self.monomials.items()), ZERO)
+
+    def split(self, divisor: Term) -> tuple[Term, Term]:
+        """The quotient of the monomials that the divisor divides, and the other monomials."""
+        if len(divisor.monomials) != 1:
+            return (ONE, ZERO) if self == divisor else (ZERO, self)
+        ((needed, scale),) = divisor.monomials.items()
+        quotient, rest = {}, {}
+        for atoms, factor in self.monomials.items():
+            left = list(atoms)
+            for atom in needed:
+                if atom in left:
+                    left.remove(atom)
+            if len(left) == len(atoms) - len(needed) and factor % scale == 0:
+                quotient[tuple(left)] = factor // scale
+            else:
+                rest[atoms] = factor
+        return Term(quotient), Term(rest)
+
+    def pieces(self) -> Iterator[Term]:
+        return (Term({atoms: factor}) for atoms, factor in self.monomials.items())
+
+    @fact
+    def value(self) -> int | None:
+        """The number, if it is a constant."""
+        return None if any(self.monomials) else self.monomials.get((), 0)
+
+    @fact
+    def kind(self) -> str:
+        """`constant`, `sum`, or the kind of its one part: `symbol`, `counter`, `program_id`, `program_count`,
+        `loaded`, `floor`, `ceil`, `mod`, `min`, `max`, `power_of_two` or `select`."""
+        return self.atom.kind if self.atom else "sum" if self.value is None else "constant"
+
+    @fact
+    def operands(self) -> list[Term]:
+        """What its one part is computed from: for a `floor`, the dividend and the divisor."""
+        return list(self.atom.operands) if self.atom else []
+
+    @fact
+    def symbols(self) -> list[str]:
+        """The names of the parameters in it."""
+        return [atom.label for atom in self.atoms if atom.kind == "symbol"]
+
+    @fact_method
+    def parts(self, kind: str) -> list[Term]:
+        """Its parts of one kind, at any depth, also in the bounds of the loops whose counters it uses."""
+        return [Term.of(atom) for atom in self.reach if atom.kind == kind]
+
+    @fact_method
+    def uses(self, kind: str) -> bool:
+        """Whether it has such a part."""
+        return any(atom.kind == kind for atom in self.reach)
+
+    @fact_method
+    def remainder(self, divisor: Term | int) -> Term:
+        """What is left after taking away the multiples of the divisor: 0 for a multiple."""
+
+        def is_multiple(atom: Atom) -> bool:
+            choices = atom.operands[-2:] if atom.kind in ("min", "max", "select") else ()
+            return bool(choices) and all(choice.remainder(divisor) == 0 for choice in choices)
+
+        rest = self.split(Term.of(divisor))[1].monomials
+        return Term({atoms: factor for atoms, factor in rest.items() if not any(map(is_multiple, atoms))})
+
+    @fact
+    def cap(self) -> int | None:
+        """The greatest value that it can have, if constants alone bound it."""
+        return self.bound(lambda _: None)
+
+    def bound(self, leaf: Callable[[Atom], int | None]) -> int | None:
+        """An upper bound, taking every part as nonnegative."""
+
+        def of_atom(atom: Atom) -> int | None:
+            caps = [operand.bound(leaf) for operand in atom.operands]
+            match atom.kind, caps:
+                case _, []:
+                    return leaf(atom)
+                case "min", _:
+                    return min((cap for cap in caps if cap is not None), default=None)
+                case ("max", [int(a), int(b)]) | ("select", [_, int(a), int(b)]):
+                    return max(a, b)
+                case "select", _:
+                    return None
+                case "power_of_two", [int(a)]:
+                    return int(COMPUTED["power_of_two"](a))
+                case "floor" | "ceil", [int(a), _]:
+                    return int(COMPUTED[atom.kind](a, max(atom.operands[1].value or 1, 1)))
+                case "mod", [_, int(b)]:
+                    return b - 1
+            return 1 if atom.kind in ("equal", "nonnegative") else None
+
+        total = 0
+        for atoms, factor in self.monomials.items():
+            caps = [of_atom(atom) for atom in atoms] if factor > 0 else [0] * len(atoms)
+            if None in caps:
+                return None
+            total += factor * prod(cap or 0 for cap in caps)
+        return total
+
+
+ZERO = Term.of(0)
+ONE = Term.of(1)
+
+
+def symbol(name: str) -> Term:
+    return Term.of(Atom("symbol", name))
+
+
+def literal(value: object) -> Term:
+    """A constant that is no whole number, such as a string. It can only be compared."""
+    return Term.of(Atom("literal", repr(value), ref=value))
+
+
+def lane(axis: int) -> Term:
+    """The position along a tile's axis. Axes count from the right, as broadcasting does: -1 is the last."""
+    return Term.of(Atom("lane", axis, ref=axis, label="lane"))
+
+
+def compute(kind: str, *operands: Term) -> Term:
+    """A computed part, folded, and rewritten where it has several usual spellings."""
+    if all(each.value is not None or each.kind == "literal" for each in operands):
+        try:
+            result = COMPUTED[kind](*(each.evaluate({}) for each in operands))
+            if isinstance(result, int):
+                return Term.of(result)
+        except (ArithmeticError, TypeError, AttributeError):
+            pass
+    simpler = _REWRITES[kind](*operands) if kind in _REWRITES else None
+    if simpler is not None:
+        return simpler
+    if kind in ("min", "max", "equal"):
+        operands = tuple(sorted(operands, key=lambda each: (each.value is not None, each.key)))
+    return Term.of(Atom(kind, operands=operands))
+
+
+def _floor(dividend: Term, divisor: Term) -> Term | None:
+    quotient, rest = dividend.split(divisor)
+    if rest == 0:
+        return quotient
+    if all(factor < 0 for factor in dividend.monomials.values()):
+        return compute("ceil", dividend * -1, divisor) * -1
+    constant = dividend.monomials.get((), 0)
+    if constant == -1 and quotient.monomials.get((), 0) == 0 and len(divisor.monomials) == 1:
+        return compute("ceil", dividend + 1, divisor) - 1
+    rounded_up = dividend - divisor + 1
+    if len(rounded_up.monomials) < len(dividend.monomials) and rounded_up != 0:
+        return compute("ceil", rounded_up, divisor)
+    return None
+
+
+def _ceil(dividend: Term, divisor: Term) -> Term | None:
+    quotient, rest = dividend.split(divisor)
+    return quotient if rest == 0 else None
+
+
+def _select(test: Term, chosen: Term, otherwise: Term) -> Term | None:
+    if test.value is not None or chosen == otherwise:
+        return chosen if test != 0 else otherwise
+    if test.kind == "nonnegative":
+        for kind, difference in (("min", otherwise - chosen), ("max", chosen - otherwise)):
+            if (difference - test.operands[0]).value in (0, 1):
+                return compute(kind, chosen, otherwise)
+    if (chosen - otherwise).value is not None and is_truth(test):
+        return otherwise + test * (chosen - otherwise)
+    return None
+
+
+def _extreme(pick: Callable[[int, int], int]) -> Callable[[Term, Term], Term | None]:
+    def rewrite(left: Term, right: Term) -> Term | None:
+        difference = (left - right).value
+        return None if difference is None else right + pick(difference, 0)
+
+    return rewrite
+
+
+_REWRITES: dict[str, Callable[..., Term | None]] = {
+    "floor": _floor,
+    "ceil": _ceil,
+    "mod": lambda dividend, divisor: ZERO if dividend.split(divisor)[1] == 0 else None,
+    "select": _select,
+    "min": _extreme(min),
+    "max": _extreme(max),
+    "equal": lambda left, right: ONE if left == right else None,
+}
+
+
+def is_truth(term: Term) -> bool:
+    """Whether it is built of comparisons alone."""
+    tests = [atom for atoms in term.monomials for atom in atoms]
+    return all(atom.kind in ("equal", "nonnegative") for atom in tests) and (bool(tests) or term.value in (0, 1))
+
+
+def truth(term: Term) -> Term:
+    return term if is_truth(term) else 1 - compute("equal", term, ZERO)
+
+
+def negation(test: Term) -> Term:
+    return compute("nonnegative", test.operands[0] * -1 - 1) if test.kind == "nonnegative" else 1 - truth(test)
+
+
+def conjuncts(test: Term) -> list[Term]:
+    """The comparisons that must all hold for the test to."""
+    return [Term.of(atom) for atoms in test.monomials for atom in atoms] if len(test.monomials) == 1 else []
+
+
+def _add(left: Term, right: Term) -> Term:
+    total = left + right
+    for atom in total.atoms:
+        # n // b + (n % b != 0) rounds up.
+        if atom.kind == "floor":
+            rest = compute("mod", *atom.operands)
+            for leftover in (truth(rest), compute("nonnegative", rest - 1)):
+                if total == Term.of(atom) + leftover:
+                    return compute("ceil", *atom.operands)
+    return total
+
+
+def _subtract(left: Term, right: Term) -> Term:
+    if right.kind == "mod" and right.operands[0] == left:
+        return compute("floor", *right.operands) * right.operands[1]
+    return left - right
+
+
+def _shift(kind: str) -> Callable[[Term, Term], Term | None]:
+    def shift(left: Term, bits: Term) -> Term | None:
+        if bits.value is None or not 0 <= bits.value < 64:
+            return None
+        return left * (1 << bits.value) if kind == "shl" else compute("floor", left, Term.of(1 << bits.value))
+
+    return shift
+
+
+def _bitwise_and(left: Term, right: Term) -> Term | None:
+    if is_truth(left) or is_truth(right):
+        return truth(left) * truth(right)
+    for value, mask in ((left, right), (right, left)):
+        if all(factor < 0 for factor in mask.monomials.values()) and len(mask.monomials) == 1:
+            return compute("floor", value, mask * -1) * mask * -1
+    return None
+
+
+# What the elementwise functions mean on whole numbers. None means that the result is not a term.
+FUNCTIONS: dict[str, Callable[..., Term | None]] = {
+    "add": _add,
+    "sub": _subtract,
+    "mul": lambda a, b: a * b,
+    "neg": lambda a: a * -1,
+    "floordiv": lambda a, b: compute("floor", a, b),
+    "ceildiv": lambda a, b: compute("ceil", a, b),
+    "mod": lambda a, b: compute("mod", a, b),
+    "min": lambda a, b: compute("min", a, b),
+    "max": lambda a, b: compute("max", a, b),
+    "power_of_two": lambda a: compute("power_of_two", a),
+    "ge": lambda a, b: compute("nonnegative", a - b),
+    "gt": lambda a, b: compute("nonnegative", a - b - 1),
+    "le": lambda a, b: compute("nonnegative", b - a),
+    "lt": lambda a, b: compute("nonnegative", b - a - 1),
+    "eq": lambda a, b: compute("equal", a, b),
+    "ne": lambda a, b: 1 - compute("equal", a, b),
+    "not": negation,
+    "invert": lambda a: 1 - a if is_truth(a) else a * -1 - 1,
+    "and": _bitwise_and,
+    "or": lambda a, b: truth(a) + truth(b) - truth(a) * truth(b) if is_truth(a) or is_truth(b) else None,
+    "shl": _shift("shl"),
+    "shr": _shift("shr"),
+}
+_LARGEST_KEY = 4000
+
+
+def apply(function: str, operands: list[Term]) -> Term | None:
+    if function not in FUNCTIONS or FUNCTIONS[function].__code__.co_argcount != len(operands):
+        return None
+    result = FUNCTIONS[function](*operands)
+    return result if result is not None and len(result.key) < _LARGEST_KEY else None

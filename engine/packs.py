@@ -1,0 +1,42 @@
+"""Loads a pack against the facts that this engine offers."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+from pathlib import Path
+
+from rulecheck.dsl import loader
+from rulecheck.dsl.model import Pack
+
+from . import facts
+
+
+def load_pack(name: str | os.PathLike[str]) -> Pack:
+    """A built-in pack by name, or any pack by path. Raises RulecheckError, with file and line, for a broken one."""
+    folder = loader.locate(name if isinstance(name, str) else os.path.join(".", name))
+    return loader.load(folder, _verify, _code_stamp())
+
+
+def _verify(pack: Pack) -> None:
+    from rulecheck.dsl.checker import check_pack
+
+    from .source.queries import QueryChecks
+
+    facts.check_tables(pack)
+    check_pack(pack, QueryChecks())
+
+
+@cache
+def _code_stamp() -> str:
+    """Changes whenever rulecheck's own code does, even within one version."""
+    from rulecheck import schemas
+
+    roots = {Path(module).parent for module in (__file__, loader.__file__, schemas.__file__)}
+    paths = [
+        path
+        for root in sorted(roots)
+        for pattern in ("*.*", "facts/*.py", "facts/*/*.py")
+        for path in root.glob(pattern)
+    ]
+    return str(sum(status.st_mtime_ns + status.st_size for status in map(os.stat, paths)))

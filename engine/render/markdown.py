@@ -1,0 +1,28 @@
+"""Markdown, in the pack's own layout if it has one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rulecheck.dsl.model import Pack
+
+from ..report import Report
+from .escaping import table_cell
+from .summary import SUMMARY_HEADINGS, summary_row
+from .templating import pack_template, render_template
+
+_DEFAULT = Path(__file__).with_name("report.md.j2")
+
+
+def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
+    parts = [render_template(_template_for(packs.get(report.pack)), report) for report in reports]
+    if len(reports) > 1:
+        rows = [SUMMARY_HEADINGS, ["---"] * len(SUMMARY_HEADINGS), *map(summary_row, reports)]
+        parts.append("## Summary\n\n" + "".join(f"| {' | '.join(map(table_cell, row))} |\n" for row in rows))
+    return "\n".join(parts)
+
+
+def _template_for(pack: Pack | None) -> Path:
+    name = pack.settings.get("report", {}).get("markdown") if pack else None
+    return pack_template(pack, name) if pack and name else _DEFAULT

@@ -1,0 +1,40 @@
+"""Renders a pack's Jinja template in a sandbox, over plain data."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from rulecheck.dsl.decoding import read_text
+from rulecheck.dsl.errors import Place, RulecheckError
+from rulecheck.dsl.loader import require_inside
+from rulecheck.dsl.model import Pack
+from rulecheck.dsl.standard import size
+from rulecheck.dsl.version import VERSION
+
+from ..report import Report
+from . import escaping
+
+
+def pack_template(pack: Pack, name: str) -> Path:
+    folder = next((folder for folder in reversed(pack.folders) if (folder / name).exists()), pack.folder)
+    require_inside(folder / name, folder, Place(str(pack.folder)))
+    return folder / name
+
+
+def render_template(path: Path, report: Report) -> str:
+    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters.update(text=escaping.markdown, cell=escaping.table_cell, size=size)
+    plain: dict[str, Any] = json.loads(json.dumps(report, default=vars))
+    sections = {section["id"]: section for section in plain["sections"]}
+    try:
+        template = environment.from_string(read_text(path))
+        return template.render(report=plain, sections=sections, tool_version=VERSION).strip() + "\n"
+    except TemplateSyntaxError as error:
+        raise RulecheckError(f"bad template: {error.message}", Place(str(path), error.lineno)) from None
+    except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError, RecursionError) as error:
+        raise RulecheckError(f"the template failed: {error}", Place(str(path))) from None

@@ -1,0 +1,130 @@
+"""The report for a terminal: findings with their source, then a line for each section."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from rulecheck.dsl.model import Pack
+from rulecheck.dsl.standard import plural
+
+from ..report import Finding, Report, RuleResult, SectionResult
+from .escaping import printable
+from .summary import SUMMARY_HEADINGS, count, summary_row
+
+WIDTH = 100
+_STYLES = {
+    **dict.fromkeys(("FAIL", "ERROR", "fail"), "1;31"),
+    **dict.fromkeys(("WARN", "warn"), "1;33"),
+    **dict.fromkeys(("UNKNOWN", "undecided"), "1;35"),
+    **dict.fromkeys(("PASS", "pass"), "1;32"),
+    **dict.fromkeys(("N/A", "quiet"), "2"),
+    "info": "1;36",
+    "strong": "1",
+}
+
+
+class Painter:
+    def __init__(self, colour: bool) -> None:
+        self.colour = colour
+
+    def __call__(self, text: str, style: str) -> str:
+        text = printable(text)
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and text else text
+
+
+def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
+    paint = Painter(colour)
+    lines = [line for report in reports for line in _report(report, paint, alone=len(reports) == 1)]
+    if len(reports) > 1:
+        lines += _table(reports, paint)
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def wrapped(text: str, indent: str, later: str | None = None) -> list[str]:
+    return textwrap.wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=later or indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _report(report: Report, paint: Painter, *, alone: bool) -> Iterator[str]:
+    body = list(_details(report, paint))
+    if body or alone:
+        yield paint(report.target, "strong") + paint(f"  {report.pack} {report.pack_version}", "quiet")
+        yield ""
+        yield from body
+    if alone:
+        width = max((len(section.title) for section in report.sections), default=0)
+        for section in report.sections:
+            yield from _section(section, width, paint)
+        tally = f"{plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
+        yield f"\n{paint(report.verdict, report.outcome)}  {tally}"
+
+
+def _details(report: Report, paint: Painter) -> Iterator[str]:
+    for notice in report.metadata.get("notices") or ():
+        yield from (*wrapped(str(notice), "  "), "")
+    for problem in report.problems:
+        yield f"{paint('not read', 'ERROR')} {printable(problem.path)}:{problem.line}"
+        yield from (*wrapped(problem.message, "  "), "")
+    found = [(finding, rule) for rule in report.rules for finding in rule.findings]
+    for finding, rule in sorted(found, key=lambda pair: ("fail", "warn", "info").index(pair[0].severity)):
+        yield from _finding(finding, rule, paint)
+    undecided: dict[tuple[str, str], list[str]] = {}
+    for rule in report.rules:
+        if rule.status in ("UNKNOWN", "ERROR"):
+            undecided.setdefault((rule.status, rule.reason or ""), []).append(rule.id)
+    for (status, reason), ids in undecided.items():
+        names = ", ".join(ids[:3]) + (f" and {len(ids) - 3} more" if len(ids) > 3 else "")
+        yield f"{paint(status.lower(), status)} {paint(names, 'strong')}"
+        yield from (*wrapped(reason, "  "), "")
+
+
+def _finding(finding: Finding, rule: RuleResult, paint: Painter) -> Iterator[str]:
+    place = printable(f"{finding.path}:{finding.line}:{finding.column}")
+    yield f"{paint(finding.severity, finding.severity)} {paint(rule.id, 'strong')}  {place}"
+    yield from wrapped(finding.message, "  ")
+    if finding.excerpt.strip():
+        source = finding.excerpt.replace("\t", " ").rstrip()
+        indent = min(len(source) - len(source.lstrip()), finding.column - 1)
+        end = min(finding.end_column - 1, len(source)) if finding.end_line == finding.line else len(source)
+        gutter = f"{finding.line:>6} | "
+        yield paint(gutter, "quiet") + printable(source[indent:])
+        if finding.column <= end:
+            marks = paint("^" * (end - finding.column + 1), finding.severity)
+            yield paint("| ".rjust(len(gutter)), "quiet") + " " * (finding.column - 1 - indent) + marks
+    if finding.fix:
+        yield from wrapped(finding.fix, "  fix: ", "       ")
+    yield ""
+
+
+def _section(section: SectionResult, width: int, paint: Painter) -> Iterator[str]:
+    troubled = [rule.id for rule in section.rules if rule.status not in ("PASS", "N/A")]
+    passed = [rule for rule in section.rules if rule.status == "PASS"]
+    if section.status == "N/A":
+        detail = section.reason or ""
+    elif troubled:
+        detail = ", ".join(troubled)
+    else:
+        detail = str(section.metrics.get("summary") or (passed[0].note if len(passed) == 1 else plural(passed, "rule")))
+    first, *rest = textwrap.wrap(detail, max(WIDTH - width - 13, 30), break_on_hyphens=False) or [""]
+    yield f"  {paint(section.status.ljust(7), section.status)}  {printable(section.title):<{width}}  {paint(first, 'quiet')}"
+    yield from (" " * (width + 13) + paint(line, "quiet") for line in rest)
+
+
+def _table(reports: Sequence[Report], paint: Painter) -> Iterator[str]:
+    rows = [SUMMARY_HEADINGS, *map(summary_row, reports)]
+    widths = [max(len(row[index]) for row in rows) for index in range(len(SUMMARY_HEADINGS))]
+    for row, report in zip(rows, [None, *reports], strict=True):
+        target, verdict = printable(row[0]).ljust(widths[0]), row[1].ljust(widths[1])
+        verdict = paint(verdict, report.outcome) if report else verdict
+        line = f"{target}  {verdict}  {row[2]:>{widths[2]}}  {row[3]:>{widths[3]}}  {printable(row[4])}".rstrip()
+        yield line if report else paint(line, "strong")
+    tally = ", ".join(f"{number} {verdict}" for verdict, number in Counter(each.verdict for each in reports).items())
+    yield printable(f"\n{len(reports)} targets: {tally}")

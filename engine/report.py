@@ -1,0 +1,101 @@
+"""The result of one review. Every output format is a function of these values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from rulecheck.dsl.vocabulary import fact_type
+
+Status = Literal["PASS", "WARN", "FAIL", "N/A", "UNKNOWN", "ERROR"]
+Outcome = Literal["pass", "fail", "undecided"]
+
+GRAVEST_FIRST: tuple[Status, ...] = ("FAIL", "ERROR", "UNKNOWN", "WARN", "PASS", "N/A")
+
+
+def gravest(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=GRAVEST_FIRST.index, default="N/A")
+
+
+@fact_type
+@dataclass(frozen=True)
+class Finding:
+    """One thing that a rule found."""
+
+    severity: Annotated[str, "`fail`, `warn` or `info`."]
+    path: Annotated[str, "The file."]
+    line: Annotated[int, "The line, from 1."]
+    column: Annotated[int, "The column, in characters from 1."]
+    message: Annotated[str, "The evidence."]
+    end_line: int = 1
+    end_column: int = 1
+    check: Annotated[str | None, "The id of the check, in a rule that has several."] = None
+    fix: str | None = None
+    excerpt: str = ""
+
+
+@fact_type
+@dataclass(frozen=True)
+class RuleResult:
+    """What one rule decided."""
+
+    id: Annotated[str, "The rule's id."]
+    title: Annotated[str, "The rule's title."]
+    status: Annotated[Status, "PASS, WARN, FAIL, N/A, UNKNOWN or ERROR."]
+    severity: str = "fail"
+    reason: Annotated[str | None, "Why it is N/A, UNKNOWN or ERROR."] = None
+    note: Annotated[str | None, "What a PASS examined, or a scored row's evidence."] = None
+    findings: Annotated[tuple[Finding, ...], "Its findings."] = ()
+    points: Annotated[int | None, "A scored row's points."] = None
+    verified: Annotated[bool | None, "False when better evidence could raise a scored row."] = None
+    priority: int | None = None
+
+
+@dataclass(frozen=True)
+class SectionResult:
+    id: str
+    title: str
+    status: Status
+    rules: tuple[RuleResult, ...]
+    metrics: dict[str, Any] = field(default_factory=dict)
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Score:
+    percent: float
+    ceiling: float
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that was skipped or only partly read."""
+
+    path: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Report:
+    pack: str
+    pack_version: str
+    target: str
+    name: str
+    verdict: str
+    outcome: Outcome
+    sections: tuple[SectionResult, ...]
+    metadata: dict[str, Any] = field(default_factory=dict)
+    score: Score | None = None
+    problems: tuple[Problem, ...] = ()
+    exit_status: int = 0
+
+    @property
+    def rules(self) -> Iterator[RuleResult]:
+        return (rule for section in self.sections for rule in section.rules)
+
+
+def exit_status(statuses: Iterable[int]) -> int:
+    """The status of a whole run, from those of its targets."""
+    return min(statuses, key=(2, 1, 3, 0).index, default=0)

@@ -1,0 +1,186 @@
+"""Evaluates one pack on one target, and yields the Report."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from typing import Any
+
+from rulecheck.dsl.errors import EvaluationError, RulecheckError
+from rulecheck.dsl.evaluator import Evaluator, Scope
+from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
+from rulecheck.dsl.values import UndecidedError, Unknown, show
+
+from .report import Finding, Outcome, Problem, Report, RuleResult, SectionResult, Status, gravest
+from .settings import Settings
+from .sites import Site, accepted, candidates, rule_scope
+from .source.nodes import Span, span_of
+from .source.targets import Location, Target
+
+_VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
+_EXIT_STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
+_EXCERPT_WIDTH = 400
+
+
+class Review:
+    """One target under review. Fact providers receive it as their `context`."""
+
+    def __init__(self, pack: Pack, location: Location, settings: Settings) -> None:
+        self.pack = pack
+        self.settings = settings
+        self.target = Target(location, pack, settings)
+        self.evaluator = Evaluator(pack.definitions, self)
+        self._results: dict[str, RuleResult | None] = {}
+
+    def report(self) -> Report:
+        sections = tuple(self._section(section) for section in self.pack.sections if self._is_present(section))
+        metadata = {name: self.plain_value(expression) for name, expression in self.pack.metadata.items()}
+        outcome = self._outcome([rule for section in sections for rule in section.rules])
+        return Report(
+            pack=self.pack.name,
+            pack_version=self.pack.version,
+            target=self.target.path,
+            name=self.target.name,
+            verdict=(_VERDICTS | self.pack.settings.get("verdicts", {}))[outcome],
+            outcome=outcome,
+            sections=sections,
+            metadata=metadata,
+            problems=tuple(Problem(path, *cause) for path, cause in sorted(self.target.problems.items())),
+            exit_status=2 if self._main_is_unreadable() else _EXIT_STATUSES[outcome],
+        )
+
+    def _main_is_unreadable(self) -> bool:
+        return self.target.main is not None and self.target.main.path in self.target.problems
+
+    def _outcome(self, results: list[RuleResult]) -> Outcome:
+        if any(result.status == "FAIL" for result in results):
+            return "fail"
+        blocked = any(result.status in ("UNKNOWN", "ERROR") and result.severity == "fail" for result in results)
+        return "undecided" if blocked or self._main_is_unreadable() else "pass"
+
+    def _is_present(self, section: Section) -> bool:
+        return bool(section.rules) and (section.when is None or self.plain_value(section.when) is not False)
+
+    def _section(self, section: Section) -> SectionResult:
+        results = tuple(self.result(rule) for rule in section.rules)
+        status = gravest(result.status for result in results)
+        reason = next(result.reason for result in results if result.status == status)
+        metrics = {name: self.plain_value(each) for name, each in section.metrics.items() if status != "N/A"}
+        return SectionResult(section.id, section.title, status, results, metrics, reason)
+
+    def plain_value(self, expression: Expression) -> Any:
+        """A value for the report itself. A mistake here is the pack's, and no rule can carry it."""
+        self.evaluator.steps = 0
+        try:
+            return _plain(self.evaluator.value(expression, {}))
+        except UndecidedError:
+            return None
+        except (EvaluationError, RecursionError) as error:
+            raise RulecheckError(f"on {self.target.path}: {error}", expression.place) from error
+
+    def result(self, rule: Rule) -> RuleResult:
+        if rule.id not in self._results:
+            self._results[rule.id] = None
+            self.evaluator.steps = 0
+            try:
+                self._results[rule.id] = self._evaluate(rule)
+            except UndecidedError as error:
+                self._results[rule.id] = self._bare(rule, "UNKNOWN", error.unknown.reason)
+            except Exception as error:
+                if os.environ.get("RULECHECK_DEBUG"):
+                    raise
+                cause = str(error) if isinstance(error, EvaluationError | RulecheckError) else repr(error)
+                self._results[rule.id] = self._bare(rule, "ERROR", f"{cause} (in {os.path.basename(rule.place.path)})")
+        result = self._results[rule.id]
+        if result is None:
+            raise EvaluationError(f"the rule `{rule.id}` depends on its own result")
+        return result
+
+    def _bare(self, rule: Rule, status: Status, reason: str) -> RuleResult:
+        return RuleResult(rule.id, rule.title, status, rule.severity, reason)
+
+    def text(self, template: Expression | None, scope: Scope) -> str | None:
+        if template is None:
+            return None
+        # An optional part that came out empty leaves a space before the punctuation.
+        return re.sub(r" ([.,;])(?= |$)", r"\1", " ".join(show(self.evaluator.value(template, scope)).split()))
+
+    def _evaluate(self, rule: Rule) -> RuleResult:
+        scope = rule_scope(rule)
+        section = next(section for section in self.pack.sections if section.id == rule.section)
+        for owner in (section, rule):
+            if owner.applies and not self.evaluator.value(owner.applies, scope):
+                reason = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
+                return self._bare(rule, "N/A", reason)
+        findings: list[Finding] = []
+        doubts: list[str] = []
+        examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
+        distinct = dict.fromkeys(sorted(findings, key=lambda finding: (finding.path, finding.line, finding.column)))
+        severities = {finding.severity for finding in distinct}
+        status: Status = "FAIL" if "fail" in severities else "WARN" if "warn" in severities else "PASS"
+        reason = note = None
+        if doubts and (status == "PASS" or (status == "WARN" and rule.severity == "fail")):
+            status, reason = "UNKNOWN", "; ".join(list(dict.fromkeys(doubts))[:3])
+        if status == "PASS":
+            note = self.text(rule.examined, {**scope, "sites": examined})
+            note = note or f"{examined} site{'' if examined == 1 else 's'} examined"
+        return RuleResult(rule.id, rule.title, status, rule.severity, reason, note, tuple(distinct))
+
+    def _run_check(self, check: Check, scope: Scope, findings: list[Finding], doubts: list[str]) -> int:
+        """Returns the number of sites examined."""
+        starts = [Site(scope, None)]
+        stages = check.stages
+        if check.must_exist:
+            # The last stage that binds names is the search; what comes before it says where each search is made.
+            split = max((index for index, stage in enumerate(stages) if stage.query or stage.each), default=0)
+            if split:
+                outer = candidates(stages[:split], starts[0], self.evaluator, self.target)
+                starts = list(accepted(stages[split - 1], outer, self.evaluator))
+            stages = stages[split:]
+        examined = 0
+        for start in starts:
+            sites = list(candidates(stages, start, self.evaluator, self.target))
+            examined += len(sites)
+            hits = list(accepted(stages[-1], iter(sites), self.evaluator))
+            if check.must_exist:
+                hits = [] if any(hit.doubt is None for hit in hits) else hits or [start]
+            for hit in hits:
+                if hit.doubt is None:
+                    findings.append(self._finding(check, hit))
+                elif check.severity != "info":
+                    doubts.append(f"{hit.span.place}: {hit.doubt.reason}" if hit.span else hit.doubt.reason)
+        return examined
+
+    def _finding(self, check: Check, site: Site) -> Finding:
+        severity, message = check.severity, self.text(check.evidence, site.scope) or ""
+        if check.downgrade and severity == "fail":
+            excuse = self.evaluator.value(check.downgrade, site.scope)
+            if not isinstance(excuse, Unknown) and excuse:
+                severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
+        place = self.evaluator.value(check.at, site.scope) if check.at else None
+        if isinstance(place, Finding):
+            span = next(file for file in self.target.opened() if file.path == place.path).at_line(place.line)
+        else:
+            span = span_of(place) or site.span  # type: ignore[assignment]
+        return self.finding_at(span, severity, message, check.id, self.text(check.fix, site.scope))
+
+    def finding_at(self, span: Span | None, severity: str, message: str, check: str | None, fix: str | None) -> Finding:
+        span = span or span_of(self.target.main)
+        if span is None:
+            return Finding(severity, self.target.path, 1, 1, message, check=check, fix=fix)
+        excerpt = span.file.line_text(span.line)[:_EXCERPT_WIDTH] if span.end else ""
+        end_line, end_column = span.file.position(span.end)
+        return Finding(severity, span.path, span.line, span.column, message, end_line, end_column, check, fix, excerpt)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {show(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Unknown):
+        return None
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    return value if value is None or isinstance(value, int) else show(value)

@@ -1,0 +1,146 @@
+"""Runs the tests that rule files carry."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from rulecheck.dsl.errors import Place, RulecheckError, suggestion
+from rulecheck.dsl.model import Pack, Rule, RuleTest
+
+from .report import RuleResult
+from .review import Review
+from .run import find_targets
+from .settings import make_settings
+from .source.targets import as_words
+
+_MARK = re.compile(r"[ \t]*(?:#|//|<!--)[ \t]*expect:[ \t]*(fail|warn|info|unknown)\b[ \t]*(?:-->)?[ \t]*$", re.I)
+
+
+class Mark(NamedTuple):
+    path: str
+    line: int
+    severity: str
+
+
+class Outcome(NamedTuple):
+    rule: str
+    name: str
+    place: Place
+    mistakes: list[str]
+
+
+def rule_files(pack: Pack) -> dict[str, list[Rule]]:
+    """The rows of one file share its tests."""
+    files: dict[str, list[Rule]] = {}
+    for rule in pack.rules.values():
+        files.setdefault(rule.place.path, []).append(rule)
+    return files
+
+
+def run_tests(pack: Pack) -> Iterator[Outcome]:
+    for rules in rule_files(pack).values():
+        for test in rules[0].tests:
+            yield run_test(pack, rules, test)
+
+
+def run_test(pack: Pack, rules: list[Rule], test: RuleTest) -> Outcome:
+    try:
+        with staged(pack, test) as (review, marks, folder):
+            results = [review.result(rule) for rule in rules]
+            mistakes = list(_mistakes(test, results, marks, review, folder))
+    except RulecheckError as error:
+        mistakes = [f"cannot run: {error.message}"]
+    return Outcome(rules[0].id, test.name, test.place, mistakes)
+
+
+def files_of(pack: Pack, test: RuleTest) -> dict[str, str]:
+    """The test's files, marks included."""
+    defaults = pack.settings.get("testing", {})
+    main = defaults.get("file") or (pack.layouts[0].files[0] if pack.layouts else "example.py").replace("*", "example")
+    files: dict[str, str] = {}
+    for name in as_words(test.spec.get("sample")):
+        if name not in pack.samples:
+            raise RulecheckError(f"unknown sample `{name}`.{suggestion(name, pack.samples)}")
+        files |= pack.samples[name]
+    if "source" in test.spec:
+        files[main] = defaults.get("preamble", "") + test.spec["source"]
+    files |= test.spec.get("files", {})
+    for *path, old, new in test.spec.get("edit", []):
+        name = path[0] if path else main
+        if (times := files.get(name, "").count(old)) != 1:
+            raise RulecheckError(f"an edit needs `{old}` once in {name}, but it is there {times} times")
+        files[name] = files[name].replace(old, new)
+    return {name: text for name, text in files.items() if name not in as_words(test.spec.get("delete"))}
+
+
+@contextmanager
+def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = os.path.join(scratch, "example")
+        os.makedirs(os.path.join(folder, ".git"))
+        marks = set()
+        for name, text in files_of(pack, test).items():
+            lines = text.split("\n")
+            marks |= {
+                Mark(name, n, found[1].lower()) for n, line in enumerate(lines, 1) if (found := _MARK.search(line))
+            }
+            _write(folder, name, "\n".join(_MARK.sub("", line) for line in lines))
+        parameters = {
+            name: _inside(folder, value) if name in pack.parameters and pack.parameters[name].kind == "path" else value
+            for name, value in test.spec.get("set", {}).items()
+        }
+        settings = make_settings(pack, parameters, test.spec.get("assume", {}))
+        yield Review(pack, find_targets(pack, folder, settings)[0], settings), marks, folder
+
+
+def _inside(folder: str, name: object) -> str:
+    path = os.path.normpath(os.path.join(folder, str(name)))
+    if not (path + os.sep).startswith(folder + os.sep) or "\0" in path:
+        raise RulecheckError(f"the path {name} leaves the test's folder")
+    return path
+
+
+def _write(folder: str, name: str, text: str) -> None:
+    path = Path(_inside(folder, name))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", errors="replace")
+    except OSError as error:
+        raise RulecheckError(f"cannot write the file {name}: {error.strerror}") from None
+
+
+def _mistakes(
+    test: RuleTest, results: list[RuleResult], marks: set[Mark], review: Review, folder: str
+) -> Iterator[str]:
+    def source(mark: Mark) -> str:
+        return f"{mark.path}:{mark.line}: {review.target.open(mark.path).line_text(mark.line).strip()}"
+
+    status = test.spec.get("status")
+    expects_unknown = status == "UNKNOWN" or any(mark.severity == "unknown" for mark in marks)
+    for path, (_, cause) in review.target.problems.items():
+        if status != "UNKNOWN":
+            yield f"does not parse: {os.path.relpath(path, folder)}: {cause}"
+            return
+    findings = [finding for result in results for finding in result.findings]
+    found = {Mark(Path(os.path.relpath(f.path, folder)).as_posix(), f.line, f.severity): f for f in findings}
+    for mark in sorted(marks - set(found)):
+        if mark.severity != "unknown":
+            yield f"missed: no {mark.severity} at {source(mark)}"
+    if marks or status in (None, "PASS"):
+        for mark in sorted(set(found) - marks):
+            yield f"noisy: {mark.severity} at {mark.path}:{mark.line}: {found[mark].message}"
+    for result in results:
+        wanted = "UNKNOWN" if expects_unknown else status
+        if result.status != wanted and (wanted or result.status in ("UNKNOWN", "ERROR", "N/A")):
+            expected = f", and should be {wanted}" if wanted else ""
+            yield f"{result.id} is {result.status}{expected}: {result.reason or result.note or result.findings[0].message}"
+    said = " ".join([*(f"{f.message} {f.fix}" for f in findings), *(f"{r.reason} {r.note}" for r in results)])
+    for words in as_words(test.spec.get("says")):
+        if words not in said:
+            yield f"does not say `{words}`; it says: {said}"

@@ -1,0 +1,1 @@
+"""Finding targets and files, parsing them, and running queries."""

@@ -1,0 +1,96 @@
+"""Turns what the user named into the targets that it stands for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+
+from rulecheck.dsl.errors import RulecheckError, suggestion
+from rulecheck.dsl.model import Layout, Pack
+
+from .targets import Location
+from .walking import walk
+
+Accepts = Callable[[Layout, Location], bool]
+
+
+class NoTargetError(RulecheckError):
+    """The path exists, but holds nothing that the pack reviews."""
+
+
+def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    path = os.path.normpath(argument) if os.path.lexists(argument) else _by_name(argument, pack)
+    if not os.path.exists(path):
+        raise RulecheckError(f"{argument} is a broken symbolic link")
+    is_folder = os.path.isdir(path)
+    if not pack.layouts:
+        folder, name = os.path.split(path)
+        return [Location(path) if is_folder else Location(folder or ".", None, name, loose=True)]
+    found = _below(path, layouts, accepts) if is_folder else _of_file(path, layouts, accepts)
+    if not found:
+        names = ", ".join(dict.fromkeys(_wanted(layout) for layout in layouts if not layout.loose))
+        where = "in or below" if is_folder else "in or beside"
+        raise NoTargetError(f"no {pack.noun} {where} {argument}: the {pack.name} pack looked for {names}")
+    return found
+
+
+def _wanted(layout: Layout) -> str:
+    return ", ".join(layout.files) + (f" with {' and '.join(layout.beside)}" if layout.beside else "")
+
+
+def _by_name(argument: str, pack: Pack) -> str:
+    under = pack.settings.get("targets", {}).get("under")
+    parent = os.path.dirname(argument.rstrip("/")) or "."
+    known = [os.path.normpath(os.path.join(parent, name)) for name in _names_in(parent)]
+    if under and os.path.isdir(under) and not os.path.isabs(argument):
+        folders = sorted({os.path.dirname(path) for path in walk(under).files})
+        named = [folder for folder in folders if f"/{folder}".endswith(f"/{argument}")]
+        if os.path.isdir(os.path.join(under, argument)):
+            return os.path.join(under, argument)
+        if len(named) == 1:
+            return os.path.join(under, named[0])
+        if named:
+            raise RulecheckError(f"`{argument}` could be " + " or ".join(f"{under}/{folder}" for folder in named))
+        known += [os.path.basename(folder) for folder in folders if folder]
+    advice = suggestion(argument, known)
+    raise RulecheckError(f"{argument} does not exist.{advice if 'Did you' in advice else ''}")
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def _in_folder(folder: str, names: list[str], layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    for layout in layouts:
+        if not layout.loose and all(name in names for name in layout.beside):
+            for main in (name for pattern in layout.files for name in names if fnmatchcase(name, pattern)):
+                if accepts(layout, location := Location(folder, layout.name, main)):
+                    return [location]
+    return []
+
+
+def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    listing = walk(root)
+    if listing.problems:
+        path, cause = next(iter(listing.problems.items()))
+        raise RulecheckError(f"cannot read {os.path.normpath(os.path.join(root, path))}: {cause}")
+    folders: dict[str, list[str]] = {}
+    for path in listing.files:
+        folder, _, name = path.rpartition("/")
+        folders.setdefault(os.path.normpath(os.path.join(root, folder)), []).append(name)
+    return [found for folder in sorted(folders) for found in _in_folder(folder, folders[folder], layouts, accepts)]
+
+
+def _of_file(path: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    folder, name = os.path.split(path)
+    folder = folder or "."
+    loose = [layout for layout in layouts if layout.loose and any(fnmatchcase(name, each) for each in layout.files)]
+    candidates = [(layout, Location(folder, layout.name, name, loose=True)) for layout in loose]
+    return (
+        _in_folder(folder, _names_in(folder), layouts, accepts)
+        or [location for layout, location in candidates if accepts(layout, location)][:1]
+    )

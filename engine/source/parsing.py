@@ -1,0 +1,48 @@
+"""Parses with tree-sitter, inside limits that keep it from crashing or hanging."""
+
+from __future__ import annotations
+
+import re
+import time
+from typing import TYPE_CHECKING
+
+from rulecheck.dsl import limits
+
+from .languages import grammar
+
+if TYPE_CHECKING:
+    import tree_sitter
+
+_CHUNK = 16384
+_DEEP_INDENT = re.compile(rb"\n([ \t]{%d,})" % (limits.INDENT_LEVELS // 2))
+
+
+class UnparsableError(Exception):
+    """The source passes a limit."""
+
+
+def require_parsable(source: bytes) -> None:
+    if len(source) > limits.LINE_BYTES and max(map(len, source.split(b"\n"))) > limits.LINE_BYTES:
+        raise UnparsableError(f"it has a line longer than the limit of {limits.LINE_BYTES >> 10} KiB")
+    # Each level is indented further than the last, so deep nesting needs many different deep indents.
+    if len(set(_DEEP_INDENT.findall(source))) > limits.INDENT_LEVELS // 2:
+        raise UnparsableError(f"it is indented deeper than the limit of {limits.INDENT_LEVELS} levels")
+
+
+def parse(source: bytes, language: str) -> tree_sitter.Tree:
+    import tree_sitter
+
+    require_parsable(source)
+    deadline = time.monotonic() + limits.PARSE_SECONDS
+    late = False
+
+    def read(offset: int, _point: object) -> bytes:
+        nonlocal late
+        late = late or time.monotonic() > deadline
+        return b"" if late else source[offset : offset + _CHUNK]
+
+    # A new parser each time: one that was cut short would resume its old file.
+    tree = tree_sitter.Parser(grammar(language)).parse(read)
+    if late:
+        raise UnparsableError(f"parsing it passed the limit of {limits.PARSE_SECONDS:g} s")
+    return tree

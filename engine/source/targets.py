@@ -1,0 +1,186 @@
+"""A target: the folder that one report is about."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+
+from rulecheck.dsl.decoding import UnreadableError
+from rulecheck.dsl.model import Pack
+from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
+
+from .files import File, shown_path
+from .languages import LANGUAGES
+from .walking import Listing, globs, walk
+
+if TYPE_CHECKING:
+    from ..settings import Settings
+
+T = TypeVar("T")
+
+
+class Location(NamedTuple):
+    """Where a target is. Unlike a Target, it can be sent to another process."""
+
+    folder: str
+    layout: str | None = None
+    main: str | None = None
+    loose: bool = False
+    # What the user wrote, where the folder is a clone or an unpacked archive of ours.
+    fetched: str | None = None
+
+    @property
+    def shown(self) -> str:
+        path = os.path.join(self.folder, self.main) if self.loose and self.main else self.folder
+        return self.fetched or shown_path(os.path.normpath(path))
+
+
+def as_words(value: Any) -> tuple[str, ...]:
+    return () if value is None else (value,) if isinstance(value, str) else tuple(map(str, value))
+
+
+@fact_type
+class Target:
+    """What is being reviewed, as the name `target`."""
+
+    path: Annotated[str, "The path, as reports show it."]
+    layout: Annotated[str | None, "The name of the pack's layout that it has."]
+
+    def __init__(self, location: Location, pack: Pack, settings: Settings) -> None:
+        self.location = location
+        self.folder = location.folder
+        self.fetched = location.fetched is not None
+        self.path = location.shown
+        self.layout = location.layout
+        self.pack = pack
+        self.settings = settings
+        self.problems: dict[str, tuple[int, str]] = {}
+        self._files: dict[str, File] = {}
+        self._derived: dict[object, Any] = {}
+
+    def __str__(self) -> str:
+        return self.path
+
+    def derived(self, provider: Callable[[Target], T]) -> T:
+        """What `provider` makes of the whole target, worked out once."""
+        if provider not in self._derived:
+            self._derived[provider] = provider(self)
+        result: T = self._derived[provider]
+        return result
+
+    @fact
+    def name(self) -> str:
+        """The folder's name, or a loose file's without its suffix."""
+        if self.location.loose and self.location.main:
+            return shown_path(Path(self.location.main).stem)
+        return shown_path(os.path.basename(os.path.abspath(self.folder)))
+
+    @fact
+    def main(self) -> File | None:
+        """The file that made the folder a target, if the pack has layouts."""
+        return self.open(self.location.main) if self.location.main else None
+
+    @cached_property
+    def repository(self) -> Path:
+        """The nearest folder with `.git`; else the one that holds the pack's `under` folder; else the target's."""
+        here = Path(os.path.abspath(self.folder))
+        if self.fetched:
+            return here
+        under = self.pack.settings.get("targets", {}).get("under")
+        versioned = (folder for folder in (here, *here.parents) if os.path.exists(folder / ".git"))
+        return next(versioned, None) or next((each.parent for each in here.parents if each.name == under), here)
+
+    @cached_property
+    def _allowed(self) -> tuple[str, ...]:
+        named = [self.settings.parameters[name] for name, each in self.pack.parameters.items() if each.kind == "path"]
+        by_user = [path for path in named if path and path in self.settings.named_paths]
+        return tuple(os.path.join(os.path.realpath(path), "") for path in (self.folder, self.repository, *by_user))
+
+    def allows(self, location: str) -> bool:
+        return "\0" not in location and (os.path.realpath(location) + os.sep).startswith(self._allowed)
+
+    def require_allowed(self, location: str) -> None:
+        if not self.allows(location):
+            raise UnreadableError(location, "it lies outside the target's repository")
+
+    def open(self, relative: str) -> File:
+        if relative not in self._files:
+            self._files[relative] = File(self, relative)
+        return self._files[relative]
+
+    def opened(self) -> list[File]:
+        """The files whose text a rule has needed."""
+        return [file for file in self._files.values() if "source" in vars(file)]
+
+    @fact_method
+    def file(self, name: str) -> File | None:
+        """The file at a path from the target's folder, or none."""
+        location = os.path.join(self.folder, name)
+        try:
+            self.require_allowed(os.path.dirname(location) or ".")
+        except UnreadableError as error:
+            raise UndecidedError(str(error)) from None
+        return self.open(name) if os.path.lexists(location) and not os.path.isdir(location) else None
+
+    @cached_property
+    def listing(self) -> list[str]:
+        if self.location.loose and self.location.main:
+            return [self.location.main]
+        return [path for path in self._listed("") if not self.settings.excludes(os.path.join(self.folder, path))]
+
+    def _listed(self, folder: str) -> list[str]:
+        location = os.path.normpath(os.path.join(self.folder, folder))
+        shared: dict[str, Listing] = self.settings.listings
+        if folder and location not in shared:
+            shared[location] = walk(location)
+        found = shared[location] if folder else walk(location)
+        for path, cause in found.problems.items():
+            self.problems[shown_path(os.path.join(location, path))] = (1, cause)
+        return found.files
+
+    def role_of(self, relative: str) -> str:
+        roles = self.pack.settings.get("roles", {})
+        return next((role for role, patterns in roles.items() if globs(tuple(patterns)).match(relative)), "product")
+
+    @fact_method
+    def files(self, glob: Any = None, role: Any = None, language: str | None = None) -> list[File]:
+        """The target's files, narrowed by globs (as in `.gitignore`), roles and a language. Each may be left out."""
+        key = (as_words(glob), as_words(role), language)
+        if key not in self._derived:
+            paths: Iterable[str] = self.listing
+            if language:
+                suffixes = LANGUAGES[language].suffixes if language in LANGUAGES else ()
+                paths = [path for path in paths if path.endswith(suffixes)]
+            if key[0]:
+                paths = filter(globs(key[0]).match, paths)
+            self._derived[key] = [file for file in map(self.open, paths) if not key[1] or file.role in key[1]]
+        found: list[File] = self._derived[key]
+        return found
+
+    @fact_method
+    def files_under(self, folder: str | None, glob: Any) -> list[File]:
+        """Files under another folder: one in the target's repository, or one that the user set as a parameter."""
+        if folder is None:
+            return []
+        location = os.path.abspath(folder) if folder in self.settings.named_paths else self.repository / folder
+        try:
+            self.require_allowed(str(location))
+        except UnreadableError as error:
+            raise UndecidedError(str(error)) from None
+        if not os.path.isdir(location):
+            return []
+        prefix = os.path.relpath(location, self.folder).replace(os.sep, "/")
+        paths = self._listed(prefix)
+        matching = filter(globs(as_words(glob)).match, paths) if paths else ()
+        return [self.open(path if prefix == "." else f"{prefix}/{path}") for path in matching]
+
+    def default_files(self, patterns: tuple[str, ...], language: str) -> list[File]:
+        """What a query reads."""
+        patterns = patterns or as_words(self.pack.settings.get("files"))
+        if not patterns and self.main:
+            return [self.main] if self.main.language == language else []
+        return self.files(patterns, None, language)

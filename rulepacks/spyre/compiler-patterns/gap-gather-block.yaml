@@ -1,0 +1,23 @@
+id: gap-gather-block
+title: A gather whose block is not one row is annotated
+rationale: >-
+  A gather or scatter takes one row for each index, so its block needs a rank of 2 or more and a leading extent of 1.
+data:
+  names: [gather block, scatter block]
+  state: open
+  source: torch-spyre/triton at 661d116f, docs/patterns/memory.md
+  covers: [test_gather_rank1_block_rejected, test_gather_3d_block_dim0_not_one_fails]
+applies: is_open(this)
+skipped: "{closed_reason(this)}"
+each: >-
+  kernel in kernels for access in kernel.accesses if access.indices and access.descriptor
+  if len(access.descriptor.block) == 1
+  or any(launch.number(access.descriptor.block[0]) != 1 for launch in kernel.launches)
+let:
+  near: "[access, access.descriptor]"
+where: not is_annotated(kernel, near, this)
+evidence: >-
+  `{access.descriptor}` is used for a {access.kind} with the block [{access.descriptor.block}].
+fix: >-
+  Use a block of `[1, BLOCK]`, and describe a vector as `[n, 1]`. If it must stay, write `# [gap] gather block — reason` above it.
+examined: "{plural(sites, 'site')}{', annotated' if sites else ''}"

@@ -1,0 +1,24 @@
+id: no-invented-layout
+title: No stick layout is built by hand
+rationale: >-
+  A descriptor states the logical tensor. How it is cut into sticks belongs in `tl.spyre_tensor_layout`, where the
+  compiler can see it and the launch can change it.
+applies: for_spyre
+skipped: the descriptor profile has no layouts
+each: kernel in kernels for descriptor in kernel.descriptors if len(descriptor.shape) > 1
+let:
+  stick: descriptor.shape[-1]
+  is_stick_sized: >-
+    any(launch.number(stick) * width == param.stick_bytes for launch in kernel.launches
+        for width in ([element_bytes(descriptor, launch)] if element_bytes(descriptor, launch) else [2, 4]))
+  divides_an_axis: >-
+    any(part.operands[1] == stick for extent in descriptor.shape[:-1] for part in extent.parts("floor") + extent.parts("ceil"))
+  # Sticks of one row, with another axis placed between their number and their elements.
+  reorders_an_axis: stick.value != none and stick in descriptor.strides[:-2]
+  says_so: any("stick" in name.lower() for extent in descriptor.shape for name in extent.symbols)
+where: is_stick_sized and (divides_an_axis or reorders_an_axis or says_so)
+evidence: >-
+  `{descriptor}` factors one logical axis into sticks of {param.stick_bytes} bytes: shape [{descriptor.shape}],
+  strides [{descriptor.strides}].
+fix: Describe the logical tensor, and mark the split with `tl.spyre_tensor_layout`.
+examined: "{plural(sites, 'descriptor')}"

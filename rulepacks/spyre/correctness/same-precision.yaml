@@ -1,0 +1,39 @@
+id: same-precision
+title: The kernel keeps the original's precision
+rationale: >-
+  A narrower accumulator, a dropped upcast or another output type changes results on real data, though the formula is
+  the same. A cast to the output's own type may be spelt in any way, or left to the store.
+applies: compares
+skipped: "{why_not_compared}"
+sites: pairs
+let:
+  launches: pair.second.launches
+at: item.node
+checks:
+  - id: accumulator
+    each: item in after.accumulators
+    where: before.accumulators and all(is_narrower(item.dtype, other.dtype, launches) for other in before.accumulators)
+    evidence: This accumulates in {item}; the original accumulates in {listed(before.accumulators, 3, "")}.
+    fix: Accumulate in {first(before.accumulators)}.
+  - id: arithmetic
+    each: item in after.arithmetic
+    where: >-
+      before.arithmetic and all(is_narrower(item.dtype, other.dtype, launches) for other in before.arithmetic)
+      and not any(other.node == item.node or other.name == item.name for other in after.accumulators)
+    evidence: This is computed in {item}; the original converts to {first(before.arithmetic)} first.
+    fix: Restore the upcast.
+  - id: conversion
+    each: item in after.conversions if item.dtype.known.floating and item.dtype.known.bits < 32 and not item.dtype.tensors
+    let:
+      outputs: "[launch.type_of(tensor) for launch in launches for tensor in after.writes]"
+      stated: "[other for other in before.conversions if other.dtype.known.floating and other.dtype.known.bits < 32]"
+    where: >-
+      not any(other.name == item.name for other in before.conversions + before.accumulators)
+      and (stated or any(type != item.dtype.known for type in outputs))
+    downgrade: >-
+      not stated and not any(type != none and type != item.dtype.known for type in outputs) and is_stored(pair.second, item.node)
+      and any(type != none for type in outputs) and "Some launches do not say what type the output has."
+    evidence: >-
+      This converts to {item}, where the original {f"converts to {listed(stated, 3, '')}" if stated else "follows the output's own type"}.
+    fix: Convert as the original does, or leave the conversion to the store.
+examined: accumulators, arithmetic and conversions are as wide as the original's

@@ -1,0 +1,16 @@
+id: block-shape
+title: Block shapes are fixed at compile time
+rationale: A block's shape is part of its type. In the descriptor profile, Triton also demands powers of two.
+each: kernel in kernels for descriptor in kernel.descriptors for extent in descriptor.block
+checks:
+  - id: run-time
+    where: not kernel.is_compile_time(extent)
+    evidence: The block extent `{extent}` of `{descriptor}` is known only at run time.
+    fix: Use a `tl.constexpr` parameter; the descriptor clips the last tile.
+  - id: power-of-two
+    each: launch in kernel.launches if not for_spyre and launch.number(extent) != none
+    where: launch.number(extent) not in [2 ** power for power in range(31)]
+    at: descriptor
+    evidence: The block extent `{extent}` of `{descriptor}` is {launch.number(extent)}, not a power of two {given(launch, extent.symbols)}.
+    fix: Round it up to a power of two.
+examined: "{plural(sites, 'block extent')}"

@@ -1,0 +1,11 @@
+id: last-stride
+title: The last axis is contiguous
+rationale: A descriptor moves whole rows of its block, so its last stride must be 1.
+each: kernel in kernels for descriptor in kernel.descriptors
+let:
+  stride: descriptor.strides[-1]
+  launch: first(launch for launch in kernel.launches if launch.number(stride) not in [none, 1])
+where: launch != none or (stride in descriptor.shape and stride != 1 and 1 in descriptor.strides[:-1])
+evidence: The last stride of `{descriptor}` is `{stride}`, not 1 {given(launch, stride.symbols) if launch else ""}.
+fix: Order the axes so that the contiguous one is last, and transpose the tile if need be.
+examined: "{plural(sites, 'descriptor')}"

@@ -1,0 +1,28 @@
+id: block-offsets
+title: Offsets are multiples of the block
+rationale: >-
+  A descriptor's offsets count elements, not tiles. A tile counter that is not scaled by the block makes tiles overlap
+  and leaves most of the tensor untouched.
+each: kernel in kernels for axis in kernel.axes if axis.block not in [none, 1]
+let:
+  rest: axis.offset.remainder(axis.block)
+  counts_tiles: >-
+    any(count.operands[1] == axis.block and any(name in axis.extent.symbols for name in count.symbols)
+        for count in rest.parts("ceil") + rest.parts("floor") if rest.uses("counter") or rest.uses("program_id"))
+  divides: >-
+    all(launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0 for launch in kernel.launches)
+checks:
+  - id: unscaled-counter
+    where: rest != 0 and counts_tiles and not divides and (axis.sweep() == none or axis.sweep().missed != none)
+    evidence: >-
+      The offset `{axis.access.offsets[axis.position - (1 if axis.access.indices else 0)].node}` on axis {axis.position}
+      of `{axis.access.descriptor}` counts tiles of `{axis.block}`, but an offset counts elements.
+    fix: Multiply it by `{axis.block}`.
+  - id: not-a-multiple
+    severity: warn
+    where: rest != 0 and not divides and not (counts_tiles and (axis.sweep() == none or axis.sweep().missed != none))
+    evidence: >-
+      The offset on axis {axis.position} of `{axis.access.descriptor}` is not built as a multiple of `{axis.block}`:
+      it includes `{brief(rest)}`.
+    fix: Count in tiles and multiply by `{axis.block}`, or give the shifted part an axis or a descriptor of its own.
+examined: "{plural(sites, 'offset')}"

@@ -1,0 +1,18 @@
+id: descriptor-ranks
+title: Shape, strides, block and offsets have one rank
+rationale: A descriptor has one extent, stride, block extent and offset for each axis.
+each: kernel in kernels
+checks:
+  - id: definition
+    each: descriptor in kernel.descriptors
+    where: not len(descriptor.shape) == len(descriptor.strides) == len(descriptor.block)
+    evidence: >-
+      `{descriptor}` has {plural(descriptor.shape, "extent")}, {plural(descriptor.strides, "stride")} and
+      {plural(descriptor.block, "block extent")}.
+    fix: Give all three lists one entry for each axis.
+  - id: offsets
+    each: access in kernel.accesses if access.kind in ["load", "store"] and access.descriptor
+    where: len(access.offsets) != len(access.descriptor.block)
+    evidence: "`{access.descriptor}` has rank {len(access.descriptor.block)}, but is given {plural(access.offsets, 'offset')}."
+    fix: Pass one offset for each axis.
+examined: "{plural(descriptors, 'descriptor')} and their accesses"

@@ -1,0 +1,77 @@
+id: grid-fits-32-cores
+title: A fixed grid shares out all of the work
+rationale: >-
+  Spyre runs one program on each core, so the grid cannot grow with the problem. Each program loops over its share
+  instead: a contiguous share clamped to the total, or every `num_programs`-th tile.
+data:
+  covers: [num-programs-fold/test_errors]
+examined: >-
+  {plural(unique([sharing_loop(axis) for kernel in kernels for axis in shared_axes(kernel)]), "distribution loop")};
+  {"grid " + listed(unique([f"({[launch.settle(extent) for extent in launch.grid]}) from {launch}"
+                           for kernel in kernels for launch in kernel.launches if launch.grid]), 3, "")
+   if any(launch.grid for kernel in kernels for launch in kernel.launches)
+   else f"no launch gives a grid, so at most {param.cores} programs are assumed"}
+checks:
+  - id: too-many-programs
+    each: kernel in kernels for launch in kernel.launches if launch.grid
+    let:
+      grows: launch.follows_size(launch.programs) and launch.cap(launch.programs) == none
+      count: launch.number(launch.programs) or (launch.cap(launch.programs) if not launch.programs.uses("floor") else none)
+    where: grows or count > param.cores
+    at: launch.node or kernel
+    evidence: >-
+      The grid of `{kernel}` is `({launch.grid})`{", which follows the size of the problem" if grows else f": up to {count} programs"}.
+      There are {param.cores} cores.
+    fix: Launch at most {param.cores} programs, and let each loop over its share.
+
+  - id: no-distribution-loop
+    each: >-
+      kernel in kernels for read in unique([{"id": op.result.term, "node": op} for op in kernel.operations
+                                            if op.kind == "program_id"], by="id")
+    let:
+      picked: '[axis for axis in kernel.axes if read.id in axis.offset.parts("program_id")]'
+      is_static: >-
+        all(launch.number(launch.programs) <= param.cores for launch in kernel.launches)
+        and all(kernel.is_compile_time(extent) for descriptor in kernel.descriptors for extent in descriptor.shape)
+    where: >-
+      picked and not any(is_shared(axis) for axis in picked)
+      and not any(loop.start.uses("program_id") and read.id in loop.start.parts("program_id") for loop in kernel.loops)
+      and not any(axis.extent != none and axis.offset.uses("counter") for axis in picked)
+    downgrade: '"The grid and all shapes are fixed, so it is right for this one size." if is_static and kernel.descriptors else gap_excuse(kernel, picked)'
+    evidence: >-
+      `{read.node}` picks the tile of `{first(picked).access.descriptor or first(picked).access.tensor}` directly, so
+      {param.cores} programs cover only {param.cores} tiles.
+    fix: Loop over the tiles, as in `for tile in range(pid, n_tiles, tl.num_programs(0))`.
+
+  - id: literal-core-count
+    each: >-
+      kernel in kernels for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
+        if axis.offset.uses("program_id") and axis.offset.uses("counter") and not axis.offset.uses("program_count")
+        if axis.extent != none or sharing_loop(axis).start.uses("program_id")], by="loop")
+    downgrade: gap_excuse(kernel, [share.axis])
+    at: share.loop
+    evidence: >-
+      This program's share starts at `{share.axis.offset.remainder(share.loop.counter)}`, which does not depend on
+      `tl.num_programs`. It is right for one number of cores only.
+    fix: Compute the share from `tl.num_programs`.
+
+  - id: unclamped-share
+    sites: unclamped-shares
+    downgrade: overrun_excuse(kernel, overrun.axis)
+    at: overrun.loop
+    evidence: >-
+      The share's end is not clamped to the total. With {sweep.given}, a program goes on to offset {sweep.surplus} of
+      `{overrun.axis.access.descriptor}`, whose extent is {sweep.extent}.
+    fix: End the loop at `tl.minimum(start + per_core, total)`.
+
+  - id: unclamped-pointer-share
+    each: kernel in kernels for loop in unclamped_pointer_loops(kernel)
+    evidence: The share's end, `{loop.stop}`, is not clamped to the total.
+    fix: End the loop at `tl.minimum(start + per_core, total)`.
+
+  - id: idle-cores
+    severity: warn
+    each: kernel in kernels
+    where: not reads_program_id(kernel) and len(parallel_launches(kernel)) > 0
+    evidence: "`{kernel}` never reads a program id, so {param.cores - 1} cores idle or repeat the same work."
+    fix: Share its outer loop among the programs.

@@ -1,0 +1,71 @@
+id: runtime-arg-agnostic
+title: The kernel is right for every size, divisible or not
+rationale: >-
+  Sample launches tend to use sizes that the block divides, and hide what goes wrong with others: a trip count
+  rounded down, a share that overruns, a single tile over an axis of any length, or padding that reaches a result.
+examined: >-
+  {plural([loop for kernel in kernels for loop in kernel.loops], "loop")} and
+  {plural([access for kernel in kernels for access in kernel.accesses], "access")}
+  reach every element on sizes that nothing divides
+checks:
+  - id: rounded-down
+    each: kernel in kernels for floor in rounded_down(kernel)
+    let:
+      size: floor.term.operands[0]
+      divisor: floor.term.operands[1]
+      sweep: first(axis.sweep() for axis in floor.axes if axis.sweep().missed != none)
+    downgrade: >-
+      "An assertion demands that it divides." if kernel.demands("multiple", size, divisor)
+      else is_fixture and not any(launch.number(size) % launch.number(divisor) != 0 for launch in parallel_launches(kernel))
+           and untriggered
+    at: first(value for value in kernel.values if floor.term in value.term.parts("floor"))
+    evidence: >-
+      `{size}` is divided by `{divisor}` rounding down, and the result sets {floor.role}. The remainder is never
+      processed{f": with {sweep.given}, element {sweep.missed} of {sweep.extent} is missed" if sweep else ""}.
+    fix: Round up with `tl.cdiv`; the descriptors clip what overhangs.
+
+  - id: rounded-down-at-launch
+    each: kernel in kernels for launch in kernel.launches for passed in rounded_down_at(kernel, launch)
+    downgrade: >-
+      kernel.demands("multiple", passed.term.operands[0], passed.term.operands[1]) and "An assertion demands that it divides."
+    at: launch
+    evidence: >-
+      `{passed.name}` is passed as `{launch.term(passed.symbol)}`, which rounds down, and it sets how much the kernel
+      processes. The remainder is left out.
+    fix: Round up with `triton.cdiv`.
+
+  - id: unclamped-share
+    sites: unclamped-shares
+    downgrade: overrun_excuse(kernel, overrun.axis)
+    at: overrun.loop
+    evidence: The last share runs past `{overrun.axis.extent}` whenever the number of programs does not divide the work.
+    fix: Clamp the share's end to the total.
+
+  - id: work-dropped
+    each: >-
+      kernel in kernels if not rounded_down(kernel)
+      for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
+                           if axis.offset.uses("program_count") and axis.offset.uses("counter")
+                           if axis.sweep().dropped != none], by="loop")
+    downgrade: gap_excuse(kernel, [share.axis])
+    at: share.loop
+    evidence: >-
+      The shares leave a hole. With {share.axis.sweep().given}, no program reaches element {share.axis.sweep().dropped}
+      along axis {share.axis.position} of `{share.axis.access.descriptor}`.
+    fix: Take the start and the step of a share from `tl.program_id` and `tl.num_programs` of the same axis.
+
+  - id: single-tile
+    each: kernel in kernels for axis in unique(single_tiles(kernel), by="extent")
+    downgrade: >-
+      "An assertion demands that it fits." if kernel.demands("at_most", axis.extent, axis.block)
+      else gap_excuse(kernel, [axis])
+    evidence: >-
+      One tile of `{axis.block}` at offset 0 stands for all of `{axis.extent}`, which is known only at run time.
+      Elements past `{axis.block}` are never touched.
+    fix: Loop along that axis, as in `for col in range(0, {axis.extent}, {axis.block})`.
+
+  - id: padding
+    each: finding in [first(finding for finding in rule("padding").findings if finding.severity == "fail")]
+    where: finding != none
+    at: finding
+    evidence: The result is wrong on sizes that the block does not divide; see `padding`.

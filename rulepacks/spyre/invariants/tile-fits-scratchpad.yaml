@@ -1,0 +1,49 @@
+id: tile-fits-scratchpad
+title: The tiles alive at one moment fit the scratchpad
+rationale: >-
+  A core has one scratchpad and nowhere to spill. Loaded tiles, accumulators and named results count for as long as
+  they are alive, in the type that they have then, so an fp32 accumulator can overflow where the block shapes fit.
+examined: >-
+  {peak_summary}{f" at line {fullest.usage.node.line}: {tiles_in(fullest.usage)}" if fullest else ""}
+  {f"{given(fullest.launch, names_in(fullest.usage))} {assumed(fullest)}" if fullest else ""}
+each: kernel in kernels
+checks:
+  - id: overflow
+    let:
+      found: least_peak(kernel)
+      unsized: first(value for value in kernel.values if value.name and value.kind == "unknown")
+    where: found.bytes > param.scratchpad_bytes or (unsized and unknown(unsized.doubt))
+    at: found.usage
+    evidence: >-
+      {size(found.bytes)} are alive here, and the scratchpad has {size(param.scratchpad_bytes)}:
+      {tiles_in(found.usage)} {given(found.launch, names_in(found.usage))}.
+    fix: Use smaller blocks, or keep fewer tiles alive at once.
+
+  - id: follows-size
+    each: >-
+      tile in unique([{"extent": extent, "node": value} for value in kernel.values if value.kind != "parameter"
+                      if known(value.shape) for extent in value.shape if extent.cap == none], by="extent")
+    let:
+      extent: tile.extent
+      rounds_size_up: any(name in kernel.sizes for part in extent.parts("power_of_two") for name in part.symbols)
+      launch: >-
+        first(launch for launch in kernel.launches if launch.reaches(tile.node)
+              if rounds_size_up or (launch.follows_size(extent) and launch.cap(extent) == none))
+    where: launch != none
+    downgrade: is_fixture and untriggered
+    evidence: >-
+      The tile extent `{extent}` follows the size of the problem{f": it is `{launch.term(extent)}` at {launch}" if not rounds_size_up else ""}.
+      A large enough input overflows the scratchpad.
+    fix: Cap it, as in `next_power_of_2(min(1024, n))`, and loop over that axis.
+
+  - id: whole-axis
+    severity: warn
+    each: >-
+      whole in unique([{"extent": extent, "node": descriptor} for descriptor in kernel.descriptors for extent in descriptor.block
+                       if extent.cap == none and any(name in kernel.sizes for name in extent.symbols)], by="extent")
+    where: >-
+      not whole.extent.uses("power_of_two")
+      and all(launch.number(whole.extent) == none and not launch.follows_size(whole.extent) for launch in kernel.launches)
+    evidence: >-
+      `{whole.extent}` is both the tensor's extent and the block's, and no launch shows how large it is.
+    fix: "Tile that axis, or state the size in a comment: `# rulecheck: assume {first(whole.extent.symbols)}=128`."

@@ -1,0 +1,22 @@
+id: scratchpad-use
+title: The scratchpad is put to use
+severity: warn
+rationale: >-
+  A loop that reduces one item at a time leaves most of the scratchpad empty, and pays the cost of a transfer for every
+  item. Taking several items per iteration uses the room.
+each: batch in batches
+let:
+  narrow: >-
+    [descriptor for descriptor in batch.kernel.descriptors
+     if is_narrow(descriptor, batch.found.launch, param.assumed_element_bytes)]
+at: sharing_loop(batch.axis)
+evidence: >-
+  The peak is {size(batch.found.bytes)}, {percent_of_scratchpad(batch.found.bytes)}% of the scratchpad, and this loop
+  reduces one item of `{batch.axis.extent}` at a time. {assumed(batch.found)}
+fix: >-
+  {f"Take BLOCK_ITEMS = {batch.block_items} items per iteration ({size(batch.block_items * batch.found.bytes)})."
+   if batch.block_items > 1 else f"With {batch.total} items, BLOCK_ITEMS = 1 is all that keeps every core busy; batch larger inputs."}
+  Batching also widens scalar loads past {param.min_last_block_bytes} bytes{f" (here {listed(narrow)})" if narrow else ""}.
+  Items with differing control flow can be batched by masking. A batch too large leaves cores idle: keep
+  `cdiv({batch.axis.extent}, BLOCK_ITEMS)` at {param.cores} or more.
+examined: "{peak_summary}; no loop reduces one item at a time in an almost empty scratchpad"

@@ -1,0 +1,39 @@
+# Each kernel beside the original that it converts.
+define:
+  shared_names(kernel, other): >-
+    len([name for name in kernel.data_path.reads + kernel.data_path.writes
+         if name in other.data_path.reads + other.data_path.writes])
+  original_of(kernel): >-
+    first(other for other in originals if len(originals) == 1 or kernel.compared_with(other).agrees)
+    or most([{"other": other, "score": 100 * (other.name == kernel.name) + 10 * shared_names(kernel, other)
+                                       - len(other.data_path.reads + other.data_path.writes)}
+             for other in originals], by="score").other
+  pairs: >-
+    [kernel.compared_with(original_of(kernel)) for kernel in kernels] if originals
+    else unknown("original.py has no function under `@triton.jit`") if original_file
+    else unknown("there is no original.py to compare with. Add it, or pass --set require_original=false")
+  compares: is_conversion and (original_file != none or param.require_original)
+  why_not_compared: '"there is no original.py" if is_conversion else "only a conversion has an original"'
+
+  # One original may have been split into several kernels, of which none does all of its work.
+  is_part(pair): >-
+    not pair.agrees and any(other.second != pair.second and other.first == pair.first and not other.agrees for other in pairs)
+  part_excuse(pair): is_part(pair) and "The original may have been split into several kernels; compare them by hand."
+  is_compensated(pair): not pair.agrees and pair.second.compared_with(pair.first, tables.compensated).witness == none
+    and pair.witness != none
+  lacking(before, after): "[item for item in before if not any(other.name == item.name for other in after)]"
+
+  # A tensor's own type is narrower than fp32, unless every launch says otherwise.
+  is_narrower(mine, theirs, launches): >-
+    theirs.known.floating and not theirs.tensors
+    and (any(launch.scalar(mine).floating and launch.scalar(mine).bits < theirs.known.bits
+             or launch.scalar(mine) == none and theirs.known.bits >= 32 for launch in launches)
+         if mine.tensors else mine.known.floating and mine.known.bits < theirs.known.bits)
+  is_stored(kernel, value): any(access.writes and access.value == value for access in kernel.accesses)
+
+selections:
+  pairs:
+    each: pair in pairs
+    let:
+      before: pair.first.data_path
+      after: pair.second.data_path

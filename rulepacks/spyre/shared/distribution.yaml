@@ -1,0 +1,30 @@
+# How work is shared among the cores.
+define:
+  is_shared(axis): axis.offset.uses("program_id") and axis.offset.uses("counter") and axis.offset.uses("program_count")
+  moves_with(kernel, loop): '[axis for axis in kernel.axes if loop.counter in axis.offset.parts("counter")]'
+  innermost_loop(axis): last(loop for loop in axis.loops if loop.counter in axis.offset.parts("counter"))
+  sharing_loop(axis): >-
+    first(loop for loop in axis.loops if loop.counter in axis.offset.parts("counter") and loop.start.uses("program_id"))
+    or innermost_loop(axis)
+  shared_axes(kernel): "[axis for axis in kernel.axes if is_shared(axis)]"
+
+  # The first axis of each loop on which several programs run past what one alone does.
+  overruns(kernel): >-
+    unique([{"loop": sharing_loop(axis), "axis": axis} for axis in shared_axes(kernel) if axis.sweep().surplus != none],
+           by="loop")
+  # A pointer has no extent to play through, so there the clamp is looked for in the loop's bound.
+  unclamped_pointer_loops(kernel): >-
+    unique([sharing_loop(axis) for axis in shared_axes(kernel) if axis.extent == none and not axis.guards
+            if sharing_loop(axis).stop.uses("program_id") and not sharing_loop(axis).stop.uses("min")
+            if sharing_loop(axis).stop.uses("ceil")])
+  overrun_excuse(kernel, axis): >-
+    is_fixture and not any(axis.sweep(launch).surplus != none for launch in parallel_launches(kernel)) and untriggered
+  gap_excuse(kernel, axes): >-
+    is_fixture and not any(axis.sweep(launch).missed != none for axis in axes for launch in parallel_launches(kernel))
+    and untriggered
+
+selections:
+  unclamped-shares:
+    each: kernel in kernels for overrun in overruns(kernel)
+    let:
+      sweep: overrun.axis.sweep()

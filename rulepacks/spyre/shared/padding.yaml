@@ -1,0 +1,26 @@
+# Padded lanes, and when they matter.
+define:
+  can_be_ragged(kernel, axis): >-
+    not is_whole(kernel, axis)
+    and not all(launch.term(axis.block) == 1 or not launch.reaches(axis) and launch.variant != none and is_fixture
+                or launch.term(axis.extent).value == none and launch.term(axis.extent).remainder(launch.term(axis.block)) == 0
+                for launch in kernel.launches)
+  ragged_excuse(kernel, axis): >-
+    "An assertion demands that it divides." if kernel.demands("multiple", axis.extent, axis.block)
+    else is_fixture and untriggered
+         if not any(launch.number(axis.extent) % launch.number(axis.block) != 0 for launch in parallel_launches(kernel))
+         else none
+
+  # A large finite number does for an infinity, and zero does for a maximum over values that are never negative.
+  is_neutral(op, pad, identity): >-
+    pad.holds == identity
+    or identity == -inf and (number(pad.holds) <= -10000 or number(pad.holds) <= 0 and op.input.nonnegative)
+    or identity == inf and number(pad.holds) >= 10000
+    or identity == none and pad.selected_by != none
+    or pad.holds == "a parameter"
+
+  padded_tile(pad): brief(pad.axis.access.value.name or pad.axis.access.descriptor)
+  how_changed(pad): >-
+    f"; `{brief(pad.changed_by.node, 50)}` makes those lanes {'non-zero' if pad.holds == 'data' else pad.holds}" if pad.changed_by
+    else f"; the select on line {pad.selected_by.node.line} leaves {pad.holds} there" if pad.selected_by
+    else f"; those lanes come to hold {pad.holds}" if pad.holds != 0 else ""

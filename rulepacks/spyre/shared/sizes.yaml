@@ -1,0 +1,61 @@
+# Sizes that are rounded down, or covered by one tile.
+define:
+  blocks(kernel): unique([extent for descriptor in kernel.descriptors for extent in descriptor.block if extent != 1])
+  has_size(kernel, term): any(name in kernel.sizes for name in term.symbols)
+
+  # Dividing by two, or by another size, splits an axis. Dividing a counter decodes a flat index.
+  rounds_a_size(kernel, floor):
+    let:
+      dividend: floor.operands[0]
+      divisor: floor.operands[1]
+      by_tiles: divisor in blocks(kernel) or divisor.uses("program_count")
+    value: >-
+      not dividend.uses("counter")
+      and (by_tiles and (dividend.uses("loaded") or not kernel.is_compile_time(dividend) and dividend.symbols)
+           or has_size(kernel, dividend) and (by_tiles or divisor != 2 and not has_size(kernel, divisor)))
+
+  # The rounding is harmless if the loop still reaches every element, or if other code takes the remainder.
+  loses_work(kernel, loop, floor):
+    let:
+      axes: moves_with(kernel, loop)
+    value: >-
+      (floor not in loop.start.parts("floor") or loop.start.uses("program_id"))
+      and any(axis.sweep() == none or axis.sweep().missed != none for axis in axes)
+      and not any(floor in other.offset.parts("floor") and loop not in other.loops and other.offset != 0
+                  and not any(floor in later.stop.parts("floor") for later in other.loops)
+                  for other in kernel.axes)
+
+  is_trimmed(extent, floor, blocks): extent == floor * floor.operands[1] or floor.operands[1] in blocks
+
+  rounded_down(kernel): >-
+    unique([{"term": floor, "axes": moves_with(kernel, loop), "role": f"the trip count of the loop on line {loop.node.line}"}
+            for loop in kernel.loops for floor in loop.trips.parts("floor")
+            if rounds_a_size(kernel, floor) and loses_work(kernel, loop, floor)]
+           + [{"term": floor, "axes": [], "role": f"an extent of `{descriptor}`"}
+              for descriptor in kernel.descriptors for extent in descriptor.shape for floor in extent.parts("floor")
+              if rounds_a_size(kernel, floor) and is_trimmed(extent, floor, descriptor.block)],
+           by="term")
+
+  rounded_down_at(kernel, launch): >-
+    [{"name": parameter.name, "symbol": parameter.term, "term": floor}
+     for parameter in kernel.parameters for floor in launch.term(parameter.term).parts("floor")
+     if launch.follows_size(floor.operands[0]) and not launch.follows_size(floor.operands[1]) and floor.operands[1] != 2
+     if (launch.term(parameter.term) == floor * floor.operands[1] if parameter.name in kernel.sizes
+         else parameter.term not in blocks(kernel)
+              and any(parameter.term in loop.trips.parts("symbol") for loop in kernel.loops))]
+
+  # The launch makes the block follow the extent, or makes the two one value.
+  is_whole(kernel, axis): >-
+    all(launch.term(axis.extent) == launch.term(axis.block) and launch.term(axis.block).value == none
+        for launch in kernel.launches)
+  is_rounded_up(kernel, axis): >-
+    all(launch.term(axis.block).kind == "power_of_two" and launch.term(axis.block).operands == [launch.term(axis.extent)]
+        for launch in kernel.launches)
+  # A first tile that is handled apart, ahead of the loop that takes the others.
+  is_peeled(kernel, axis): >-
+    any(other.access.descriptor == axis.access.descriptor and other.position == axis.position
+        and other.offset.uses("counter") and other.offset.remainder(innermost_loop(other).counter) != 0
+        for other in kernel.axes)
+  single_tiles(kernel): >-
+    [axis for axis in kernel.axes if axis.offset == 0 and axis.can_overhang and not kernel.is_compile_time(axis.extent)
+     if not is_whole(kernel, axis) and not is_rounded_up(kernel, axis) and not is_peeled(kernel, axis)]

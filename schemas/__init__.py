@@ -1,0 +1,1 @@
+"""JSON Schemas of the files that rulecheck reads and writes."""
