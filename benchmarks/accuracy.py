@@ -1,4 +1,4 @@
-"""Applies seeded defects and sound rewrites to the kernels in benchmarks/kernels, and counts what the review gets right.
+"""Applies seeded defects and sound rewrites to the kernels in benchmarks/kernels, and counts the right answers.
 
 usage: python benchmarks/accuracy.py [--keep DIR]
 """
@@ -47,7 +47,8 @@ def judge(case: Case, report: rulecheck.Report) -> str:
         return "undecided"
     if case.fails is None:
         return "passed" if report.outcome == "pass" else "false alarms"
-    failed = {each.id for each in (*report.sections, *report.rules) if each.status == "FAIL"}
+    failed = {rule.id for rule in report.rules if rule.status == "FAIL"}
+    failed |= {section.id for section in report.sections if section.status == "FAIL"}
     return "caught" if case.fails in failed else "missed"
 
 

@@ -227,8 +227,11 @@ class Evaluator:
             for argument in (*arguments, *keywords.values()):
                 if type(argument) is Unknown:
                     return argument
+        arguments = [self.context, *arguments] if entry.needs_context else arguments
+        if any(each is None and not entry.takes_none(position) for position, each in enumerate(arguments)):
+            return None
         try:
-            return entry.run(*([self.context] if entry.needs_context else []), *arguments, **keywords)
+            return entry.run(*arguments, **keywords)
         except UndecidedError as error:
             return error.unknown
         except (TypeError, AttributeError) as error:

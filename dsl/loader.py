@@ -86,15 +86,14 @@ class _Reader:
         raw = read_bytes(path)
         stamp = cache.digest([schema.encode(), path.suffix.encode(), raw])
         self.stamps.append(stamp)
-        document: Mapping
         if stamp in self.recalled["documents"]:
             self.kept["documents"][stamp] = self.recalled["documents"][stamp]
-            document = cache.thaw(self.kept["documents"][stamp], str(path))
-            return document
+            thawed: Mapping = cache.thaw(self.kept["documents"][stamp], str(path))
+            return thawed
         from .schema import validate
 
         self.changed = True
-        document = parse_document(decode(raw, path), str(path))
+        document: Mapping = parse_document(decode(raw, path), str(path))
         if schema == "rule":
             _fold_case(document)
         validate(document, schema, str(path))

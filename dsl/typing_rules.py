@@ -158,7 +158,7 @@ class ExpressionChecker:
 
     def member(self, owner: Type, name: str) -> Entry:
         if isinstance(owner, str) and owner in TYPES:
-            family = [cls for cls in TYPES.values() if issubclass(cls, TYPES[owner])]
+            family: list[Any] = [cls for cls in TYPES.values() if issubclass(cls, TYPES[owner])]
             offered = {key: entry for cls in reversed(family) for key, entry in members(cls).items()}
         else:
             offered = METHODS["dict"] if isinstance(owner, dict) else METHODS["str"] if owner == "str" else {}

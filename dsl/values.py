@@ -173,11 +173,9 @@ def show(value: Any) -> str:
         return joined(", ", map(_nested, value))
     if isinstance(value, dict):
         return joined(", ", (f"{key}={_nested(item)}" for key, item in value.items()))
-    return (
-        f"<{type(value).__name__}>"
-        if type(value).__str__ is object.__str__ and not isinstance(value, int)
-        else str(value)
-    )
+    # Python's default spelling holds an address, which would differ from run to run.
+    has_spelling = isinstance(value, int) or any("__str__" in vars(cls) for cls in type(value).__mro__[:-1])
+    return str(value) if has_spelling else f"<{type(value).__name__}>"
 
 
 def _nested(value: Any) -> str:

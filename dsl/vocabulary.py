@@ -31,6 +31,14 @@ class Entry(NamedTuple):
     def needs_context(self) -> bool:
         return self.run is not None and self.run.__code__.co_varnames[:1] == ("context",)
 
+    def takes_none(self, position: int) -> bool:
+        """Otherwise, a call with none in that position gives none."""
+        assert self.run is not None
+        code = self.run.__code__
+        name = code.co_varnames[min(position, code.co_argcount)] if position < len(code.co_varnames) else ""
+        annotation = str(self.run.__annotations__.get(name, "Any"))
+        return "None" in annotation or annotation.startswith("Any")
+
 
 TYPES: dict[str, type] = {}
 FUNCTIONS: dict[str, Entry] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
+from dataclasses import replace
 from typing import Any
 
 from rulecheck.dsl.errors import EvaluationError, RulecheckError
@@ -111,15 +112,16 @@ class Review:
         section = next(section for section in self.pack.sections if section.id == rule.section)
         for owner in (section, rule):
             if owner.applies and not self.evaluator.value(owner.applies, scope):
-                reason = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
-                return self._bare(rule, "N/A", reason)
+                why = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
+                return self._bare(rule, "N/A", why)
         findings: list[Finding] = []
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
         distinct = dict.fromkeys(sorted(findings, key=lambda finding: (finding.path, finding.line, finding.column)))
         severities = {finding.severity for finding in distinct}
         status: Status = "FAIL" if "fail" in severities else "WARN" if "warn" in severities else "PASS"
-        reason = note = None
+        reason: str | None = None
+        note: str | None = None
         if doubts and (status == "PASS" or (status == "WARN" and rule.severity == "fail")):
             status, reason = "UNKNOWN", "; ".join(list(dict.fromkeys(doubts))[:3])
         if status == "PASS":
@@ -159,11 +161,10 @@ class Review:
             if not isinstance(excuse, Unknown) and excuse:
                 severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
         place = self.evaluator.value(check.at, site.scope) if check.at else None
+        fix = self.text(check.fix, site.scope)
         if isinstance(place, Finding):
-            span = next(file for file in self.target.opened() if file.path == place.path).at_line(place.line)
-        else:
-            span = span_of(place) or site.span  # type: ignore[assignment]
-        return self.finding_at(span, severity, message, check.id, self.text(check.fix, site.scope))
+            return replace(place, severity=severity, message=message, check=check.id, fix=fix)
+        return self.finding_at(span_of(place) or site.span, severity, message, check.id, fix)
 
     def finding_at(self, span: Span | None, severity: str, message: str, check: str | None, fix: str | None) -> Finding:
         span = span or span_of(self.target.main)

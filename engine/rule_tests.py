@@ -139,7 +139,8 @@ def _mistakes(
         wanted = "UNKNOWN" if expects_unknown else status
         if result.status != wanted and (wanted or result.status in ("UNKNOWN", "ERROR", "N/A")):
             expected = f", and should be {wanted}" if wanted else ""
-            yield f"{result.id} is {result.status}{expected}: {result.reason or result.note or result.findings[0].message}"
+            cause = result.reason or result.note or result.findings[0].message
+            yield f"{result.id} is {result.status}{expected}: {cause}"
     said = " ".join([*(f"{f.message} {f.fix}" for f in findings), *(f"{r.reason} {r.note}" for r in results)])
     for words in as_words(test.spec.get("says")):
         if words not in said:

@@ -114,7 +114,8 @@ def _section(section: SectionResult, width: int, paint: Painter) -> Iterator[str
     else:
         detail = str(section.metrics.get("summary") or (passed[0].note if len(passed) == 1 else plural(passed, "rule")))
     first, *rest = textwrap.wrap(detail, max(WIDTH - width - 13, 30), break_on_hyphens=False) or [""]
-    yield f"  {paint(section.status.ljust(7), section.status)}  {printable(section.title):<{width}}  {paint(first, 'quiet')}"
+    status = paint(section.status.ljust(7), section.status)
+    yield f"  {status}  {printable(section.title):<{width}}  {paint(first, 'quiet')}"
     yield from (" " * (width + 13) + paint(line, "quiet") for line in rest)
 
 

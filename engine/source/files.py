@@ -17,7 +17,7 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from . import parsing, queries
-from .languages import language_for
+from .languages import Language, language_for
 from .nodes import Node, Span
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class File:
         return self.target.role_of(self.relative)
 
     @cached_property
-    def grammar(self) -> Any:
+    def grammar(self) -> Language | None:
         return language_for(self.name)
 
     @fact
@@ -158,6 +158,7 @@ class File:
 
     def matches(self, query: str) -> list[queries.Match]:
         if query not in self._derived:
+            assert self.grammar is not None
             self.require_valid()
             self._derived[query] = queries.compiled(query, self.grammar.name).run(self)
         found: list[queries.Match] = self._derived[query]
@@ -176,6 +177,7 @@ class File:
 
 
 def _parse(file: File) -> tree_sitter.Tree:
+    assert file.grammar is not None
     try:
         return parsing.parse(file.grammar.prepare(file) if file.grammar.prepare else file.source, file.grammar.name)
     except parsing.UnparsableError as error:

@@ -98,7 +98,7 @@ class Target:
     def _allowed(self) -> tuple[str, ...]:
         named = [self.settings.parameters[name] for name, each in self.pack.parameters.items() if each.kind == "path"]
         by_user = [path for path in named if path and path in self.settings.named_paths]
-        return tuple(os.path.join(os.path.realpath(path), "") for path in (self.folder, self.repository, *by_user))
+        return tuple(os.path.join(os.path.realpath(path), "") for path in (self.folder, str(self.repository), *by_user))
 
     def allows(self, location: str) -> bool:
         return "\0" not in location and (os.path.realpath(location) + os.sep).startswith(self._allowed)

@@ -6,6 +6,7 @@ Nothing is imported or run. What is not known becomes a symbol, and a branch on 
 from __future__ import annotations
 
 import ast
+import contextlib
 import math
 from collections.abc import Callable
 from typing import Any
@@ -43,11 +44,11 @@ _BUILTINS: dict[str, Callable[..., Any]] = {
 }
 
 
-class _Return(Exception):  # noqa: N818
+class _Return(Exception):
     """Leaves a function."""
 
 
-class _Jump(Exception):  # noqa: N818
+class _Jump(Exception):
     """`break` or `continue`."""
 
 
@@ -100,10 +101,8 @@ class Host(HostExpressions):
             self.script = scripts.pop(0)
             self.decisions, self.assertions, self.sites, self.samples = {}, [], [], dict(samples)
             self.steps = self.depth = 0
-            try:
+            with contextlib.suppress(_DeadEndError, GivenUpError, RecursionError):
                 self.invoke(function, [], dict(arguments))
-            except (_DeadEndError, GivenUpError, RecursionError):
-                pass
             found += self.sites
             taken = list(self.decisions.values())
             scripts += [[*taken[:index], False] for index in range(len(self.script), len(taken))]
@@ -359,10 +358,8 @@ class Host(HostExpressions):
         method = callee.label.rpartition(".")[2]
         dtype = next((each for each in given if isinstance(each, Scalar)), None) or self.dialect.types.get(f".{method}")
         first = given[0] if given and isinstance(given[0], Opaque) else None
-        names_a_type = (
-            any(keyword.arg == "dtype" for keyword in node.keywords)
-            or method in ("to", "type", "astype")
-            and any("dtype" in getattr(each, "label", "") for each in given)
+        names_a_type = any(keyword.arg == "dtype" for keyword in node.keywords) or (
+            method in ("to", "type", "astype") and any("dtype" in getattr(each, "label", "") for each in given)
         )
         if dtype is None and not names_a_type and method.endswith(tuple(self.dialect.keeps_type)):
             dtype = callee.dtype or (first.dtype if first else None)
@@ -370,12 +367,12 @@ class Host(HostExpressions):
         measured = (
             callee.measured
             or callee.label == "len"
-            or numeric
-            and any((t := as_term(each)) and t.uses("measure") for each in given)
+            or (numeric and any((t := as_term(each)) and t.uses("measure") for each in given))
         )
         if method == "size" and len(given) == 1:
             return Opaque(f"{callee.label.removesuffix('size')}shape[{given[0]}]", measured=True)
-        label = f"{callee.label}({', '.join(str(getattr(each, 'label', each if is_plain(each) or isinstance(each, Term) else '…')) for each in given)})"
+        words = [getattr(each, "label", each if is_plain(each) or isinstance(each, Term) else "…") for each in given]
+        label = f"{callee.label}({', '.join(map(str, words))})"
         return Opaque(label[:200], bool(measured), None if measured else dtype)
 
 

@@ -108,7 +108,7 @@ class HostExpressions:
         return opaque(node)
 
     def spread(self, items: list[ast.expr], scope: Scope) -> list[Any]:
-        values = []
+        values: list[Any] = []
         for item in items:
             starred = isinstance(item, ast.Starred)
             value = self.evaluate(item.value if isinstance(item, ast.Starred) else item, scope)
@@ -215,7 +215,7 @@ class HostExpressions:
             return found == isinstance(operation, ast.In)
         function = OPERATOR_NAMES[type(operation)]
         if isinstance(left, Closure) or isinstance(right, Closure):
-            return (getattr(left, "tree", None) is getattr(right, "tree", None)) == (function == "eq")
+            return (left == right) == (function == "eq")
         if any(isinstance(each, Opaque | Term) for each in (left, right)):
             return self.symbolic(function, [left, right], node)
         try:

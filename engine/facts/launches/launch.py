@@ -166,7 +166,7 @@ class Launch:
         scalar = value.dtype if isinstance(value, Opaque) else value if isinstance(value, Scalar) else None
         if scalar:
             self.types[name] = scalar
-        self.given[name] = scalar.name if isinstance(value, Scalar) else value
+        self.given[name] = value.name if isinstance(value, Scalar) else value
         self.origins[name] = origin or self.origin
 
 

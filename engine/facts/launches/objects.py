@@ -34,6 +34,12 @@ class Closure:
     scope: Scope
     is_program: bool = False
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Closure) and other.tree is self.tree
+
+    def __hash__(self) -> int:
+        return hash(self.tree)
+
 
 @dataclass(frozen=True)
 class Namespace:

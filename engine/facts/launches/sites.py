@@ -28,7 +28,10 @@ def site_launches(file: File, program: Program) -> Iterator[Launch]:
 def _functions(file: File) -> list[Closure]:
     host = host_of(file.target)
     scope = host.module_scope(file)
-    holders = [scope.module.tree, *(node for node in scope.module.tree.body if isinstance(node, ast.ClassDef))]
+    holders: list[ast.Module | ast.ClassDef] = [
+        scope.module.tree,
+        *(node for node in scope.module.tree.body if isinstance(node, ast.ClassDef)),
+    ]
     found = [node for holder in holders for node in holder.body if isinstance(node, ast.FunctionDef)]
     return [Closure(scope.module, node, scope) for node in found if not host.dialect.marks(scope.module, node)]
 
@@ -47,7 +50,8 @@ def _entered(host: Host, function: Closure, fixed: dict[str, Any]) -> list[Site]
     }
     found = []
     for row in _sample_rows(host, function):
-        arguments, samples = {}, {}
+        arguments: dict[str, Any] = {}
+        samples: dict[str, Any] = {}
         for name, value in (defaults | row | fixed).items():
             arguments[name] = Opaque(name) if type(value) is int else value
             samples |= {Opaque(name).term.atoms[0].key: value} if type(value) is int else {}

@@ -85,7 +85,7 @@ def _distinct(launches: list[Launch]) -> list[Launch]:
 
 def assumptions(file: File) -> dict[str, Assumption]:
     """Comments in the file, and over them what the user gave for the run."""
-    found = {}
+    found: dict[str, Assumption] = {}
     for comment in file.comments if _ASSUME_COMMENT.search(file.text) else ():
         if written := _ASSUME_COMMENT.search(comment.text):
             origin = f"the comment at {file.name}:{comment.line}"

@@ -236,7 +236,7 @@ class DataPath:
         return next((value.detail for value in self.values if value.kind == "unknown"), None)
 
     def _ingredients(self, named: list[tuple[str, Value]]) -> list[Ingredient]:
-        first = {name: value for name, value in reversed(named)}
+        first = dict(reversed(named))
         return [Ingredient(name, first[name], first[name].dtype) for name in dict.fromkeys(name for name, _ in named)]
 
     @fact

@@ -68,7 +68,7 @@ class Expressions(Builder):
         if isinstance(chosen, ElementType) and isinstance(otherwise, ElementType):
             return chosen.promoted(otherwise)
         return (
-            otherwise if chosen is None or isinstance(chosen, Value | LoopLocal) and otherwise is not None else chosen
+            otherwise if chosen is None or (isinstance(chosen, Value | LoopLocal) and otherwise is not None) else chosen
         )
 
     def evaluate(self, node: ast.expr) -> Any:
@@ -241,9 +241,9 @@ class Expressions(Builder):
     def _subscript(self, owner: Any, index: ast.expr) -> Any:
         if type(owner) is tuple:
             parts = (index.lower, index.upper, index.step) if isinstance(index, ast.Slice) else (index,)
-            bounds = [part and self.value(self.evaluate(part)).constant for part in parts]
+            bounds: list[Any] = [part and self.value(self.evaluate(part)).constant for part in parts]
             try:
-                return owner[slice(*bounds)] if isinstance(index, ast.Slice) else owner[bounds[0]]  # type: ignore[index]
+                return owner[slice(*bounds)] if isinstance(index, ast.Slice) else owner[bounds[0]]
             except (TypeError, IndexError, ValueError):
                 return self.unknown("an item of a list cannot be worked out", *owner)
         value = self.value(owner)

@@ -242,7 +242,7 @@ class Descriptor(Step):
     @fact
     def block(self) -> list[Term]:
         """The block's extents."""
-        return self._known("block", self.block_values and [value.term for value in self.block_values])
+        return self._known("block", None if self.block_values is None else [each.term for each in self.block_values])
 
     @fact
     def dtype(self) -> ElementType:

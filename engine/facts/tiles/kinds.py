@@ -395,7 +395,7 @@ def _access(call: Call, kind: str) -> tuple[Access, Shape | None]:
 
 @kind
 def _load(call: Call) -> Value:
-    """Reads through a pointer, with `mask` and `other`; or through a descriptor at `offsets`; with `indices`, a gather."""
+    """Reads through a pointer, with `mask` and `other`, or a descriptor, at `offsets`. With `indices`, a gather."""
     access, extents = _access(call, "gather" if "indices" in call.named else "load")
     dtype = access.descriptor.dtype if access.descriptor else ElementType(None, (access.tensor or "?",))
     operands = [*access.address, *filter(None, (access.mask, access.other))]

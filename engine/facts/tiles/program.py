@@ -147,7 +147,8 @@ class Program:
 
     @fact_method
     def demands(self, relation: str, size: Term, bound: Term) -> bool:
-        """Whether an assertion, here or at every launch site, demands that `size` is a `multiple` of `bound`, or `at_most` it."""
+        """Whether an assertion, here or at every launch site, demands that `size` is a `multiple` of `bound`, or
+        `at_most` it."""
         asserted = [value.term for value in self.trace.assertions]
         sites = [launch for launch in self.launches if launch.variant is None] or self.launches
         return _is_demanded(asserted, relation, size, bound) or all(

@@ -242,7 +242,7 @@ class LoopShape:
                     if a.kind == "lane"
                 ]
                 if step != 0 and (
-                    step in by_lane or offset.kind == "counter" or not by_lane and bool(load.extents) and step != 1
+                    step in by_lane or offset.kind == "counter" or (not by_lane and bool(load.extents) and step != 1)
                 ):
                     return True
         return False

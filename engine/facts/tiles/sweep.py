@@ -65,7 +65,7 @@ def _speaks_of(guard: Term, moving: set[Atom]) -> bool:
     return bool(own) and own <= moving
 
 
-def _sample_numbers(trace: Trace, atoms: list[Atom]) -> Numbers:
+def _sample_numbers(trace: Trace, atoms: list[Atom], own_block: Term) -> Numbers:
     """Small blocks, and sizes one past a multiple of their block."""
     pairs = [
         pair
@@ -75,6 +75,8 @@ def _sample_numbers(trace: Trace, atoms: list[Atom]) -> Numbers:
     ]
     sizes = {name for extent, _ in pairs for name in extent.symbols}
     numbers = {_key(name): _WHOLE_AXIS if name in sizes else _BLOCK for _, block in pairs for name in block.symbols}
+    # Other blocks are larger, so that counting tiles by the wrong block falls short.
+    numbers |= {key: 2 * _BLOCK for key in numbers if key not in [atom.key for atom in own_block.atoms]}
     fresh = 0
     for atom in atoms:
         if atom.kind == "symbol" and atom.label in sizes and atom.key not in numbers:
@@ -108,7 +110,7 @@ class _Player:
             numbers = {atom.key: launch.numbers[atom.key] for atom in self.atoms if atom.kind == "symbol"}
             trials = [{name: launch.programs_along(atom) for name, atom in self.grid.items()}]
         else:
-            numbers = _sample_numbers(self.axis.at.trace, self.atoms)
+            numbers = _sample_numbers(self.axis.at.trace, self.atoms, self.block)
             trials = [{name: counts[i % 3] for i, name in enumerate(self.grid)} for counts in _PROGRAM_COUNTS]
         extent, block = self.extent.evaluate(numbers), self.block.evaluate(numbers)
         alone = self._offsets(numbers, dict.fromkeys(self.grid, 1))

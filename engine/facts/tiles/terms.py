@@ -395,6 +395,9 @@ def _add(left: Term, right: Term) -> Term:
 def _subtract(left: Term, right: Term) -> Term:
     if right.kind == "mod" and right.operands[0] == left:
         return compute("floor", *right.operands) * right.operands[1]
+    for atom in right.atoms:
+        if atom.kind == "floor" and atom.operands[0] == left and right == Term.of(atom) * atom.operands[1]:
+            return compute("mod", *atom.operands)
     return left - right
 
 

@@ -64,6 +64,16 @@ checks:
       `{overrun.axis.access.descriptor}`, whose extent is {sweep.extent}.
     fix: End the loop at `tl.minimum(start + per_core, total)`.
 
+  - id: clamped-too-low
+    each: >-
+      kernel in kernels if not rounded_down(kernel)
+      for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in short_axes(kernel)
+                           if is_shared(axis) and sharing_loop(axis).stop.uses("min")], by="loop")
+    downgrade: gap_excuse(kernel, [share.axis])
+    at: share.loop
+    evidence: The share's end is clamped to less than the total, so part of `{share.axis.extent}` goes to no program.
+    fix: Clamp to the same total that the share was computed from.
+
   - id: unclamped-pointer-share
     each: kernel in kernels for loop in unclamped_pointer_loops(kernel)
     evidence: The share's end, `{loop.stop}`, is not clamped to the total.

@@ -54,6 +54,15 @@ checks:
       along axis {share.axis.position} of `{share.axis.access.descriptor}`.
     fix: Take the start and the step of a share from `tl.program_id` and `tl.num_programs` of the same axis.
 
+  - id: stops-short
+    each: kernel in kernels if not rounded_down(kernel) for axis in unique(short_axes(kernel), by="extent")
+    downgrade: gap_excuse(kernel, [axis])
+    at: innermost_loop(axis)
+    evidence: >-
+      The loops stop short of `{axis.extent}`. With {axis.sweep().given}, element {axis.sweep().missed} along axis
+      {axis.position} of `{axis.access.descriptor}` is never reached.
+    fix: Bound the loop, and clamp the share, by the number of tiles along that axis.
+
   - id: single-tile
     each: kernel in kernels for axis in unique(single_tiles(kernel), by="extent")
     downgrade: >-

@@ -59,3 +59,23 @@ define:
   single_tiles(kernel): >-
     [axis for axis in kernel.axes if axis.offset == 0 and axis.can_overhang and not kernel.is_compile_time(axis.extent)
      if not is_whole(kernel, axis) and not is_rounded_up(kernel, axis) and not is_peeled(kernel, axis)]
+
+  # An axis that its loops are meant to cover whole: they are bounded by its own extent, or by mistake by another
+  # extent of the same tensor, and no other access takes the rest.
+  is_meant_whole(kernel, axis):
+    let:
+      bounds: axis.offset.parts("symbol")
+      unused: not any(axis.extent in loop.trips.parts("symbol") for loop in kernel.loops)
+    value: >-
+      axis.extent.kind == "symbol" and not axis.offset.uses("loaded")
+      and all(symbol in blocks(kernel) or has_size(kernel, symbol) for symbol in bounds)
+      and all(floor.uses("counter") for floor in axis.offset.parts("floor"))
+      and (axis.extent in bounds or unused and any(extent in bounds for extent in axis.access.descriptor.shape))
+      and not any(other.access.tensor == axis.access.tensor and other.position == axis.position
+                  and other.offset != axis.offset and other.sweep().missed != none
+                  and other.sweep().missed != axis.sweep().missed for other in kernel.axes)
+  short_axes(kernel): >-
+    [axis for axis in kernel.axes if axis.offset.uses("counter") and axis.extent != none
+     if not axis.offset.uses("program_id") or axis.offset.uses("program_count")
+     if axis.sweep().missed > 0 and axis.sweep().dropped == none and axis.offset.remainder(axis.block) == 0
+     if is_meant_whole(kernel, axis)]
