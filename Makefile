@@ -21,6 +21,7 @@ lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python scripts/typecheck.py
+	$(BIN)/python scripts/generate_docs.py --check
 
 docs: $(VENV)/installed
 	$(BIN)/python scripts/generate_docs.py

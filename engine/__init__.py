@@ -1,7 +1,7 @@
 """rulecheck: a declarative rules engine.
 
-    pack = rulecheck.load_pack("spyre")
-    for report in rulecheck.check(pack, "kernels/"):
+    pack = rulecheck.load_pack("rules/")
+    for report in rulecheck.check(pack, "src/"):
         print(report.target, report.verdict)
 
 The names in `__all__` are the public API. Every other module may change.

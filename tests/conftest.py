@@ -1,0 +1,98 @@
+import json
+import os
+import shutil
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import rulecheck
+from rulecheck.cli.main import run
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "examples"
+MANIFEST = "format: 1\nname: demo\nversion: 1\nsections: [{id: rules}]\n"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def reports(self):
+        return json.loads(self.out)["reports"]
+
+
+def write(folder, files):
+    for name, text in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+    return folder
+
+
+def rule_of(report, rule_id):
+    return next(rule for rule in report.rules if rule.id == rule_id)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["RULECHECK_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def spyre(private_cache):
+    return rulecheck.load_pack("spyre")
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs the command line in this process, from the test's own folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def kernel(tmp_path):
+    """A copy of the compliant example, at kernels/rms_norm."""
+    return Path(shutil.copytree(EXAMPLES / "kernels/rms_norm", tmp_path / "kernels/rms_norm"))
+
+
+@pytest.fixture
+def make_pack(tmp_path):
+    def make(rule, manifest="", name="rule.yaml"):
+        files = {"pack.yaml": MANIFEST + textwrap.dedent(manifest), f"rules/{name}": rule}
+        return rulecheck.load_pack(write(tmp_path / "pack", files))
+
+    return make
+
+
+@pytest.fixture
+def review(tmp_path, make_pack):
+    """The result of one rule on some files."""
+
+    def run_rule(rule, files, manifest=""):
+        (tmp_path / "target").mkdir(exist_ok=True)
+        target = write(tmp_path / "target", {"a.py": files} if isinstance(files, str | bytes) else files)
+        return next(rulecheck.check(make_pack(rule, manifest), target)[0].rules)
+
+    return run_rule
+
+
+@pytest.fixture
+def evaluate(review):
+    """An expression's value, as evidence prints it."""
+
+    def value_of(expression, files=None, manifest=""):
+        rule = json.dumps({"id": "r", "where": True, "let": {"v": expression}, "evidence": "{v}"})
+        result = review(rule, files or {}, manifest)
+        return result.findings[0].message if result.findings else f"{result.status}: {result.reason}"
+
+    return value_of
