@@ -18,4 +18,27 @@ evidence: >-
   This dot works on tiles of rank {len(op.input.shape)}; the compiler takes 2 or 3.
 fix: >-
   Collapse the leading axes first. If it must stay, write `# [gap] dot rank — reason` above it.
-examined: "{plural(sites, 'site')}{', annotated' if sites else ''}"
+examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+
+tests:
+  - name: rank 4
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          a = tl.zeros([2, 2, B, B], tl.float16)
+          c = tl.dot(a, a)  # expect: fail
+    says: 'rank 4'
+  - name: annotated
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          a = tl.zeros([2, 2, B, B], tl.float16)
+          # [gap] dot rank — two batch axes
+          c = tl.dot(a, a)
+  - name: collapsed to rank 3 first
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          a = tl.zeros([2, 2, B, B], tl.float16)
+          b = tl.reshape(a, [4, B, B])
+          c = tl.dot(b, b)

@@ -17,7 +17,25 @@ let:
   near: "[access, access.descriptor]"
 where: not is_annotated(kernel, near, this)
 evidence: >-
-  `{access.descriptor}` is used for a {access.kind} with the block [{access.descriptor.block}].
+  `{access.descriptor}` is used for a {access.kind} with the block [{access.descriptor.block}], but the compiler
+  needs a rank of 2 or more and a leading extent of 1.
 fix: >-
   Use a block of `[1, BLOCK]`, and describe a vector as `[n, 1]`. If it must stay, write `# [gap] gather block — reason` above it.
-examined: "{plural(sites, 'site')}{', annotated' if sites else ''}"
+examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+
+tests:
+  - name: a block of two rows
+    sample: lookup
+    edit:
+      - ['[1, BD]', '[2, BD]']
+      - ['table.gather(ids.load([0]), 0)', 'table.gather(ids.load([0]), 0)  # expect: fail']
+  - name: a block of rank 1
+    sample: lookup
+    edit:
+      - ['[V, D], [D, 1], [1, BD]', '[V], [1], [1]']
+      - ['table.gather(ids.load([0]), 0)', 'table.gather(ids.load([0]), 0)  # expect: fail']
+  - name: annotated
+    sample: lookup
+    edit: [['[1, BD])', '[2, BD])  # [gap] gather block — rows come in pairs']]
+  - name: one row, beside a plain store of many
+    sample: lookup

@@ -18,4 +18,43 @@ evidence: >-
   `{descriptor}` starts at `{brief(descriptor.base.node)}`, a pointer plus an offset, which the compiler cannot lower yet.
 fix: >-
   Describe the whole tensor, and move the offset into the load or store. If it must stay, write `# [gap] offset base — reason` above it.
-examined: "{plural(sites, 'site')}{', annotated' if sites else ''}"
+examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+
+tests:
+  - name: an offset, through a local
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          row = x_ptr + M * N
+          x = tl.make_tensor_descriptor(row, [N], [1], [B])  # expect: fail
+  - name: an annotation of another gap
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] dot rank — not lowered
+          x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])  # expect: fail
+  - name: annotated above, or on the line
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] offset base — the row is chosen at run time
+          x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])
+          y = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])  # [gap] offset base — as above
+  - name: a pointer that is only renamed
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          base = x_ptr
+          x = tl.make_tensor_descriptor(base, [M + N], [1], [B])
+  - name: the descriptor profile has no gaps
+    sample: row_sum
+    files:
+      tensor_descriptor.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, M, N, B: tl.constexpr):
+            x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])
+    set: {profile: descriptor}
+    status: N/A

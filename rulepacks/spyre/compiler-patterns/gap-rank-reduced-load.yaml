@@ -16,9 +16,33 @@ each: >-
 let:
   near: "[op, load, load.access.descriptor]"
 at: op
+# A cast in between stops the folding. Such a site may carry the annotation without its being stale, but need not.
 where: load == reshape_input(op) and not is_annotated(kernel, near, this)
 evidence: >-
   This reshape drops the leading unit axes of a tile loaded from `{load.access.descriptor}`: [{load.shape}] to [{op.result.shape}].
 fix: >-
   Keep the block's rank, and reduce with `keep_dims=True`. If it must stay, write `# [gap] rank-reduced load — reason` above it.
-examined: "{plural(sites, 'site')}{', annotated' if sites else ''}"
+examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+
+tests:
+  - name: the leading unit axis is dropped
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N, N], [N * N, N, 1], [1, B, B])
+          tile = x.load([0, 0, 0])
+          flat = tl.reshape(tile, [B, B])  # expect: fail
+  - name: annotated above the descriptor
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] rank-reduced load — the dot needs a matrix
+          x = tl.make_tensor_descriptor(x_ptr, [M, N, N], [N * N, N, 1], [1, B, B])
+          flat = x.load([0, 0, 0]).reshape(B, B)
+  - name: a reshape that merges axes, and one of a computed tile
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N, N], [N * N, N, 1], [1, B, B])
+          merged = tl.reshape(x.load([0, 0, 0]), [B * B])
+          computed = tl.reshape(x.load([0, 0, 0]) * 2, [B, B])

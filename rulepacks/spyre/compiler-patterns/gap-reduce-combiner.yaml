@@ -18,4 +18,37 @@ evidence: >-
   This reduction's combiner is not a plain sum, product, minimum, maximum or bitwise operation.
 fix: >-
   Build it from plain reductions. If it must stay, write `# [gap] reduce combiner — reason` above it.
-examined: "{plural(sites, 'site')}{', annotated' if sites else ''}"
+examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+
+tests:
+  - name: a difference
+    source: |
+      @triton.jit
+      def combine(a, b):
+          return a - b
+
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+          r = tl.reduce(x.load([0, 0]), 1, combine)  # expect: fail
+  - name: annotated
+    source: |
+      @triton.jit
+      def combine(a, b):
+          return a - b
+
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+          # [gap] reduce combiner — no plain form
+          r = tl.reduce(x.load([0, 0]), 1, combine)
+  - name: a plain maximum in a helper
+    source: |
+      @triton.jit
+      def combine(a, b):
+          return tl.maximum(a, b)
+
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+          r = tl.reduce(x.load([0, 0]), 1, combine)

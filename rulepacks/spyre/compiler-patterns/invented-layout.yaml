@@ -22,3 +22,17 @@ evidence: >-
   strides [{descriptor.strides}].
 fix: Describe the logical tensor, and mark the split with `tl.spyre_tensor_layout`.
 examined: "{plural(sites, 'descriptor')}"
+
+tests:
+  - name: an axis factored into sticks
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N // 64, M, 64], [64, N, 1], [1, B, 64])  # expect: fail
+  - name: a logical axis that happens to be one stick wide
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N, 64], [N * 64, 64, 1], [1, B, 64])
+  - name: a split that a marker states
+    sample: marked

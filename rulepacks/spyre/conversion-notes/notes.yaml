@@ -26,10 +26,13 @@ checks:
     fix: Say why each was added.
   - id: gaps
     let:
-      omitted: >-
-        unique([gap_name(comment) for comment in gap_comments
-                if plain_words(gap_name(comment)) not in plain_words(section.body)])
-    where: section and omitted and (len(omitted) < len(unique([gap_name(c) for c in gap_comments])) or not section.body.matches(r"(?i)\bgaps?\b"))
+      names: unique([gap_name(comment) for comment in gap_comments])
+      omitted: "[name for name in names if plain_words(name) not in plain_words(section.body)]"
+      # Notes that name no gap may still describe them all in words of their own. "No gaps" does not.
+      paraphrased: >-
+        omitted == names and section.body.matches(r"(?i)\bgaps?\b")
+        and not section.body.matches(r"(?i)\b(no|without)\W+(\w+\W+){0,2}gaps?\b|\bgaps?\W+none\b")
+    where: section and omitted and not paraphrased
     at: section
     evidence: The notes do not mention the kernel's `# [gap]` for {listed(omitted)}.
     fix: List each gap and where it is.
@@ -43,3 +46,70 @@ checks:
     evidence: The notes name `{name}`, which no file of this kernel has.
     fix: Bring the notes up to date.
 examined: the section names every added parameter and gap, and nothing that is gone
+
+tests:
+  - name: no file
+    sample: row_sum
+    delete: conversion-notes.md
+    status: WARN
+    says: 'There is no conversion-notes.md'
+  - name: no section
+    sample: row_sum
+    edit: [[conversion-notes.md, '## Spyre-aware conversion', '## Changes']]
+    status: WARN
+    says: 'has no heading'
+  - name: an added parameter is omitted
+    sample: row_sum
+    edit:
+      - [conversion-notes.md, '`BM` of ', '']
+      - [conversion-notes.md, '## Spyre-aware conversion', '## Spyre-aware conversion  # expect: warn']
+    says: '`BM`'
+  - name: a gap is omitted
+    sample: row_sum
+    edit:
+      - ['    bands =', "    # [gap] atomic add — not lowered\n    bands ="]
+      - [conversion-notes.md, '## Spyre-aware conversion', '## Spyre-aware conversion  # expect: warn']
+    says: '`atomic add`'
+  - name: a gap is denied
+    sample: row_sum
+    edit:
+      - ['    bands =', "    # [gap] atomic add — not lowered\n    bands ="]
+      - [conversion-notes.md, 'rows.', 'rows. There are no compiler gaps.']
+      - [conversion-notes.md, '## Spyre-aware conversion', '## Spyre-aware conversion  # expect: warn']
+  - name: a name that is gone
+    sample: row_sum
+    edit: [[conversion-notes.md, 'rows.', 'rows, `TILE` at a time.  # expect: warn']]
+    says: '`TILE`'
+  - name: a named gap, and an old name in another section
+    sample: row_sum
+    edit:
+      - ['    bands =', "    # [gap] atomic add — not lowered\n    bands ="]
+      - [conversion-notes.md, 'rows.', "rows. The atomic add does not lower.\n\n## History\n\n`TILE` is gone."]
+  - name: the descriptor profile looks for its own heading
+    sample: row_sum
+    files:
+      tensor_descriptor.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, M, N, B: tl.constexpr):
+            x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+    set: {profile: descriptor}
+    status: WARN
+    says: '"descriptor"'
+  - name: and accepts any that has the word
+    sample: row_sum
+    files:
+      tensor_descriptor.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, M, N, BM: tl.constexpr, BN: tl.constexpr):
+            x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [BM, BN])
+    edit: [[conversion-notes.md, '## Spyre-aware conversion', '## Move to descriptors']]
+    set: {profile: descriptor}
+  - name: a fixture needs no notes
+    sample: fixture
+    status: N/A

@@ -8,3 +8,15 @@ where: >-
 evidence: "`{call.name}` works on a block pointer, which Spyre cannot lower."
 fix: Build a descriptor with `tl.make_tensor_descriptor`, and pass the offsets to each load and store.
 examined: "{plural(sites, 'call')} examined"
+
+tests:
+  - name: making and advancing a block pointer
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          p = tl.make_block_ptr(x_ptr, [N], [1], [0], [B], [0])  # expect: fail
+          p = tl.advance(p, [B])  # expect: fail
+          p = p.advance([B])  # expect: fail
+  - name: a comment that names one
+    sample: row_sum
+    edit: [['    bands =', "    # was tl.make_block_ptr(x_ptr) and tl.advance\n    bands ="]]

@@ -30,3 +30,23 @@ checks:
     evidence: The original takes {listed(dropped)}; here the strides of {listed(computed)} are computed from sizes.
     fix: Keep the stride arguments, so that views still work.
 examined: "{plural(descriptors, 'descriptor')}"
+
+tests:
+  - name: a compile-time shape
+    sample: row_sum
+    edit:
+      - ['M, N, BM:', 'M: tl.constexpr, N, BM:']
+      - ['[1], [BM])', '[1], [BM])  # expect: warn']
+  - name: a stride argument replaced by a size
+    sample: row_sum
+    edit:
+      - [original.py, 'N, BN:', 'N, row_stride, BN:']
+      - [original.py, 'row * N', 'row * row_stride']
+      - ['[BM, BN])', '[BM, BN])  # expect: warn']
+    says: '`row_stride`'
+  - name: the original computed its strides too, and one extent stays a run-time value
+    sample: row_sum
+    edit: [['M, N, BM:', 'M, N: tl.constexpr, BM:']]
+  - name: a fixture has no callers
+    sample: fixture
+    status: N/A

@@ -9,3 +9,16 @@ where: launch != none or (stride in descriptor.shape and stride != 1 and 1 in de
 evidence: The last stride of `{descriptor}` is `{stride}`, not 1 {given(launch, stride.symbols) if launch else ""}.
 fix: Order the axes so that the contiguous one is last, and transpose the tile if need be.
 examined: "{plural(sites, 'descriptor')}"
+
+tests:
+  - name: a literal stride
+    sample: row_sum
+    edit: [['[N, 1], [BM, BN])', '[N, 2], [BM, BN])  # expect: fail']]
+  - name: a column-major tensor
+    sample: row_sum
+    edit: [['[N, 1], [BM, BN])', '[1, M], [BM, BN])  # expect: fail']]
+  - name: a stride argument may well be 1
+    source: |
+      @triton.jit
+      def k(x_ptr, N, stride, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [stride], [B])

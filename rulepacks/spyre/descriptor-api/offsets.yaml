@@ -11,18 +11,38 @@ let:
         for count in rest.parts("ceil") + rest.parts("floor") if rest.uses("counter") or rest.uses("program_id"))
   divides: >-
     all(launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0 for launch in kernel.launches)
+  unaligned: rest != 0 and not divides
+  unscaled: counts_tiles and (axis.sweep() == none or axis.sweep().missed != none)
 checks:
   - id: unscaled-counter
-    where: rest != 0 and counts_tiles and not divides and (axis.sweep() == none or axis.sweep().missed != none)
+    where: unaligned and unscaled
     evidence: >-
       The offset `{axis.access.offsets[axis.position - (1 if axis.access.indices else 0)].node}` on axis {axis.position}
       of `{axis.access.descriptor}` counts tiles of `{axis.block}`, but an offset counts elements.
     fix: Multiply it by `{axis.block}`.
   - id: not-a-multiple
     severity: warn
-    where: rest != 0 and not divides and not (counts_tiles and (axis.sweep() == none or axis.sweep().missed != none))
+    where: unaligned and not unscaled
     evidence: >-
       The offset on axis {axis.position} of `{axis.access.descriptor}` is not built as a multiple of `{axis.block}`:
       it includes `{brief(rest)}`.
     fix: Count in tiles and multiply by `{axis.block}`, or give the shifted part an axis or a descriptor of its own.
 examined: "{plural(sites, 'offset')}"
+
+tests:
+  - name: a tile counter that is not scaled
+    sample: row_sum
+    edit: [['[band * BM, col]).to(tl.float32)', '[band, col]).to(tl.float32)  # expect: fail']]
+    says: 'Multiply it by `BM`'
+  - name: a shifted offset
+    sample: row_sum
+    edit: [['[band * BM, col]).to(tl.float32)', '[band * BM, col + 1]).to(tl.float32)  # expect: warn']]
+  - name: a stepping loop, and a counter scaled through a local
+    sample: row_sum
+    edit: [['out_desc.store([band * BM], total)', "row = BM * band\n        out_desc.store([row], total)"]]
+  - name: zero, and any index on an axis of extent 1
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [1, B])
+          x.store([M - 1, 0], x.load([tl.program_id(0), 0]))

@@ -16,3 +16,14 @@ checks:
     evidence: "`{access.descriptor}` has rank {len(access.descriptor.block)}, but is given {plural(access.offsets, 'offset')}."
     fix: Pass one offset for each axis.
 examined: "{plural(descriptors, 'descriptor')} and their accesses"
+
+tests:
+  - name: a stride is missing
+    sample: row_sum
+    edit: [['[N, 1], [BM, BN])', '[1], [BM, BN])  # expect: fail']]
+    says: '2 extents, 1 stride'
+  - name: an offset too many
+    sample: row_sum
+    edit: [['out_desc.store([band * BM], total)', 'out_desc.store([band * BM, 0], total)  # expect: fail']]
+  - name: a gather takes indices and one offset
+    sample: lookup

@@ -13,3 +13,39 @@ evidence: >-
   {"which its statement does not hit" if is_open(first(named)) else "which the compiler has closed"}.
 fix: Remove the comment, or move it to the statement that hits the gap.
 examined: "{plural(sites, 'annotation')}"
+
+tests:
+  - name: the statement does not hit the gap
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] offset base — the row is chosen at run time  # expect: fail
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+    says: 'does not hit'
+  - name: it hits another gap
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] dot rank — not lowered  # expect: fail
+          # [gap] offset base — the row is chosen at run time
+          x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])
+  - name: a current annotation, stacked on one that the pack does not know
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] offset base — the row is chosen at run time
+          # [gap] atomic add — not lowered
+          x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])
+  - name: the descriptor profile has no gaps
+    sample: row_sum
+    files:
+      tensor_descriptor.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, M, N, B: tl.constexpr):
+            # [gap] offset base — the row is chosen at run time
+            x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+    set: {profile: descriptor}
+    status: N/A

@@ -5,8 +5,32 @@ data:
   keywords: [order, boundary_check, padding_option]
 query: (call) @call
 each: keyword in call.keywords
-where: call.callee.startswith("triton.") and keyword.name in this.data.keywords
+where: >-
+  keyword.name in this.data.keywords
+  and (call.callee.startswith("triton.") or call.receiver.derives_from("triton.language.make_tensor_descriptor"))
 at: keyword
 evidence: "`{keyword.name}` has no meaning on Spyre."
 fix: Remove it. To pad with another value, select it after the load.
 examined: "{plural(sites, 'keyword')} examined"
+
+tests:
+  - name: each keyword
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          p = tl.make_block_ptr(x_ptr, [N], [1], [0], [B], order=[0])  # expect: fail
+          a = tl.load(p, boundary_check=[0])  # expect: fail
+          b = tl.load(p, padding_option="zero")  # expect: fail
+  - name: a keyword left on a descriptor load
+    sample: row_sum
+    edit:
+      - ['[band * BM, col]).to(tl.float32)', '[band * BM, col], boundary_check=[0]).to(tl.float32)  # expect: fail']
+  - name: the same keyword on another library
+    source: |
+      import numpy
+
+      TABLE = numpy.zeros(4, order="C")
+
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])

@@ -22,3 +22,19 @@ checks:
     where: option.name in this.data.settings
     evidence: "`{option.name}` is a setting for a GPU, and `{kernel}` is launched with it."
 examined: the kernel file and {plural([launch for kernel in kernels for launch in kernel.launches if launch.node], "launch")}
+
+tests:
+  - name: on a loop
+    sample: row_sum
+    edit: [['range(0, N, BN):', 'tl.range(0, N, BN, num_stages=3):  # expect: fail']]
+  - name: as a parameter
+    sample: row_sum
+    edit: [['BN: tl.constexpr):', 'BN: tl.constexpr, num_warps: tl.constexpr = 4):  # expect: fail']]
+  - name: at the launch
+    sample: row_sum
+    edit: [[wrapper.py, 'BN=64)', 'BN=64, num_warps=4)  # expect: fail']]
+  - name: at a launch of the original
+    sample: row_sum
+    edit:
+      - [wrapper.py, "import triton\n", "from .original import row_sum_gpu\n"]
+      - [wrapper.py, 'BN=64)', "BN=64)\n    row_sum_gpu[(M,)](x, out, N, BN=64, num_warps=4)"]

@@ -11,5 +11,31 @@ data:
 query: "[(call) @use (decorator [(attribute) (identifier)] @use)]"
 where: use.resolved in this.data.removed
 evidence: "`{use.resolved.replace('triton.language', 'tl')}` {this.data.removed[use.resolved]}."
-fix: Remove it, and fix the block sizes at the launch.
+fix: Remove it{"" if use.resolved.startswith("triton.language") else ", and pass one set of block sizes at the launch"}.
 examined: "{sites} calls and decorators examined"
+
+tests:
+  - name: autotuning
+    source: |
+      @triton.autotune(  # expect: fail
+          [triton.Config({"B": 64})],  # expect: fail
+          key=["N"])
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+  - name: hints, under any import
+    source: |
+      from triton.language import multiple_of as aligned
+
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          tl.assume(N > 0)  # expect: fail
+          M = aligned(M, 16)  # expect: fail
+          lanes = tl.max_contiguous(tl.arange(0, B), B)  # expect: fail
+  - name: comments and strings
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          """No triton.autotune(...) here."""
+          # tl.assume(N > 0)
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])

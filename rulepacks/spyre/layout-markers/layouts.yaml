@@ -66,3 +66,57 @@ checks:
     evidence: This split layout does not arrive as a `tl.constexpr` argument, so it fits one element type only.
     fix: Pass the layout in from the launch.
 examined: "{plural(layout_markers, 'marker')}, under each launch"
+
+tests:
+  - name: whole sticks; the axis that is not split may have any extent
+    sample: marked
+  - name: a layout with no split may be written in place
+    sample: marked
+    edit: [['layout(x, LAYOUT)', 'layout(x, [1, 0])']]
+  - name: no marker
+    sample: row_sum
+    status: N/A
+  - name: a dimension out of range
+    sample: marked
+    edit:
+      - [lower.py, '64), 0,', '64), 2,']
+      - ['layout(x, LAYOUT)', 'layout(x, LAYOUT)  # expect: fail']
+    says: 'names dimension 2'
+  - name: two mods
+    sample: marked
+    edit: [[lower.py, '"floordiv"', '"mod"']]
+    status: FAIL
+    says: 'has dimension 1 as'
+  - name: the stick of another type
+    sample: marked
+    edit: [[lower.py, '*fp16', '*fp32']]
+    status: FAIL
+    says: 'holds 32 elements'
+  - name: a ragged extent
+    sample: marked
+    edit: [[lower.py, '"N": 256', '"N": 200']]
+    status: FAIL
+    says: 'its extent is 200'
+  - name: a block under one stick
+    sample: marked
+    edit: [[lower.py, '"BN": 128', '"BN": 32']]
+    status: FAIL
+    says: 'its block has only 32'
+  - name: a split of gathered rows
+    sample: marked
+    edit:
+      - [lower.py, '[(1, "floordiv", 64), 0, (1, "mod", 64)]', '[(0, "floordiv", 64), 1, (0, "mod", 64)]']
+      - ['x.load([0, 0])', 'x.gather(tl.arange(0, 8), 0)']
+    status: FAIL
+    says: 'picked by index'
+  - name: a split written in place
+    sample: marked
+    edit: [['layout(x, LAYOUT)', 'layout(x, [(1, "floordiv", 64), 0, (1, "mod", 64)])']]
+    status: FAIL
+    says: 'does not arrive'
+  - name: a split held in a local
+    sample: marked
+    edit:
+      - ['tl.spyre_tensor_layout(x, LAYOUT)', "SPLIT: tl.constexpr = [(1, \"floordiv\", 64), 0, (1, \"mod\", 64)]\n    tl.spyre_tensor_layout(x, SPLIT)"]
+    status: FAIL
+    says: 'does not arrive'

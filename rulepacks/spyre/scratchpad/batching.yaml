@@ -20,3 +20,31 @@ fix: >-
   Items with differing control flow can be batched by masking. A batch too large leaves cores idle: keep
   `cdiv({batch.axis.extent}, BLOCK_ITEMS)` at {param.cores} or more.
 examined: "{peak_summary}; no loop reduces one item at a time in an almost empty scratchpad"
+
+tests:
+  - name: one row at a time
+    sample: row_sum
+    edit:
+      - [wrapper.py, 'BM=16', 'BM=1']
+      - ['bands)):', 'bands)):  # expect: warn']
+    says: 'BLOCK_ITEMS = 64'
+  - name: the batch is lowered to keep every core busy
+    sample: row_sum
+    edit: [[wrapper.py, 'M, N, BM=16', '256, N, BM=1']]
+    status: WARN
+    says: 'BLOCK_ITEMS = 8'
+  - name: the batch is lowered to fit half the scratchpad
+    sample: row_sum
+    edit: [[wrapper.py, 'BM=16, BN=64', 'BM=1, BN=12288']]
+    status: WARN
+    says: 'BLOCK_ITEMS = 8'
+  - name: a small peak, but rows are batched already
+    sample: row_sum
+  - name: one row at a time, but a large one
+    sample: row_sum
+    edit: [[wrapper.py, 'BM=16, BN=64', 'BM=1, BN=65536']]
+  - name: one row at a time, but no reduction
+    sample: row_sum
+    edit:
+      - [wrapper.py, 'BM=16', 'BM=1']
+      - ['total += tl.sum(x * x, axis=1)', 'total += 1.0']
