@@ -7,41 +7,26 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import math
-from collections.abc import Callable
 from typing import Any
+
+from rulecheck.dsl.values import UndecidedError
 
 from ...source.files import File
 from ...source.targets import Target
 from ..python.imports import imported_file
 from ..python.module import module_of, parameters_of
 from ..tiles import terms
-from ..tiles.dialect import Dialect, Scalar
+from ..tiles.dialect import Dialect
 from ..tiles.terms import Term
-from .host_expressions import LONGEST_LOOP, GivenUpError, HostExpressions, opaque
-from .objects import Bound, Closure, Gridded, Namespace, Opaque, Scope, Site, Table, as_term, is_plain
+from .host_expressions import GivenUpError, opaque
+from .host_library import HostLibrary
+from .objects import Bound, Closure, Gridded, Namespace, Opaque, Partial, Scope, Site, Table, as_term
 
 _MOST_PATHS = 48
+# After this many steps on one target, only the first path through each function is followed.
+_THOROUGH_STEPS = 300_000
 _CALL_DEPTH = 16
-_PURE_METHODS = ("get", "items", "keys", "values", "pop", "setdefault", "append", "extend", "insert", "index")
-_TEXT_METHODS = ("lower", "upper", "strip", "split", "startswith", "endswith", "bit_length")
-_BUILTINS: dict[str, Callable[..., Any]] = {
-    "len": len,
-    "list": list,
-    "tuple": tuple,
-    "set": list,
-    "sorted": sorted,
-    "reversed": lambda items: list(reversed(items)),
-    "enumerate": lambda *given: list(enumerate(*given)),
-    "zip": lambda *given, strict=False: list(zip(*given, strict=False)),
-    "range": lambda *given: list(range(*given)[:LONGEST_LOOP]),
-    "sum": lambda items: sum(items),
-    "any": any,
-    "all": all,
-    "abs": abs,
-    "math.prod": math.prod,
-    "math.ceil": math.ceil,
-}
+_LONGEST_WHILE = 24
 
 
 class _Return(Exception):
@@ -64,7 +49,7 @@ def _new_host(target: Target) -> Host:
     return Host(target.derived(Dialect))
 
 
-class Host(HostExpressions):
+class Host(HostLibrary):
     def __init__(self, dialect: Dialect) -> None:
         super().__init__(dialect)
         self.modules: dict[File, Scope] = {}
@@ -73,6 +58,7 @@ class Host(HostExpressions):
         self.script: list[bool] = []
         self.decisions: dict[str, bool] = {}
         self.depth = 0
+        self.effort = 0
 
     def module_scope(self, file: File) -> Scope:
         if file not in self.modules:
@@ -95,7 +81,7 @@ class Host(HostExpressions):
         found: list[Site] = []
         scripts: list[list[bool]] = [[]]
         kept = self.sites
-        for _ in range(_MOST_PATHS):
+        for _ in range(_MOST_PATHS if self.effort < _THOROUGH_STEPS else 1):
             if not scripts:
                 break
             self.script = scripts.pop(0)
@@ -104,10 +90,18 @@ class Host(HostExpressions):
             with contextlib.suppress(_DeadEndError, GivenUpError, RecursionError):
                 self.invoke(function, [], dict(arguments))
             found += self.sites
+            self.effort += self.steps
             taken = list(self.decisions.values())
             scripts += [[*taken[:index], False] for index in range(len(self.script), len(taken))]
         self.sites, self.samples, self.script, self.assertions = kept, {}, [], []
         return found
+
+    def result_of(self, function: Closure, arguments: dict[str, Any]) -> Any:
+        """What a function returns on its first path, or None if it does not."""
+        self.decisions, self.steps = {}, 0
+        with contextlib.suppress(_DeadEndError, GivenUpError, RecursionError):
+            return self.invoke(function, [], arguments)
+        return None
 
     def decide(self, value: Any) -> bool:
         value = self.concrete(value)
@@ -134,14 +128,15 @@ class Host(HostExpressions):
     def _resolved(self, name: Opaque, scope: Scope) -> Any:
         if name.label in self.dialect.types and "." in name.label:
             return self.dialect.types[name.label]
-        found = (
-            None
-            if name.label.partition(".")[0] in self.dialect.libraries
-            else imported_file(scope.module.file, name.label)
-        )
-        if found is None or not self._has_code(found[0]):
+        if name.label.partition(".")[0] in self.dialect.libraries:
             return name
-        value: Any = Namespace(self.module_scope(found[0]))
+        try:
+            found = imported_file(scope.module.file, name.label)
+            if found is None or not self._has_code(found[0]):
+                return name
+            value: Any = Namespace(self.module_scope(found[0]))
+        except UndecidedError:
+            return name
         for part in found[1]:
             value = self.attribute(value, part)
         return value
@@ -159,6 +154,9 @@ class Host(HostExpressions):
             label, measured = getattr(value, "label", ast.unparse(target)), getattr(value, "measured", False)
             for index, element in enumerate(target.elts):
                 self.assign(element, value[index] if fits else Opaque(f"{label}[{index}]", measured), scope)
+        elif isinstance(target, ast.Attribute):
+            if isinstance(holder := self.evaluate(target.value, scope), Namespace) and holder.definition:
+                holder.scope.names[target.attr] = value
         elif isinstance(target, ast.Subscript):
             owner, key = self.evaluate(target.value, scope), self.evaluate(target.slice, scope)
             if isinstance(owner, Table):
@@ -199,12 +197,18 @@ class Host(HostExpressions):
                 self._block(body if self.decide(self.evaluate(test, scope)) else otherwise, scope)
             case ast.Assert(test):
                 self._assume(self._test(test, scope))
-            case ast.For() | ast.While():
-                self._loop(statement, scope)
+            case ast.For():
+                self._for(statement, scope)
+            case ast.While():
+                self._while(statement, scope)
+            case ast.ClassDef(name):
+                scope.names[name] = self._class(statement, scope)
+            case ast.With(items) if any(map(_expects_an_error, items)):
+                pass
             case ast.With(_, body) | ast.Try(body):
                 self._block(body, scope)
             case ast.Delete([ast.Subscript(owner, key)]) if isinstance(table := self.evaluate(owner, scope), Table):
-                self._method(Bound(table, "pop"), [self.evaluate(key, scope), None], {}, statement)
+                self.method(Bound(table, "pop"), [self.evaluate(key, scope), None], Table(), statement)
             case ast.Return(value):
                 raise _Return(self.evaluate(value, scope) if value else None)
             case ast.Break() | ast.Continue():
@@ -212,7 +216,7 @@ class Host(HostExpressions):
             case ast.Raise():
                 raise _DeadEndError
 
-    def _test(self, test: ast.expr, scope: Scope) -> Any:
+    def _test(self, test: ast.expr, scope: Scope) -> Term:
         """A condition as one term, without branching on its parts."""
         if not isinstance(test, ast.BoolOp):
             return terms.truth(term) if (term := as_term(self.evaluate(test, scope))) is not None else terms.ONE
@@ -225,22 +229,38 @@ class Host(HostExpressions):
         if isinstance(test, Term):
             self.assertions.append(test)
 
-    def _loop(self, statement: ast.For | ast.While, scope: Scope) -> None:
-        if isinstance(statement, ast.While):
-            before = dict(scope.names)
-            measured = getattr(as_term(self.evaluate(statement.test, scope)), "uses", lambda _: False)("measure")
-        for item in self.items(self.evaluate(statement.iter, scope)) if isinstance(statement, ast.For) else [None]:
-            try:
-                if isinstance(statement, ast.For):
-                    self.assign(statement.target, item, scope)
-                self._block(statement.body, scope)
-            except _Jump as jump:
-                if isinstance(jump.args[0], ast.Break):
-                    break
-        if isinstance(statement, ast.While):
-            scope.names |= {
-                name: Opaque(name, measured) for name, old in before.items() if scope.names[name] is not old
-            }
+    def _for(self, statement: ast.For, scope: Scope) -> None:
+        for item in self.items(self.evaluate(statement.iter, scope)):
+            self.assign(statement.target, item, scope)
+            if not self._iteration(statement.body, scope):
+                break
+
+    def _while(self, statement: ast.While, scope: Scope) -> None:
+        """Runs for as long as the test may hold. If constants never end it, what it changes is not known."""
+        before = dict(scope.names)
+        for _ in range(_LONGEST_WHILE):
+            test = self._test(statement.test, scope)
+            if test == 0 or not self._iteration(statement.body, scope):
+                return
+        for name, old in before.items():
+            if (new := scope.names[name]) is not old:
+                grew = isinstance(old, int) and isinstance(new, int) and new > old
+                scope.names[name] = Opaque(name, grew and test.uses("measure"))
+
+    def _iteration(self, body: list[ast.stmt], scope: Scope) -> bool:
+        """Returns whether the loop goes on."""
+        try:
+            self._block(body, scope)
+        except _Jump as jump:
+            return not isinstance(jump.args[0], ast.Break)
+        return True
+
+    def _class(self, definition: ast.ClassDef, scope: Scope) -> Namespace:
+        inner = Scope(scope.module, scope)
+        for base in reversed(self.spread(definition.bases, scope)):
+            inner.names |= base.scope.names if isinstance(base, Namespace) else {}
+        self._block(definition.body, inner)
+        return Namespace(inner, definition)
 
     def call(self, node: ast.Call, scope: Scope) -> Any:
         callee = self.evaluate(node.func, scope)
@@ -251,24 +271,38 @@ class Host(HostExpressions):
             if keyword.arg:
                 self.put(named, keyword.arg, value, scope, keyword)
             elif isinstance(value, Table):
-                named.update(value)
-                named.sites.update(value.sites)
-        if isinstance(callee, Gridded):
-            self._launch(callee, positional, named, node, scope)
-            return None
-        if isinstance(callee, Closure) and not callee.is_program and self.depth < _CALL_DEPTH:
-            return self.invoke(callee, positional, named)
-        if isinstance(callee, Bound):
-            return self._method(callee, positional, named, node)
-        return self._library_call(callee, positional, named, node) if isinstance(callee, Opaque) else opaque(node)
+                named.merge(value)
+        while isinstance(callee, Partial):
+            callee, positional, named = callee.callee, callee.positional + positional, Table(callee.named).merge(named)
+        match callee:
+            case Gridded():
+                return self._launch(callee, positional, named, node, scope)
+            case Closure(is_program=False) if self.depth < _CALL_DEPTH:
+                return self.invoke(callee, positional, named)
+            case Namespace(definition=ast.ClassDef()) if self.depth < _CALL_DEPTH:
+                return self._instance(callee, positional, named)
+            case Bound():
+                return self.method(callee, positional, named, node)
+            case Opaque():
+                return self.library_call(callee, positional, named, node, scope)
+        return opaque(node)
+
+    def _instance(self, owner: Namespace, positional: list[Any], named: Table) -> Namespace:
+        instance = Namespace(Scope(owner.scope.module, names=dict(owner.scope.names)), owner.definition)
+        if isinstance(constructor := owner.scope.names.get("__init__"), Closure):
+            self.invoke(constructor, [instance, *positional], named)
+        else:
+            instance.scope.names |= dict(zip(owner.fields, positional, strict=False)) | named
+        return instance
 
     def _launch(self, gridded: Gridded, positional: list[Any], named: Table, node: ast.Call, scope: Scope) -> None:
-        grid = gridded.grid
+        program, grid = gridded.program, gridded.grid
         if isinstance(grid, Closure):
-            order = [parameter.arg for parameter, _ in parameters_of(gridded.program.tree)]
+            order = [parameter.arg for parameter, _ in parameters_of(program.tree)]
             grid = self.invoke(grid, [Table(dict(zip(order, positional, strict=False)) | named)], {})
-        site = Site(scope.module, node, gridded.program, grid, positional, named, tuple(self.assertions), self.samples)
-        self.sites.append(site)
+        known = tuple(self.assertions)
+        written = getattr(grid, "tree", None)
+        self.sites.append(Site(scope.module, node, program, grid, positional, named, known, self.samples, written))
 
     def invoke(self, function: Closure, positional: list[Any], named: dict[str, Any]) -> Any:
         spec, scope = function.tree.args, Scope(function.module, function.scope)
@@ -298,87 +332,10 @@ class Host(HostExpressions):
             self.depth -= 1
         return None
 
-    def _method(self, method: Bound, positional: list[Any], named: dict[str, Any], node: ast.AST) -> Any:
-        owner, name = method.owner, method.name
-        if isinstance(owner, Table) and name == "update":
-            for source in (*positional, named):
-                owner.update(source if isinstance(source, dict) else {})
-                owner.sites.update(getattr(source, "sites", {}))
-            return None
-        if name == "copy" and isinstance(owner, Table | list):
-            return type(owner)(owner)
-        if isinstance(owner, Term):
-            return Opaque(opaque(node).label, owner.uses("measure"))
-        if name not in (_PURE_METHODS if isinstance(owner, dict | list) else _TEXT_METHODS):
-            return opaque(node)
-        try:
-            result = getattr(owner, name)(*(self.concrete(each) for each in positional[:1]), *positional[1:])
-        except (AttributeError, LookupError, TypeError, ValueError):
-            return opaque(node)
-        if isinstance(owner, list):
-            del owner[LONGEST_LOOP:]
-        return list(result) if name in ("items", "keys", "values") else result
 
-    def _library_call(self, callee: Opaque, positional: list[Any], named: Table, node: ast.Call) -> Any:
-        name, first = callee.label, positional[0] if positional else None
-        if callee.imported:
-            if name in ("dict", "copy.copy", "copy.deepcopy") and (first is None or isinstance(first, dict)):
-                copied = _deep_copy(first) if name == "copy.deepcopy" else Table(first or {})
-                self._method(Bound(copied, "update"), [], named, node)
-                return copied
-            if name in ("getattr", "hasattr") and len(positional) > 1 and isinstance(first, Closure | Namespace):
-                found = self.attribute(first, str(positional[1]))
-                return found if name == "getattr" else not isinstance(found, Opaque)
-            entry = self.dialect.entry(name)
-            if entry and (entry.kind == "identity" or (entry.kind == "number" and not isinstance(first, str | float))):
-                return first
-            if entry and entry.spec.get("function") in terms.FUNCTIONS:
-                result, *others = (
-                    first
-                    if len(positional) == 1 and isinstance(first, list | tuple) and first
-                    else positional or [None]
-                )
-                for other in others:
-                    result = self.symbolic(entry.spec["function"], [result, other], node)
-                return (
-                    result
-                    if others or entry.spec["function"] in ("min", "max")
-                    else self.symbolic(entry.spec["function"], [result], node)
-                )
-            given = [self.concrete(each) for each in positional] if name == "range" else positional
-            if name in _BUILTINS and not any(isinstance(each, Opaque | Term) for each in given):
-                try:
-                    return _BUILTINS[name](*given)
-                except (TypeError, ValueError, ArithmeticError):
-                    return opaque(node)
-        return self._unknown_result(callee, [*positional, *named.values()], node)
-
-    def _unknown_result(self, callee: Opaque, given: list[Any], node: ast.Call) -> Opaque:
-        """Keeps what can still be told: a tensor's element type, and whether a number follows a tensor's size."""
-        method = callee.label.rpartition(".")[2]
-        dtype = next((each for each in given if isinstance(each, Scalar)), None) or self.dialect.types.get(f".{method}")
-        first = given[0] if given and isinstance(given[0], Opaque) else None
-        names_a_type = any(keyword.arg == "dtype" for keyword in node.keywords) or (
-            method in ("to", "type", "astype") and any("dtype" in getattr(each, "label", "") for each in given)
-        )
-        if dtype is None and not names_a_type and method.endswith(tuple(self.dialect.keeps_type)):
-            dtype = callee.dtype or (first.dtype if first else None)
-        numeric = callee.label.startswith("math.") or callee.label in ("int", "round", "float")
-        measured = (
-            callee.measured
-            or callee.label == "len"
-            or (numeric and any((t := as_term(each)) and t.uses("measure") for each in given))
-        )
-        if method == "size" and len(given) == 1:
-            return Opaque(f"{callee.label.removesuffix('size')}shape[{given[0]}]", measured=True)
-        words = [getattr(each, "label", each if is_plain(each) or isinstance(each, Term) else "…") for each in given]
-        label = f"{callee.label}({', '.join(map(str, words))})"
-        return Opaque(label[:200], bool(measured), None if measured else dtype)
-
-
-def _deep_copy(value: Any) -> Any:
-    if not isinstance(value, Table):
-        return [_deep_copy(item) for item in value] if isinstance(value, list) else value
-    copied = Table(value)
-    copied.update({key: _deep_copy(item) for key, item in value.items()})
-    return copied
+def _expects_an_error(item: ast.withitem) -> bool:
+    """A test that demands an exception launches with values that are wrong on purpose."""
+    match item.context_expr:
+        case ast.Call(function, [ast.Name(error) | ast.Attribute(_, error), *_]):
+            return error.endswith(("Error", "Exception")) and not ast.unparse(function).endswith("suppress")
+    return False

@@ -15,7 +15,20 @@ from ..tiles import terms
 from ..tiles.arithmetic import OPERATOR_NAMES
 from ..tiles.dialect import Dialect, Scalar
 from ..tiles.terms import Term
-from .objects import Bound, Closure, Gridded, Namespace, Opaque, Scope, Table, as_term
+from .objects import (
+    Bound,
+    Closure,
+    Gridded,
+    Members,
+    Namespace,
+    Opaque,
+    Partial,
+    Row,
+    Scope,
+    Table,
+    as_term,
+    is_measured,
+)
 
 LONGEST_LOOP = 4096
 
@@ -64,8 +77,14 @@ class HostExpressions:
                 return value
             case ast.Name(name):
                 return self.lookup(name, scope)
-            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-                return (tuple if isinstance(node, ast.Tuple) else list)(self.spread(items, scope))
+            case ast.Tuple(items):
+                row = Row(self.spread(items, scope))
+                row.tree = node
+                return row
+            case ast.List(items):
+                return self.spread(items, scope)
+            case ast.Set(items):
+                return Members(self.spread(items, scope))
             case ast.Dict(keys, values):
                 return self._table(keys, values, scope)
             case ast.Attribute(owner, name):
@@ -128,8 +147,7 @@ class HostExpressions:
             if key:
                 self.put(table, self.evaluate(key, scope), value, scope, key)
             elif isinstance(value, Table):
-                table.update(value)
-                table.sites.update(value.sites)
+                table.merge(value)
         return table
 
     def items(self, value: Any) -> list[Any]:
@@ -150,11 +168,10 @@ class HostExpressions:
 
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Namespace):
-            return self.lookup(name, owner.scope)
+            return self._member(owner, name) if owner.definition else self.lookup(name, owner.scope)
         if isinstance(owner, Closure) and isinstance(owner.tree, ast.FunctionDef):
             self.program_tests += owner.is_program
-            parameters = [parameter.arg for parameter, _ in parameters_of(owner.tree)]
-            return {"arg_names": parameters, "__name__": owner.tree.name, "fn": owner}.get(name, Opaque(name))
+            return _function_attribute(owner, owner.tree, name)
         if isinstance(owner, Opaque):
             dotted = f"{owner.label}.{name}"
             if owner.imported:
@@ -163,6 +180,12 @@ class HostExpressions:
                 return owner.dtype
             return Opaque(dotted, owner.measured or name in self.dialect.measures, owner.dtype)
         return Bound(owner, name) if isinstance(owner, dict | list | str | int | Term) else Opaque(name)
+
+    def _member(self, owner: Namespace, name: str) -> Any:
+        member = owner.scope.names.get(name, Opaque(f"self.{name}"))
+        if isinstance(member, Closure) and not member.is_program and takes_owner(member):
+            return Partial(member, [owner], Table())
+        return member
 
     def _subscript(self, owner: Any, index: Any, node: ast.expr) -> Any:
         if isinstance(owner, Closure) and owner.is_program:
@@ -186,11 +209,9 @@ class HostExpressions:
         if any(isinstance(each, Opaque | Term) for each in operands):
             return self.symbolic(OPERATOR_NAMES.get(type(operation), ""), operands, node)
         if isinstance(operation, ast.BitOr) and all(isinstance(each, Table) for each in operands):
-            merged = Table(operands[0] | operands[1])
-            merged.sites = operands[0].sites | operands[1].sites
-            return merged
+            return Table(operands[0]).merge(operands[1])
         try:
-            return apply_operator(operation, *operands)
+            return apply_operator(operation, *(tuple(each) if isinstance(each, Row) else each for each in operands))
         except NotConstantError:
             return opaque(node)
 
@@ -202,7 +223,7 @@ class HostExpressions:
         result = terms.apply(function, found) if whole else None
         if result is None:
             dtype = next((each.dtype for each in operands if isinstance(each, Opaque)), None)
-            return Opaque(opaque(node).label, any(each.uses("measure") for each in found), dtype)
+            return Opaque(opaque(node).label, any(map(is_measured, found)), dtype)
         return result if result.value is None else result.value
 
     def _compare(self, operation: ast.cmpop, left: Any, right: Any, node: ast.expr) -> Any:
@@ -222,6 +243,29 @@ class HostExpressions:
             return getattr(operator, function)(left, right)
         except TypeError:
             return opaque(node)
+
+
+def takes_owner(method: Closure) -> bool:
+    return [parameter.arg for parameter in method.tree.args.args[:1]] in (["self"], ["cls"])
+
+
+def _function_attribute(function: Closure, tree: ast.FunctionDef, name: str) -> Any:
+    """What a launcher can ask of a function to tell it from another."""
+    parameters = [parameter.arg for parameter, _ in parameters_of(tree)]
+    if name == "params":
+        return [record(function.scope, {"name": each}) for each in parameters]
+    answers = {
+        "arg_names": parameters,
+        "parameters": Table(dict.fromkeys(parameters)),
+        "fn": function,
+        "__name__": tree.name,
+        "__module__": f"{function.module.file.target.name}.{function.module.file.name.removesuffix('.py')}",
+    }
+    return answers.get(name, Opaque(name))
+
+
+def record(scope: Scope, fields: dict[str, Any]) -> Namespace:
+    return Namespace(Scope(scope.module, names=fields))
 
 
 def opaque(node: ast.AST) -> Opaque:

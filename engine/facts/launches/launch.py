@@ -44,19 +44,18 @@ class Launch:
         default_factory=list
     )
     given: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Term] = field(default_factory=dict)
     types: dict[str, Scalar] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)
     # The parameters that are sizes of tensors. Asked late, because the program is traced after its launches are found.
     sizes: Callable[[], list[str]] = list
     assertions: tuple[Term, ...] = ()
     samples: dict[str, Any] = field(default_factory=dict)
+    _terms: dict[Term, Term] = field(default_factory=dict)
+    _settled: dict[Term, Term] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.origin
-
-    @cached_property
-    def values(self) -> dict[str, Term]:
-        return {name: term for name, value in self.given.items() if (term := as_term(value)) is not None}
 
     @cached_property
     def numbers(self) -> dict[str, Any]:
@@ -68,14 +67,18 @@ class Launch:
     @fact_method
     def term(self, term: Term) -> Term:
         """A term of the program, in the launcher's terms. A size read off a tensor is a part of the kind `measure`."""
-        return term.substitute(lambda atom: self.values.get(atom.label) if atom.kind == "symbol" else None)
+        if term not in self._terms:
+            self._terms[term] = term.substitute(lambda a: self.values.get(a.label) if a.kind == "symbol" else None)
+        return self._terms[term]
 
     @fact_method
     def settle(self, term: Term) -> Term:
         """The same, with the launcher's default and sample values put in."""
-        return self.term(term).substitute(
-            lambda atom: as_term(self.samples[atom.key]) if atom.key in self.samples else None
-        )
+        if term not in self._settled:
+            self._settled[term] = self.term(term).substitute(
+                lambda atom: as_term(self.samples[atom.key]) if atom.key in self.samples else None
+            )
+        return self._settled[term]
 
     @fact_method
     def number(self, term: Term) -> int | None:
@@ -85,10 +88,7 @@ class Launch:
     @fact_method
     def cap(self, term: Term) -> int | None:
         """The greatest value that a term can have here, if constants and the launcher's own tests bound it."""
-        margins = [
-            test.operands[0] for each in self.assertions for test in terms.conjuncts(each) if test.kind == "nonnegative"
-        ]
-        term = self.term(term)
+        margins, term = self._margins, self.term(term)
         bounded = (bound for margin in margins if (bound := (margin + term).value) is not None)
 
         def of_leaf(atom: Atom) -> int | None:
@@ -96,6 +96,12 @@ class Launch:
             return min(tested, default=None if self._follows(atom) else self.samples.get(atom.key))
 
         return min(bounded, default=term.bound(of_leaf))
+
+    @cached_property
+    def _margins(self) -> list[Term]:
+        """What the launcher's tests show not to be negative."""
+        tests = (test for each in self.assertions for test in terms.conjuncts(each))
+        return [test.operands[0] for test in tests if test.kind == "nonnegative"]
 
     def _follows(self, atom: Atom) -> bool:
         sizes = (self.values[name] for name in self.sizes() if name in self.values)
@@ -107,6 +113,12 @@ class Launch:
         others = [self.values[name] for name in self.sizes() if name in self.values and name not in term.symbols]
         leaves = [atom for atom in self.term(term).atoms if atom.kind in ("measure", "input")]
         return any(atom.kind == "measure" or any(atom in size.atoms for size in others) for atom in leaves)
+
+    @fact_method
+    def grows(self, term: Term) -> bool:
+        """Whether it follows a size with nothing to hold it back: no constant, no test and no other argument."""
+        unbounded = self.term(term).bound(lambda atom: None if self._follows(atom) else 1) is None
+        return unbounded and self.follows_size(term) and self.cap(term) is None
 
     @fact_method
     def value(self, value: Any) -> Any:
@@ -168,6 +180,9 @@ class Launch:
             self.types[name] = scalar
         self.given[name] = value.name if isinstance(value, Scalar) else value
         self.origins[name] = origin or self.origin
+        self.values.pop(name, None)
+        if (term := as_term(self.given[name])) is not None:
+            self.values[name] = term
 
 
 def grid_of(value: Any) -> list[Term] | None:

@@ -43,9 +43,27 @@ class Closure:
 
 @dataclass(frozen=True)
 class Namespace:
-    """A module of the repository."""
+    """A module of the repository, a class, or an instance of one."""
 
     scope: Scope
+    definition: ast.ClassDef | None = None
+
+    @property
+    def fields(self) -> list[str]:
+        """A record's fields, in the order in which its constructor takes them."""
+        body = self.definition.body if self.definition else []
+        return [
+            each.target.id for each in body if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)
+        ]
+
+
+@dataclass(frozen=True)
+class Partial:
+    """Something to call, with some of its arguments given already."""
+
+    callee: Any
+    positional: list[Any]
+    named: Table
 
 
 @dataclass(frozen=True)
@@ -78,6 +96,30 @@ class Table(dict[Any, Any]):
         super().__init__(*arguments)
         self.sites: dict[Any, tuple[Module, ast.AST]] = dict(getattr(arguments[0], "sites", {})) if arguments else {}
 
+    def merge(self, other: dict[Any, Any]) -> Table:
+        self.update(other)
+        self.sites.update(getattr(other, "sites", {}))
+        return self
+
+
+class Row(tuple[Any, ...]):
+    """A tuple that knows where it was written."""
+
+    tree: ast.AST
+
+
+class Members(list[Any]):
+    """A set. It keeps its order, and its items need no hash."""
+
+    def __le__(self, other: list[Any]) -> bool:
+        return all(item in other for item in self)
+
+    def __ge__(self, other: list[Any]) -> bool:
+        return all(item in self for item in other)
+
+    issubset = __le__
+    issuperset = __ge__
+
 
 class Site(NamedTuple):
     """One launch, as one path through host code reaches it."""
@@ -87,9 +129,10 @@ class Site(NamedTuple):
     program: Closure
     grid: Any
     positional: list[Any]
-    named: dict[str, Any]
+    named: Table
     assertions: tuple[Term, ...]
     samples: dict[str, Any]
+    grid_tree: ast.AST | None
 
 
 def as_term(value: Any) -> Term | None:
@@ -98,6 +141,12 @@ def as_term(value: Any) -> Term | None:
     if isinstance(value, int | Term):
         return Term.of(value)
     return terms.literal(value) if value is None or isinstance(value, str | float) else None
+
+
+def is_measured(value: Any) -> bool:
+    """Whether a number follows a tensor's size, with no constant to bound it."""
+    term = as_term(value)
+    return term is not None and term.uses("measure") and term.cap is None
 
 
 def is_plain(value: Any) -> bool:

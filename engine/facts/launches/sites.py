@@ -4,107 +4,47 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from rulecheck.dsl.values import UndecidedError
+
 from ...source.files import File
-from ..python.module import parameters_of
+from ..python.module import Module, parameters_of
 from ..python.nodes import node_for
+from .callers import entered, functions_of, other_settings
 from .host import Host, host_of
 from .launch import Launch, Option, grid_of
-from .objects import Closure, Opaque, Scope, Site, Table
+from .objects import Closure, Namespace, Scope, Site, Table
 
 if TYPE_CHECKING:
     from ..tiles.program import Program
-
-_MOST_SAMPLE_ROWS = 24
 
 
 def site_launches(file: File, program: Program) -> Iterator[Launch]:
     for site in (*file.derived(_plain_sites), *_substituted_sites(file, program)):
         if site.program.tree is program.definition:
-            yield _launch(site, program)
-
-
-def _functions(file: File) -> list[Closure]:
-    host = host_of(file.target)
-    scope = host.module_scope(file)
-    holders: list[ast.Module | ast.ClassDef] = [
-        scope.module.tree,
-        *(node for node in scope.module.tree.body if isinstance(node, ast.ClassDef)),
-    ]
-    found = [node for holder in holders for node in holder.body if isinstance(node, ast.FunctionDef)]
-    return [Closure(scope.module, node, scope) for node in found if not host.dialect.marks(scope.module, node)]
+            yield _launch(_without_what_is_shared(site, program), program)
 
 
 def _plain_sites(file: File) -> list[Site]:
-    """Each function is entered as a caller would, with its defaults."""
+    """Each function is entered with its defaults, and with other settings for the launches that only those reach."""
     host = host_of(file.target)
-    found = [site for function in _functions(file) for site in _entered(host, function, {})]
+    found = []
+    for function in functions_of(file):
+        usual = entered(host, function, {})
+        reached = {(site.tree, site.program) for site in usual}
+        others = [site for setting in other_settings(function) for site in entered(host, function, setting)]
+        found += usual + [site for site in others if (site.tree, site.program) not in reached]
     return [*(site for site in host.sites if site.module.file is file), *found]
 
 
-def _entered(host: Host, function: Closure, fixed: dict[str, Any]) -> list[Site]:
-    """A whole number that a caller may change stays a symbol, so that what follows from it shows."""
-    defaults = {
-        each.arg: host.evaluate(default, function.scope) for each, default in parameters_of(function.tree) if default
-    }
-    found = []
-    for row in _sample_rows(host, function):
-        arguments: dict[str, Any] = {}
-        samples: dict[str, Any] = {}
-        for name, value in (defaults | row | fixed).items():
-            arguments[name] = Opaque(name) if type(value) is int else value
-            samples |= {Opaque(name).term.atoms[0].key: value} if type(value) is int else {}
-        found += host.explore(function, arguments, samples)
-    return found
-
-
-def _sample_rows(host: Host, function: Closure) -> list[dict[str, Any]]:
-    """The first value of every parametrised name, and then each other value in turn."""
-    columns = []
-    for decorator in getattr(function.tree, "decorator_list", ()):
-        if isinstance(decorator, ast.Call) and function.module.name_of(decorator.func) in host.dialect.parametrizers:
-            columns.append(_rows_of(host.spread(decorator.args, function.scope)))
-    first = {name: value for rows in columns for row in rows[:1] for name, value in row.items()}
-    return [first, *(first | row for rows in columns for row in rows[1:])][:_MOST_SAMPLE_ROWS]
-
-
-def _rows_of(arguments: list[Any]) -> list[dict[str, Any]]:
-    match arguments:
-        case [str() | list() | tuple() as names, list() | tuple() as rows, *_]:
-            keys = names.replace(",", " ").split() if isinstance(names, str) else list(map(str, names))
-            rows = [[row] if len(keys) == 1 else row for row in rows]
-            return [dict(zip(keys, row, strict=False)) for row in rows if isinstance(row, list | tuple)]
-    return []
-
-
-def _substituted_sites(file: File, program: Program) -> Iterator[Site]:
-    """A launcher that takes the program as an argument launches this one only if it tells it from its default."""
-    host = host_of(file.target)
-    ours = Closure(program.module, program.definition, Scope(program.module), is_program=True)
-    for function in _functions(file):
-        for parameter, default in parameters_of(function.tree):
-            usual = host.evaluate(default, function.scope) if default else None
-            is_program = isinstance(usual, Closure) and usual.is_program
-            if getattr(usual, "tree", None) is program.definition or not (
-                is_program or _is_launched(function, parameter.arg)
-            ):
-                continue
-            usual_sites = _entered(host, function, {})
-            host.program_tests = 0
-            for site in _entered(host, function, {parameter.arg: ours}):
-                if not _fits(site, program) or (usual_sites and not host.program_tests):
-                    continue
-                if not usual_sites and not host.program_tests and file.target.file(host.dialect.counterpart):
-                    continue
-                twins = [other for other in usual_sites if other.tree is site.tree]
-                if not any(
-                    len(o.positional) == len(site.positional)
-                    and list(o.named) == list(site.named)
-                    and str(o.grid) == str(site.grid)
-                    for o in twins
-                ):
-                    yield site
+def _program_parameters(host: Host, function: Closure) -> Iterator[tuple[str, Any]]:
+    """The parameters through which a launcher takes a program, each with its default."""
+    for parameter, default in parameters_of(function.tree):
+        usual = host.evaluate(default, function.scope) if default else None
+        if (isinstance(usual, Closure) and usual.is_program) or _is_launched(function, parameter.arg):
+            yield parameter.arg, usual
 
 
 def _is_launched(function: Closure, name: str) -> bool:
@@ -112,18 +52,79 @@ def _is_launched(function: Closure, name: str) -> bool:
     return any(isinstance(each, ast.Subscript) and getattr(each.value, "id", None) == name for each in calls)
 
 
-def _fits(site: Site, program: Program) -> bool:
-    """Whether the arguments could be meant for this program."""
+def _substituted_sites(file: File, program: Program) -> Iterator[Site]:
+    """A launcher that takes the program as an argument launches this one only if it tells it from its default."""
+    host = host_of(file.target)
+    ours = Closure(program.module, program.definition, Scope(program.module), is_program=True)
+    for function in functions_of(file):
+        for name, usual in _program_parameters(host, function):
+            if usual == ours:
+                continue
+            usual_sites = entered(host, function, {})
+            host.program_tests = 0
+            sites = entered(host, function, {name: ours})
+            if host.program_tests or not (usual_sites or file.target.file(host.dialect.counterpart)):
+                yield from (s for s in sites if _fits(s) and not any(_is_twin(s, other) for other in usual_sites))
+
+
+def _is_twin(site: Site, other: Site) -> bool:
+    same_arguments = len(site.positional) == len(other.positional) and list(site.named) == list(other.named)
+    return site.tree is other.tree and same_arguments and str(site.grid) == str(other.grid)
+
+
+def _fits(site: Site) -> bool:
+    """Whether the arguments could be meant for the site's program."""
     if any(each is Ellipsis for each in site.positional):
         return True
-    parameters = parameters_of(program.definition)
-    by_position = [parameter.arg for parameter, _ in parameters[: len(site.positional)]]
-    missing = [
-        each for each, default in parameters[len(site.positional) :] if not default and each.arg not in site.named
+    parameters, count = parameters_of(site.program.tree), len(site.positional)
+    twice = any(each.arg in site.named for each, _ in parameters[:count])
+    missing = any(not default and each.arg not in site.named for each, default in parameters[count:])
+    return count <= len(parameters) and not twice and not missing
+
+
+def _without_what_is_shared(site: Site, program: Program) -> Site:
+    """A launcher that never names this program was written for others. The grid and the options that it gives them
+    too are theirs."""
+    file = site.module.file
+    if not file.derived(_mentioned).isdisjoint((program.definition, program.module)):
+        return site
+    served = file.derived(_served_sites)
+    others = [other for other in served if other.program.module is not program.module]
+    parameters = [parameter.arg for parameter, _ in parameters_of(program.definition)]
+    named = Table(site.named)
+    for name, written in site.named.sites.items():
+        if name not in parameters and any(other.named.sites.get(name) == written for other in others):
+            named.pop(name, None)
+    grids = {str(each.grid) for each in served if each.program == site.program and each.tree is site.tree}
+    is_shared = any(other.grid_tree is site.grid_tree and str(other.grid) in grids for other in others)
+    return site._replace(named=named, grid=None if is_shared else site.grid)
+
+
+def _mentioned(file: File) -> set[ast.AST | Module]:
+    """The functions and the modules that a file's code refers to."""
+    host = host_of(file.target)
+    scope = host.module_scope(file)
+    used = {node.id for node in scope.module.parents if isinstance(node, ast.Name)}
+    values = [host.lookup(name, scope) for name in sorted(used & scope.names.keys())]
+    functions: set[ast.AST | Module] = {each.tree for each in values if isinstance(each, Closure)}
+    return functions | {each.scope.module for each in values if isinstance(each, Namespace) and not each.definition}
+
+
+def _served_sites(file: File) -> list[Site]:
+    """How a file's launchers would launch their defaults, and each program that lies beside the target's main file."""
+    host = host_of(file.target)
+    beside = []
+    for each in file.target.files("*.py"):
+        with suppress(UndecidedError):
+            beside += [value for value in host.module_scope(each).names.values() if isinstance(value, Closure)]
+    substituted = [
+        site
+        for function in functions_of(file)
+        for name, _ in _program_parameters(host, function)
+        for other in dict.fromkeys(each for each in beside if each.is_program)
+        for site in entered(host, function, {name: other})
     ]
-    return (
-        len(site.positional) <= len(parameters) and not missing and not any(name in site.named for name in by_position)
-    )
+    return [*file.derived(_plain_sites), *filter(_fits, substituted)]
 
 
 def _launch(site: Site, program: Program) -> Launch:
@@ -139,6 +140,6 @@ def _launch(site: Site, program: Program) -> Launch:
         if name in order:
             launch.set(name, value)
         else:
-            set_at = site.named.sites.get(name) if isinstance(site.named, Table) else None
+            set_at = site.named.sites.get(name)
             launch.options.append(Option(name, node_for(*set_at) if set_at else node))
     return launch

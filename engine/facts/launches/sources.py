@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from rulecheck.dsl.errors import RulecheckError, suggestion
@@ -12,16 +14,19 @@ from rulecheck.dsl.values import UndecidedError
 from ...settings import Assumption
 from ...source.files import File
 from ..python.module import parameters_of
+from ..tiles.dialect import Dialect
 from .host import host_of
+from .host_expressions import GivenUpError
 from .launch import Launch, grid_of
 from .sites import site_launches
-from .tables import table_launches, variants
+from .tables import Variant, table_launches, variants
 
 if TYPE_CHECKING:
     from ..tiles.program import Program
 
 _ASSUME_COMMENT = re.compile(r"#\s*rulecheck:\s*assume\s+(.*)", re.IGNORECASE)
 _PAIR = re.compile(r"(\w+)\s*=\s*(\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[^\s,]+)")
+_TYPE_NAME = re.compile(r"\*?(b?fp?|float|u?int|[iu])\d+\w*")
 GRID = "grid"
 
 
@@ -29,15 +34,11 @@ def launches_of(program: Program) -> list[Launch]:
     file = program.module.file
     target = file.target
     config = target.pack.tables.get("launches", {})
-    tabled = [
-        launch
-        for name in dict.fromkeys(spec["file"] for spec in config.get("tables", ()))
-        for variant in variants(target.file(name))
-        if variant.program == program.name or (variant.program is None and "program" not in variant.spec)
-        if file is target.main
-        for launch in table_launches(variant, program)
-    ]
-    sited = [launch for each in _host_files(file, config) for launch in site_launches(each, program)]
+    tabled = [launch for variant in _variants_of(program, config) for launch in table_launches(variant, program)]
+    sited: list[Launch] = []
+    for each in _host_files(file, config):
+        with _skipping(each):
+            sited += site_launches(each, program)
     for launch in sited if tabled else ():
         for name, scalar in tabled[0].types.items():
             if name not in launch.types:
@@ -54,17 +55,33 @@ def launches_of(program: Program) -> list[Launch]:
     return launches
 
 
+@contextmanager
+def _skipping(file: File) -> Iterator[None]:
+    """A source of launches that cannot be read is reported, and the program is judged without it."""
+    try:
+        yield
+    except UndecidedError as error:
+        file.target.problems.setdefault(file.path, (1, error.unknown.reason))
+    except (GivenUpError, RecursionError):
+        file.target.problems.setdefault(file.path, (1, "evaluating it passed the limit of steps"))
+
+
+def _variants_of(program: Program, config: dict[str, Any]) -> list[Variant]:
+    target = program.module.file.target
+    names = dict.fromkeys(spec["file"] for spec in config.get("tables", ()))
+    found: list[Variant] = []
+    for file in filter(None, map(target.file, names)) if program.module.file is target.main else ():
+        with _skipping(file):
+            found += variants(file)
+    return [each for each in found if each.program == program.name or "program" not in each.spec]
+
+
 def _host_files(file: File, config: dict[str, Any]) -> list[File]:
     target = file.target
     found = [file, *filter(None, map(target.file, config.get("sites", ())))]
     for folder, pattern in config.get("tests", {}).items():
         name = re.sub(r"([*?\[\\])", r"\\\1", target.name)
         found += target.files_under(folder, pattern.replace("{name}", name))
-    for each in dict.fromkeys(found):
-        try:
-            host_of(target).module_scope(each)
-        except UndecidedError:
-            raise UndecidedError(f"{each.path} may launch `{file.name}`, but could not be read") from None
     return list(dict.fromkeys(found))
 
 
@@ -94,20 +111,17 @@ def assumptions(file: File) -> dict[str, Assumption]:
 
 
 def _assume(launch: Launch, name: str, assumption: Assumption) -> None:
-    value: Any = launch.dialect.scalar(assumption.value)
-    try:
-        value = (
-            value
-            or {"true": True, "false": False}.get(assumption.value.lower())
-            or ast.literal_eval(assumption.value.capitalize() if assumption.value.isalpha() else assumption.value)
-        )
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
-        if re.fullmatch(r"\*?(b?fp?|float|u?int|[iu])\d+\w*", assumption.value):
-            known = {scalar.name for scalar in launch.dialect.types.values()}
-            raise RulecheckError(
-                f"{assumption.origin}: unknown type `{assumption.value}`.{suggestion(assumption.value, known)}"
-            ) from None
-        value = assumption.value
+    value = launch.dialect.scalar(assumption.value) or _assumed_value(assumption, launch.dialect)
     if name == GRID:
         launch.grid = grid_of(value)
     launch.set(name, value, assumption.origin)
+
+
+def _assumed_value(assumption: Assumption, dialect: Dialect) -> Any:
+    text = assumption.value
+    with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+        return ast.literal_eval(text.capitalize() if text.isalpha() else text)
+    if _TYPE_NAME.fullmatch(text):
+        known = {scalar.name for scalar in dialect.types.values()}
+        raise RulecheckError(f"{assumption.origin}: unknown type `{text}`.{suggestion(text, known)}")
+    return text

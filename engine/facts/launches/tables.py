@@ -77,13 +77,10 @@ class Variant:
     def program(self) -> str | None:
         """The name of the program that it launches."""
         found = self.raw(self.spec.get("program"))
-        return (
-            getattr(found.tree, "name", None)
-            if isinstance(found, Closure)
-            else found.label.rpartition(".")[2]
-            if isinstance(found, Opaque)
-            else None
-        )
+        if isinstance(found, Closure):
+            return getattr(found.tree, "name", None)
+        name = found.label if isinstance(found, Opaque) else found
+        return name.rpartition(".")[2] if isinstance(name, str) else None
 
 
 def _for_rules(value: Any) -> Any:

@@ -11,7 +11,7 @@ from rulecheck.dsl.values import UndecidedError
 
 from ..python.module import Function, Module, parameters_of
 from . import terms
-from .dialect import Dialect, Entry
+from .dialect import Dialect, ElementType, Entry
 from .expressions import Expressions, Frame, Helper, Imported, LoopLocal, Method
 from .graph import Descriptor, Loop, Moment, Operation, Trace, Value, only_facts
 from .kinds import KINDS, Call, Range
@@ -229,6 +229,8 @@ class Interpreter(Expressions):
         named = {keyword.arg: self.evaluate(keyword.value) for keyword in node.keywords if keyword.arg}
         if isinstance(callee, Helper):
             return self._inline(callee, positional, named)
+        if isinstance(callee, ElementType) and len(positional) == 1:
+            return self.cast(self.value(positional[0]), callee)
         if isinstance(callee, Method):
             entry, name, positional = callee.entry, f".{callee.name}", [callee.owner, *positional]
         elif isinstance(callee, Imported):
@@ -298,13 +300,9 @@ class Interpreter(Expressions):
         functions = [
             _plain_function(each, {operands[i], operands[i + inputs]}) for i, each in enumerate(results[:inputs])
         ]
-        return (
-            "custom"
-            if "custom" in functions or not functions
-            else functions[0]
-            if len(set(functions)) == 1
-            else "several"
-        )
+        if "custom" in functions or not functions:
+            return "custom"
+        return functions[0] if len(set(functions)) == 1 else "several"
 
 
 def _plain_function(result: Any, pair: set[Value]) -> str:

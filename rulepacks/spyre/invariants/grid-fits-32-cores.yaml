@@ -15,7 +15,7 @@ checks:
   - id: too-many-programs
     each: kernel in kernels for launch in kernel.launches if launch.grid
     let:
-      grows: launch.follows_size(launch.programs) and launch.cap(launch.programs) == none
+      grows: launch.grows(launch.programs)
       count: launch.number(launch.programs) or (launch.cap(launch.programs) if not launch.programs.uses("floor") else none)
     where: grows or count > param.cores
     at: launch.node or kernel
@@ -85,3 +85,70 @@ checks:
     where: not reads_program_id(kernel) and len(parallel_launches(kernel)) > 0
     evidence: "`{kernel}` never reads a program id, so {param.cores - 1} cores idle or repeat the same work."
     fix: Share its outer loop among the programs.
+tests:
+  - name: a clamped share
+    sample: row_sum
+    status: PASS
+    says: grid (32) from wrapper.py
+  - name: a strided loop
+    sample: row_sum
+    edit:
+      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(0), bands, tl.num_programs(0)):"]
+    status: PASS
+  - name: proportional shares need no clamp
+    sample: row_sum
+    edit:
+      - ["start = tl.program_id(0) * share", "pid, cores = tl.program_id(0), tl.num_programs(0)"]
+      - ["range(start, tl.minimum(start + share, bands)):", "range(pid * bands // cores, (pid + 1) * bands // cores):"]
+    status: PASS
+  - name: a capped grid
+    sample: row_sum
+    edit: [[wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(min(32, M),)](x, out, M, N, BM=16, BN=64)"]]
+    status: PASS
+  - name: too many programs
+    sample: row_sum
+    edit:
+      - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(8, 8)](x, out, M, N, BM=16, BN=64)  # expect: fail"]
+    says: up to 64 programs
+  - name: a grid that follows the problem
+    sample: row_sum
+    edit:
+      - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(triton.cdiv(M, 16),)](x, out, M, N, BM=16, BN=64)  # expect: fail"]
+    says: follows the size
+  - name: no distribution loop
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          tile = tl.program_id(0)  # expect: fail
+          x.store([tile * B], x.load([tile * B]) * 2)
+    says: directly
+  - name: a literal core count
+    sample: row_sum
+    edit:
+      - ["tl.num_programs(0)", "32"]
+      - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands)):  # expect: fail"]
+    says: one number of cores
+  - name: an unclamped share
+    sample: row_sum
+    edit: [["range(start, tl.minimum(start + share, bands)):", "range(start, start + share):  # expect: fail"]]
+    says: not clamped
+  - name: a share clamped too low
+    sample: row_sum
+    edit:
+      - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands - 1)):  # expect: fail"]
+    says: less than the total
+  - name: an unclamped share of pointers
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N):
+          share = tl.cdiv(N, tl.num_programs(0))
+          start = tl.program_id(0) * share
+          for i in range(start, start + share):  # expect: fail
+              tl.store(x_ptr + i, 0.0)
+  - name: idle cores
+    sample: row_sum
+    edit:
+      - ["range(start, tl.minimum(start + share, bands)):", "range(bands):"]
+      - ["start = tl.program_id(0) * share", ""]
+      - ["BN: tl.constexpr):", "BN: tl.constexpr):  # expect: warn"]

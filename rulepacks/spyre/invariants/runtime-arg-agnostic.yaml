@@ -78,3 +78,56 @@ checks:
     where: finding != none
     at: finding
     evidence: The result is wrong on sizes that the block does not divide; see `padding`.
+tests:
+  - name: sizes rounded up
+    sample: row_sum
+    status: PASS
+  - name: rounding up by hand
+    sample: row_sum
+    edit: [["tl.cdiv(M, BM)", "(M + BM - 1) // BM"]]
+    status: PASS
+  - name: the last program takes the remainder
+    sample: row_sum
+    edit:
+      - ["tl.cdiv(bands, tl.num_programs(0))", "bands // tl.num_programs(0)"]
+      - ["range(start, tl.minimum(start + share, bands)):", "range(start, bands if tl.program_id(0) == tl.num_programs(0) - 1 else start + share):"]
+    status: PASS
+  - name: a trip count rounded down
+    sample: row_sum
+    edit: [["tl.cdiv(M, BM)", "M // BM  # expect: fail"]]
+    says: rounding down
+  - name: an assertion demands that it divides
+    sample: row_sum
+    edit: [["bands = tl.cdiv(M, BM)", "assert M % BM == 0\n    bands = M // BM  # expect: warn"]]
+  - name: a size rounded down at the launch
+    sample: row_sum
+    edit: [[wrapper.py, "M, N, BM=16, BN=64)", "M, N - N % 64, BM=16, BN=64)  # expect: fail"]]
+  - name: an unclamped share
+    sample: row_sum
+    edit: [["range(start, tl.minimum(start + share, bands)):", "range(start, start + share):  # expect: fail"]]
+    says: runs past
+  - name: shares that leave a hole
+    sample: row_sum
+    edit:
+      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(1), bands, tl.num_programs(0)):  # expect: fail"]
+    says: leave a hole
+  - name: a loop that stops short
+    sample: row_sum
+    edit: [["range(0, N, BN):", "range(0, N - BN, BN):  # expect: fail"]]
+    says: stop short
+  - name: a loop that starts late
+    sample: row_sum
+    edit:
+      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(0) + 1, bands, tl.num_programs(0)):  # expect: fail"]
+    says: element 0
+  - name: one tile for a whole axis
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          x.store([0], x.load([0]) * 2)  # expect: fail
+    says: One tile
+  - name: padding reaches a result
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "tl.sum(tl.exp(x), axis=1)  # expect: fail"]]
+    says: padding

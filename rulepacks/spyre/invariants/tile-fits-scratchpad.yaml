@@ -28,7 +28,7 @@ checks:
       rounds_size_up: any(name in kernel.sizes for part in extent.parts("power_of_two") for name in part.symbols)
       launch: >-
         first(launch for launch in kernel.launches if launch.reaches(tile.node)
-              if rounds_size_up or (launch.follows_size(extent) and launch.cap(extent) == none))
+              if rounds_size_up or launch.grows(extent))
     where: launch != none
     downgrade: is_fixture and untriggered
     evidence: >-
@@ -47,3 +47,35 @@ checks:
     evidence: >-
       `{whole.extent}` is both the tensor's extent and the block's, and no launch shows how large it is.
     fix: "Tile that axis, or state the size in a comment: `# rulecheck: assume {first(whole.extent.symbols)}=128`."
+tests:
+  - name: small tiles
+    sample: row_sum
+    status: PASS
+    says: from wrapper.py
+  - name: no launch
+    sample: row_sum
+    delete: wrapper.py
+    status: PASS
+    says: No launch gives
+  - name: an upcast overflows where the block fits
+    sample: row_sum
+    edit: [[".to(tl.float32)\n", ".to(tl.float32)  # expect: fail\n"]]
+    assume: {BN: 32768, x_ptr: fp16}
+    says: are alive here
+  - name: an extent that follows the problem
+    sample: row_sum
+    edit:
+      - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(32,)](x, out, M, N, BM=16, BN=triton.next_power_of_2(N))"]
+      - [".to(tl.float32)\n", ".to(tl.float32)  # expect: fail\n"]
+    says: follows the size
+  - name: a capped extent
+    sample: row_sum
+    edit:
+      - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(32,)](x, out, M, N, BM=16, BN=triton.next_power_of_2(min(128, N)))"]
+    status: PASS
+  - name: a whole axis of unknown size
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [N])  # expect: warn
+          x.store([0], x.load([0]) * 2)

@@ -9,8 +9,8 @@ tables:
     sites: [wrapper.py]
     tests: {tests: "test_{name}*.py"}
     counterpart: original.py
-    libraries: [torch, triton, numpy, pytest, math, copy, functools, itertools, typing, os, sys]
+    libraries: [torch, triton, numpy, pytest, math, copy, functools, itertools, typing, os, sys, inspect, types, dataclasses]
     measures: [shape, size, numel, nelement]
     keeps_type: [_like, contiguous, clone, view, reshape, flatten, squeeze, detach, cuda, cpu, to, t, transpose, permute,
       new_empty, new_zeros]
-    parametrizers: [pytest.mark.parametrize]
+    parametrizers: [pytest.mark.parametrize, pytest.param, pytest.fixture]

@@ -74,8 +74,13 @@ define:
       and not any(other.access.tensor == axis.access.tensor and other.position == axis.position
                   and other.offset != axis.offset and other.sweep().missed != none
                   and other.sweep().missed != axis.sweep().missed for other in kernel.axes)
+  # No access of the loop reaches the first tile, and no other code takes it.
+  starts_late(kernel, axis): >-
+    is_shared(axis) and sharing_loop(axis).start.remainder(axis.block).symbols == []
+    and all(other.offset == axis.offset for other in kernel.axes if other.extent == axis.extent)
   short_axes(kernel): >-
     [axis for axis in kernel.axes if axis.offset.uses("counter") and axis.extent != none
      if not axis.offset.uses("program_id") or axis.offset.uses("program_count")
-     if axis.sweep().missed > 0 and axis.sweep().dropped == none and axis.offset.remainder(axis.block) == 0
+     if axis.sweep().missed > 0 or axis.sweep().missed == 0 and starts_late(kernel, axis)
+     if axis.sweep().dropped == none and axis.offset.remainder(axis.block) == 0
      if is_meant_whole(kernel, axis)]

@@ -203,6 +203,22 @@ tables:
     triton.language.libdevice.erfc: {kind: elementwise, params: [x]}
     triton.language.libdevice.erfinv: {kind: elementwise, params: [x]}
     triton.language.libdevice.lgamma: {kind: elementwise, params: [x]}
+    triton.language.libdevice.asinh: {kind: elementwise, params: [x]}
+    triton.language.libdevice.acosh: {kind: elementwise, params: [x]}
+    triton.language.libdevice.atanh: {kind: elementwise, params: [x]}
+    triton.language.libdevice.cbrt: {kind: elementwise, params: [x]}
+    triton.language.libdevice.exp10: {kind: elementwise, params: [x]}
+    triton.language.libdevice.finitef: {kind: elementwise, params: [x]}
+    triton.language.libdevice.isfinited: {kind: elementwise, params: [x]}
+    triton.language.libdevice.popc: {kind: elementwise, params: [x]}
+    triton.language.libdevice.clz: {kind: elementwise, params: [x]}
+    triton.language.libdevice.ffs: {kind: elementwise, params: [x]}
+    triton.language.libdevice.atan2: {kind: elementwise, params: [x, y]}
+    triton.language.libdevice.copysign: {kind: elementwise, params: [x, y]}
+    triton.language.libdevice.fmod: {kind: elementwise, params: [x, y]}
+    triton.language.libdevice.hypot: {kind: elementwise, params: [x, y]}
+    triton.language.libdevice.ldexp: {kind: elementwise, params: [x, y]}
+    triton.language.libdevice.nextafter: {kind: elementwise, params: [x, y]}
     triton.language.libdevice.signbit: {kind: elementwise, params: [x]}
 
     # Reductions, scans and products
