@@ -262,6 +262,9 @@ class Term(Algebraic):
                     return int(COMPUTED["power_of_two"](a))
                 case "floor" | "ceil", [int(a), _]:
                     return int(COMPUTED[atom.kind](a, max(atom.operands[1].value or 1, 1)))
+                case "ceil", _ if atom.operands[1].kind == "ceil" and atom.operands[1].operands[0] == atom.operands[0]:
+                    # Work cut into k shares of equal size fills at most k of them.
+                    return atom.operands[1].operands[1].bound(leaf)
                 case "mod", [_, int(b)]:
                     return b - 1
             return 1 if atom.kind in ("equal", "nonnegative") else None

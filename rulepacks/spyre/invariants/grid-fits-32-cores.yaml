@@ -16,7 +16,9 @@ checks:
     each: kernel in kernels for launch in kernel.launches if launch.grid
     let:
       grows: launch.grows(launch.programs)
-      count: launch.number(launch.programs) or (launch.cap(launch.programs) if not launch.programs.uses("floor") else none)
+      # In `(a, 32 // a)` the two extents are never at their greatest together.
+      is_traded: any(floor.operands[1].value == none for floor in launch.programs.parts("floor"))
+      count: launch.number(launch.programs) or (launch.cap(launch.programs) if not is_traded else none)
     where: grows or count > param.cores
     at: launch.node or kernel
     evidence: >-
@@ -47,7 +49,8 @@ checks:
     each: >-
       kernel in kernels for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
         if axis.offset.uses("program_id") and axis.offset.uses("counter") and not axis.offset.uses("program_count")
-        if axis.extent != none or sharing_loop(axis).start.uses("program_id")], by="loop")
+        if axis.extent != none or sharing_loop(axis).start.uses("program_id")
+        if not is_within_a_team(axis)], by="loop")
     downgrade: gap_excuse(kernel, [share.axis])
     at: share.loop
     evidence: >-
@@ -86,6 +89,10 @@ checks:
     evidence: "`{kernel}` never reads a program id, so {param.cores - 1} cores idle or repeat the same work."
     fix: Share its outer loop among the programs.
 tests:
+  - name: as many programs as there are shares
+    sample: row_sum
+    edit: [[wrapper.py, "(32,)", "(triton.cdiv(M, triton.cdiv(M, 32)),)"]]
+    status: PASS
   - name: a clamped share
     sample: row_sum
     status: PASS

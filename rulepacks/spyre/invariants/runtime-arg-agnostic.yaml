@@ -54,6 +54,17 @@ checks:
       along axis {share.axis.position} of `{share.axis.access.descriptor}`.
     fix: Take the start and the step of a share from `tl.program_id` and `tl.num_programs` of the same axis.
 
+  - id: shared-twice
+    each: >-
+      kernel in kernels for axis in unique([axis for axis in shared_axes(kernel) for other in axis.access.axes
+        if other.position < axis.position and is_shared(other) and is_shared_twice(axis, other)], by="offset")
+    downgrade: is_fixture and all(launch.number(launch.programs) == 1 for launch in parallel_launches(kernel)) and untriggered
+    at: sharing_loop(axis)
+    evidence: >-
+      Two axes of `{axis.access.descriptor}` are shared out by the same program id, so only the tiles on a diagonal
+      are reached.
+    fix: Share one of the two loops, or give each its own axis of the grid.
+
   - id: stops-short
     each: kernel in kernels if not rounded_down(kernel) for axis in unique(short_axes(kernel), by="extent")
     downgrade: gap_excuse(kernel, [axis])
@@ -111,6 +122,10 @@ tests:
     edit:
       - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(1), bands, tl.num_programs(0)):  # expect: fail"]
     says: leave a hole
+  - name: one program id shares two axes
+    sample: row_sum
+    edit: [["range(0, N, BN):", "range(tl.program_id(0) * BN, N, tl.num_programs(0) * BN):  # expect: fail"]]
+    says: diagonal
   - name: a loop that stops short
     sample: row_sum
     edit: [["range(0, N, BN):", "range(0, N - BN, BN):  # expect: fail"]]

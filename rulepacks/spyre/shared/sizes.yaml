@@ -65,7 +65,7 @@ define:
   is_meant_whole(kernel, axis):
     let:
       bounds: axis.offset.parts("symbol")
-      unused: not any(axis.extent in loop.trips.parts("symbol") for loop in kernel.loops)
+      unused: not any(other.extent == axis.extent and axis.extent in other.offset.parts("symbol") for other in kernel.axes)
     value: >-
       axis.extent.kind == "symbol" and not axis.offset.uses("loaded")
       and all(symbol in blocks(kernel) or has_size(kernel, symbol) for symbol in bounds)
