@@ -15,9 +15,9 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from . import arithmetic
-from .datapath import DataPath, Stream
+from .datapath import DataPath, Stream, unwrapped
 from .graph import Access, Value
-from .sampling import LOOPED, POINTS, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
+from .sampling import EXTREME, LOOPED, POINTS, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
 
 if TYPE_CHECKING:
     from .program import Program
@@ -38,6 +38,7 @@ class Witness:
     got: Annotated[float | None, "What the second stores."]
     given: Annotated[Any, "The inputs, as a record."]
     problem: Annotated[str, "The size of the problem, in words."]
+    overflows: Annotated[bool, "Whether the data is extreme, and only the second program's result is not finite."]
 
 
 class Pairing(NamedTuple):
@@ -47,9 +48,18 @@ class Pairing(NamedTuple):
     symbols: dict[str, str]
 
 
+class Run(NamedTuple):
+    """What one program stored at each point, and the elements that it read."""
+
+    stored: list[tuple[Access, Row]]
+    touched: set[tuple[Stream, int]]
+
+
 class Outcome(NamedTuple):
     lined_up: bool
     witness: Witness | None
+    # Stores of the first program, to parts of a tensor that the second leaves alone.
+    unwritten: tuple[Access, ...] = ()
 
     @property
     def agrees(self) -> bool:
@@ -86,7 +96,8 @@ class Comparison:
         self.reads = [path.streams([load.detail for load in path.loads]) for path in self.paths]
         self.writes = [path.streams(path.stores) for path in self.paths]
         self.elements: dict[Any, Row] = {}
-        self.reference: dict[Any, tuple[list[tuple[Access, Row]], set[Any]]] = {}
+        self.reference: dict[tuple[Model, bool], Run] = {}
+        self.shapes = [LoopShape(path) for path in self.paths]
 
     def _lost(self, before: list[str], after: list[str]) -> list[str]:
         paired = _by_name(before, after)
@@ -103,14 +114,10 @@ class Comparison:
     @fact
     def lost_reads(self) -> list[str]:
         """Tensors that the first reads, and that have no counterpart among those that the second reads."""
-        return self._lost(
-            [
-                name
-                for name in self.paths[0].reads
-                if name not in self.paths[0].writes or name in self.paths[1].reads or name not in self.paths[1].writes
-            ],
-            self.paths[1].reads,
-        )
+        before, after = self.paths
+        # A tensor that the first reads back after writing it need only be written.
+        scratch = set(before.writes) & set(after.writes) - set(after.reads)
+        return self._lost([name for name in before.reads if name not in scratch], after.reads)
 
     @fact
     def lost_writes(self) -> list[str]:
@@ -167,6 +174,8 @@ class Comparison:
             for user in users
         )
         draws = [arithmetic.scatter(name, point) for point in range(POINTS)]
+        if own in path.position_symbols:
+            return [(1, 2, 0, 1, 3)[int(draw * 5)] for draw in draws]
         if tested or is_flag:
             choices = list(dict.fromkeys([*tested, *([0] if is_flag else []), 1, *([2] if 1 in tested else [])]))
             return [choices[-1] if point < 3 else choices[int(draw * len(choices))] for point, draw in enumerate(draws)]
@@ -184,18 +193,46 @@ class Comparison:
         streams = {
             access: pairing.streams.get(s, Stream(f"second {s.tensor}", s.shift)) for access, s in self.reads[1].items()
         }
-        return Inputs(self.reads[0], rows, self.treating), Inputs(streams, mine, self.treating)
+        return (
+            Inputs(self.reads[0], rows, self.treating, self._specials),
+            Inputs(streams, mine, self.treating, self._specials),
+        )
+
+    @cached_property
+    def _specials(self) -> dict[Stream, list[float]]:
+        found: dict[Stream, list[float]] = {}
+        for test in (value for value in self.paths[0].values if value.function in arithmetic.COMPARISONS):
+            for data, limit in permutations(test.operands, 2):
+                access = unwrapped(data).access
+                stream = access and self.reads[0].get(access)
+                if stream and isinstance(limit.constant, int | float):
+                    found.setdefault(stream, []).append(limit.constant)
+        return found
+
+    @cached_property
+    def _guards_range(self) -> bool:
+        """Whether the first program subtracts a maximum before it exponentiates, so that nothing overflows."""
+        powers = [value for value in self.paths[0].values if value.function in ("exp", "exp2")]
+        shifts = [each.operands[1] for power in powers for each in power.origins if each.function == "sub"]
+        return any(
+            value.function == "max" or (value.kind == "reduce" and value.detail[0] == "max")
+            for shift in shifts
+            for value in shift.origins
+        )
+
+    def _reference(self, model: Model, inputs: Inputs, counted: bool) -> Run:
+        if counted or (model, counted) not in self.reference:
+            sampler = Sampler(self.shapes[0], model, inputs, self.elements)
+            stored = [(access, sampler.stored(access)) for access in self.paths[0].stores]
+            void = sampler.hidden if self._guards_range else sampler.hidden | set(EXTREME)
+            stored = [(access, [math.nan if n in void else x for n, x in enumerate(row)]) for access, row in stored]
+            self.reference[model, counted] = Run(stored, sampler.touched)
+        return self.reference[model, counted]
 
     def _outcome(self, pairing: Pairing, model: Model, counted: bool = False) -> Outcome:
         inputs = self._inputs(pairing, counted)
-        if counted or model not in self.reference:
-            sampler = Sampler(self.paths[0], model, inputs[0], self.elements)
-            self.reference[None if counted else model] = (
-                [(a, sampler.stored(a)) for a in self.paths[0].stores],
-                sampler.touched,
-            )
-        expected, touched = self.reference[None if counted else model]
-        sampler = Sampler(self.paths[1], model, inputs[1], self.elements)
+        expected, touched = self._reference(model, inputs[0], counted)
+        sampler = Sampler(self.shapes[1], model, inputs[1], self.elements)
         got = [(access, sampler.stored(access)) for access in self.paths[1].stores]
         common = {stream for stream, _ in touched} & {stream for stream, _ in sampler.touched}
         lined_up = all(stream not in common for stream, _ in touched ^ sampler.touched)
@@ -203,8 +240,9 @@ class Comparison:
         for streams in islice(self._stream_choices(self.writes), _MOST_PAIRINGS):
             witnesses.append(self._difference(expected, got, streams, model, inputs))
             if witnesses[-1] is None:
-                break
-        return Outcome(lined_up, witnesses[-1] and witnesses[0] if witnesses else None)
+                left_out = [(access, row) for access, row in expected if self.writes[0][access] not in streams.values()]
+                return Outcome(lined_up, None, tuple(access for access, row in left_out if _is_absent(row, got)))
+        return Outcome(lined_up, next(iter(witnesses), None))
 
     def _difference(
         self,
@@ -220,14 +258,15 @@ class Comparison:
             differing = []
             for point in range(POINTS) if wanted else ():
                 pair = _unmatched([row[point] for row in wanted], [row[point] for _, row in stores])
-                differing += [(point, pair)] if pair else []
+                # Extreme data magnifies rounding, so there only a result that is no longer finite counts.
+                if pair and (point not in EXTREME or (isinstance(pair[1], float) and not math.isfinite(pair[1]))):
+                    differing.append((point, pair))
             # One point alone may be rounding, where terms cancel.
             if len(differing) > 1:
                 point, (before, after) = differing[0]
                 store = next((access for access, row in stores if row[point] == after), stores[0][0])
-                return Witness(
-                    store, _rounded(before), _rounded(after), self._given(inputs[1], point), _PROBLEMS[model]
-                )
+                given = self._given(inputs[1], point)
+                return Witness(store, _rounded(before), _rounded(after), given, _PROBLEMS[model], point in EXTREME)
         return None
 
     def _given(self, inputs: Inputs, point: int) -> dict[str, Any]:
@@ -242,7 +281,7 @@ class Comparison:
             if path.doubt:
                 raise UndecidedError(path.doubt)
         best: tuple[int, Outcome, Model | None] = (-1, Outcome(False, None), None)
-        signatures = {LoopShape.of(path).signature for path in self.paths}
+        signatures = {shape.signature for shape in self.shapes}
         reduces = any(path.reductions or path.loops for path in self.paths)
         for pairing in islice(self._pairings(), _MOST_PAIRINGS):
             agreed: Model | None = None
@@ -255,13 +294,8 @@ class Comparison:
                     outcome = tried
                     break
             # Identities such as var = E[x²] - E[x]² hold only where a size is the true count of elements.
-            if (
-                outcome.witness
-                and agreed is None
-                and reduces
-                and self._same_sizes(pairing)
-                and self._outcome(pairing, TILE, counted=True).agrees
-            ):
+            may_need_count = outcome.witness and agreed is None and reduces and self._same_sizes(pairing)
+            if may_need_count and self._outcome(pairing, TILE, counted=True).agrees:
                 outcome, agreed = Outcome(False, None), SCALAR
             rank = (outcome.witness is None) * 8 + (agreed.elements if agreed else 0)
             if rank > best[0]:
@@ -285,6 +319,21 @@ class Comparison:
         return outcome.agrees and model is not None and model != SCALAR
 
     @fact
+    def lost_stores(self) -> list[Access]:
+        """Stores of the first to a part of a tensor, whose values the second stores nowhere, though it reads alike."""
+        before, after = self.paths
+        parts = [len(set(each.values())) for each in self.reads]
+        alike = (
+            parts[0] == parts[1] and _opaque(before) == _opaque(after) and _by_position(before) == _by_position(after)
+        )
+        unwritten = self._best[0].unwritten if alike else ()
+        return [
+            access
+            for access in unwritten
+            if access.tensor in after.writes and access.value and access.value.constant is None
+        ]
+
+    @fact
     def obstacles(self) -> list[str]:
         """Differences of structure that the evaluation cannot see through. With any, a witness proves nothing."""
         before, after = self.paths
@@ -297,17 +346,14 @@ class Comparison:
             found.append("it writes its results in different parts")
         if _opaque(before) != _opaque(after):
             found.append("it moves data between lanes in another way")
-        if _by_position(before) != _by_position(after) or _uses_positions(before) or _uses_positions(after):
+        same_tests = _by_position(before) == _by_position(after) and len(before.sections) == len(after.sections)
+        if not same_tests or _uses_positions(before) or _uses_positions(after):
             found.append("values depend on positions in the tensor")
-        if {t for t in parts[0] if t in before.writes} != {t for t in parts[1] if t in after.writes} and set(
-            parts[0]
-        ) != set(parts[1]):
+        read_back = [set(read) & set(path.writes) for read, path in zip(parts, self.paths, strict=True)]
+        if read_back[0] != read_back[1] and set(parts[0]) != set(parts[1]):
             found.append("one of them reads back what it wrote")
-        new = [
-            n
-            for n in after.symbols
-            if n not in self.first.trace.parameters and n not in after.size_symbols | after.extent_symbols
-        ]
+        known = {*self.first.trace.parameters, *after.size_symbols, *after.extent_symbols}
+        new = [name for name in after.symbols if name not in known]
         gone = [name for name in before.symbols if name not in self.second.trace.parameters]
         if len(new) > len(gone):
             found.append(f"it takes the new scalar `{new[-1]}`, which may be computed outside")
@@ -329,6 +375,12 @@ def _by_position(path: DataPath) -> int:
 
 def _uses_positions(path: DataPath) -> bool:
     return any(map(path.is_position, path.values))
+
+
+def _is_absent(wanted: Row, stored: list[tuple[Access, Row]]) -> bool:
+    points = [point for point in range(EXTREME.start) if wanted[point] is not None]
+    missing = [point for point in points if all(_unmatched([wanted[point]], [row[point]]) for _, row in stored)]
+    return len(missing) > 1
 
 
 def _unmatched(wanted: list[Any], got: list[Any]) -> tuple[Any, Any] | None:

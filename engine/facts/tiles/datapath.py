@@ -12,7 +12,8 @@ from rulecheck.dsl.vocabulary import fact, fact_type
 from . import arithmetic
 from .dialect import ElementType
 from .graph import Access, Loop, Trace, Value, cone
-from .terms import MOVING, Atom, Monomial, Term
+from .lanes import loads_along, own_axis
+from .terms import MOVING, Atom, Monomial, Term, lane
 
 _ROUNDING = ("add", "sub", "mul", "div", "exp", "exp2", "log", "log2", "sqrt", "tanh", "erf", "sin", "cos", "pow")
 
@@ -47,6 +48,25 @@ def moves(atoms: Monomial) -> bool:
     return any(map(is_moving, atoms))
 
 
+def _limits(difference: Term) -> set[str]:
+    """The parameters that a position is measured against; none if anything loaded takes part."""
+    fixed = Term({atoms: factor for atoms, factor in difference.monomials.items() if not moves(atoms)})
+    return set() if fixed.uses("loaded") else set(fixed.symbols)
+
+
+def _is_scaling(value: Value) -> bool:
+    """Whether a tensor is multiplied by a run-time scalar, whose own type may widen the product."""
+    scalars = [each for each in value.operands if each.kind == "parameter" and not each.declared_compile_time]
+    return value.function == "mul" and bool(scalars and value.dtype.tensors)
+
+
+def unwrapped(value: Value) -> Value:
+    """Without casts and reshapes."""
+    while value.kind in ("view", "cast"):
+        value = value.operands[0]
+    return value
+
+
 @fact_type
 class DataPath:
     """What a program computes, apart from how it finds its data."""
@@ -54,7 +74,7 @@ class DataPath:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self._tests: dict[Value, str] = {}
-        self._constant_guards: dict[Value, bool] = {}
+        self._picks: dict[Value, Value | None] = {}
 
     @cached_property
     def stores(self) -> list[Access]:
@@ -84,7 +104,7 @@ class DataPath:
 
     def test_kind(self, test: Value) -> str:
         """`bound` for a test of a position against a limit, `relation` for one between two positions (a causal
-        mask), `pick` for one that singles out a position, and `data` for any other."""
+        mask) or against a section's limit, `pick` for one that singles out a position, and `data` for any other."""
         if test not in self._tests:
             self._tests[test] = self._test_kind(test)
         return self._tests[test]
@@ -105,10 +125,31 @@ class DataPath:
         if signs and test.function in ("eq", "ne"):
             return "pick" if difference.uses("lane") else "bound"
         if signs:
-            return "relation" if len(signs) == 2 and difference.uses("lane") else "bound"
+            limits = _limits(difference)
+            relates = len(signs) == 2 or (limits and limits.issubset(self.sections))
+            return "relation" if relates and difference.uses("lane") else "bound"
         loads = [value for value in test.origins if value.kind == "load"]
         positional = any(atom.kind in MOVING for atom in difference.atoms)
         return "bound" if (loads or positional) and self.address_loads.issuperset(loads) else "data"
+
+    @cached_property
+    def sections(self) -> list[str]:
+        """Parameters that say where a section of the lanes starts, as `a` does in `(a <= lane) & (lane < b)`."""
+        found: set[str] = set()
+        for both in (value for value in self.trace.values if value.function == "and"):
+            tests = [each for each in both.operands if each.term.kind == "nonnegative" and each.term.uses("lane")]
+            if len(tests) == 2 and self.inside(tests[0]) != self.inside(tests[1]):
+                lower = next(each for each in tests if not self.inside(each)).term.operands[0]
+                if all(factor > 0 for atoms, factor in lower.monomials.items() if moves(atoms)):
+                    found |= _limits(lower)
+        return sorted(found - self.size_symbols - self.extent_symbols)
+
+    @cached_property
+    def position_symbols(self) -> set[str]:
+        """Parameters that positions are compared with, such as a window's width. They are whole numbers."""
+        tests = [value for value in self.values if value.function in arithmetic.COMPARISONS]
+        related = {name for test in tests if self.test_kind(test) == "relation" for name in test.term.symbols}
+        return related - self.size_symbols - self.extent_symbols
 
     def working_side(self, select: Value) -> Value | None:
         """For a select on a bound: the side that lanes inside the bound take. None if both do real work."""
@@ -136,8 +177,31 @@ class DataPath:
             return (all if test.function == "and" else any)(map(self.inside, operands))
         return self.inside(operands[0]) if test.kind in ("view", "cast") else test.function != "eq"
 
+    def picked(self, reduction: Value) -> Value | None:
+        """The tile of `sum(where(lane == index, tile, 0))`, where that is only a way to load one element."""
+        if reduction not in self._picks:
+            self._picks[reduction] = self._picked(reduction)
+        return self._picks[reduction]
+
+    def _picked(self, reduction: Value) -> Value | None:
+        select = unwrapped(reduction.operands[0]) if reduction.kind == "reduce" else reduction
+        if select is reduction or select.kind != "select" or select.extents != reduction.operands[0].extents:
+            return None
+        test, tile, fill = select.operands
+        test, load = unwrapped(test), unwrapped(tile)
+        is_pick = test.function == "eq" and self.test_kind(test) == "pick" and not test.term.uses("counter")
+        is_neutral = fill.constant == {"add": 0, "max": -math.inf, "min": math.inf}.get(reduction.detail[0], math.nan)
+        if not is_pick or not is_neutral or load.kind != "load":
+            return None
+        users = [v for v in self.trace.values if v.kind not in ("view", "cast") and load in map(unwrapped, v.operands)]
+        is_indexed = any(value.kind == "load" for value in cone(load.detail.address))
+        is_alone = sum(access.tensor == load.detail.tensor for access in self.trace.accesses) == 1
+        return tile if users == [select] and (is_indexed or is_alone) else None
+
     def inputs(self, value: Value) -> list[Value]:
         """The operands that are on the data path."""
+        if value.kind == "reduce" and (tile := self.picked(value)):
+            return [tile]
         if value.kind == "load":
             access = value.detail
             masked = access.mask is not None and self.test_kind(access.mask) != "bound"
@@ -175,6 +239,11 @@ class DataPath:
         return [value for value in self.values if value.kind == "load"]
 
     @cached_property
+    def reducing(self) -> list[Value]:
+        """The reductions and dots, without those that only fetch one element."""
+        return [value for value in self.values if value.kind in ("reduce", "dot") and not self.picked(value)]
+
+    @cached_property
     def loops(self) -> list[Loop]:
         """Those that pass data from one iteration to a later one."""
         return list(dict.fromkeys(value.detail for value in self.values if value.kind in ("carried", "final")))
@@ -187,7 +256,7 @@ class DataPath:
     @cached_property
     def symbols(self) -> list[str]:
         named = (value.term.symbols for value in self.values if value.kind in ("parameter", "size"))
-        return list(dict.fromkeys(name for names in named for name in names))
+        return list(dict.fromkeys([*(name for names in named for name in names), *self.sections]))
 
     @cached_property
     def extent_symbols(self) -> set[str]:
@@ -260,15 +329,60 @@ class DataPath:
         on_data = [value for value in limited if any(each.kind == "load" for each in value.origins)]
         found = [(each.constant, value) for value in on_data for each in value.operands]
         numbers = [
-            (abs(n), v) for n, v in found if isinstance(n, int | float) and (math.isfinite(n) or v.function == "eq")
+            (abs(n), v)
+            for n, v in found
+            if isinstance(n, int | float) and (math.isfinite(n) or v.function in arithmetic.COMPARISONS)
         ]
         return self._ingredients([(f"{number:.6g}", value) for number, value in numbers if number])
+
+    @fact
+    def flags(self) -> list[Ingredient]:
+        """The compile-time parameters that choose between branches."""
+        tests = [value.operands[0] for value in self.values if value.kind == "select" and value.detail]
+        tests += [flag for access in self.stores for flag in self.flags_of(access)]
+        leaves = cone(filter(self._is_flag, tests))
+        return self._ingredients([(v.name, v) for v in leaves if v.kind == "parameter" and v.name])
+
+    @fact
+    def unused(self) -> list[str]:
+        """The parameters that nothing depends on, on the data path or off it."""
+        roots = [v for a in self.trace.accesses for v in (a.value, a.mask, *a.address, *a.at.guards) if v]
+        used = set(cone([*roots, *(value for loop in self.trace.loops for value in loop.controls)]))
+        return [name for name, value in self.trace.parameters.items() if value not in used]
+
+    @fact
+    def index_tests(self) -> list[Ingredient]:
+        """The tests of a loaded index against a number that decide whether a store happens. Each is named by the
+        least index on its upper side, so `slot < 0` and `slot > -1` are both `0`."""
+        found = []
+        for access in self.stores:
+            indices = {value for value in cone(access.address) if value.kind == "load"}
+            for test in cone([*access.at.guards, *filter(None, [access.mask])]):
+                if test.function in ("lt", "le", "gt", "ge"):
+                    index, limit = test.operands
+                    if unwrapped(index) in indices and isinstance(limit.constant, int):
+                        found.append((str(limit.constant + (test.function in ("le", "gt"))), test))
+        return self._ingredients(found)
+
+    @fact
+    def directions(self) -> list[Ingredient]:
+        """Which ways its reductions run through memory: `along` adjacent elements; `across` rows that are shared
+        out between programs; or `other`."""
+        reductions = [value for value in self.reducing if value.kind == "reduce" and not value.doubt]
+        return self._ingredients(
+            [
+                (_direction(load, along), value)
+                for value in reductions
+                for axis in value.detail[1] or ()
+                for load, along, _ in loads_along(value.operands[0], axis)
+            ]
+        )
 
     @cached_property
     def _combinations(self) -> list[tuple[str, Value]]:
         found = []
         for value in self.values:
-            if value.kind in ("reduce", "dot"):
+            if value in self.reducing:
                 found.append(("add" if value.kind == "dot" else value.detail[0], value))
             elif value.kind == "carried" and value.update:
                 found += [(each.detail, each) for each in self._accumulations(value, value.update)]
@@ -295,16 +409,24 @@ class DataPath:
     @fact
     def accumulators(self) -> list[Ingredient]:
         """The types in which sums and products are accumulated."""
-        rounding = [value for name, value in self._combinations if name in ("add", "mul")]
+        rounding = [value for name, value in self._combinations if name in ("add", "mul") and not self._is_exact(value)]
         return self._ingredients([(str(value.dtype), value) for value in rounding])
+
+    def _is_exact(self, combination: Value) -> bool:
+        """Whether it sums one lane and zeros, which rounds nothing."""
+        select = unwrapped(combination.operands[0]) if combination.kind == "reduce" else combination
+        return (
+            select.kind == "select"
+            and self.test_kind(select.operands[0]) == "pick"
+            and select.operands[2].constant == 0
+        )
 
     @fact
     def arithmetic(self) -> list[Ingredient]:
         """The types in which loaded data is rounded by elementwise arithmetic."""
         rounding = [value for value in self.values if value.function in _ROUNDING and value.dtype != ElementType()]
-        return self._ingredients(
-            [(str(value.dtype), value) for value in rounding if value.dtype.floating or value.dtype.tensors]
-        )
+        floating = [value for value in rounding if value.dtype.floating or value.dtype.tensors]
+        return self._ingredients([(str(value.dtype), value) for value in floating if not _is_scaling(value)])
 
     @fact
     def conversions(self) -> list[Ingredient]:
@@ -318,3 +440,16 @@ class DataPath:
         return self._ingredients(
             [(str(v.dtype), v) for v in on_data if getattr(v.operands[0].dtype.known, "bits", 0) != 1]
         )
+
+
+def _direction(load: Value, axis: int) -> str:
+    descriptor = load.detail.descriptor
+    if descriptor is None:
+        return "along" if load.detail.offsets[0].term.split(lane(axis))[0] == 1 else "other"
+    own, strides = own_axis(load, axis), descriptor.stride_terms
+    if own is None or not strides:
+        return "other"
+    if strides[own.position : own.position + 1] == (1,):
+        return "along"
+    has_columns = strides[-1] == 1 and load.extent(-1) is not None
+    return "across" if has_columns and own.offset.uses("program_id") else "other"

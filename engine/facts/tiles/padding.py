@@ -6,19 +6,22 @@ then give their fill, tests of that edge have a known result, and everything els
 
 from __future__ import annotations
 
+import ast
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from rulecheck.dsl.values import UndecidedError
-from rulecheck.dsl.vocabulary import fact_type
+from rulecheck.dsl.vocabulary import fact, fact_type
 
 from . import arithmetic
 from .graph import Axis, Operation, Trace, Value, cone
+from .lanes import Edge, distinct, edges, loads_along, own_axis, sources_of
 from .terms import MOVING, Atom, Term, lane
 
 DATA = "data"
+# What the same lane of another tile along the axis holds, as where a first or last tile is peeled off a loop.
+ELSEWHERE = "another tile's data"
 WILD = "infinite or NaN data"
 # Against a number this large, loaded data is negligible: -1e9 masks a score as well as minus infinity does.
 HUGE = 1e4
@@ -30,10 +33,20 @@ class Padding:
     """What lanes past one edge of a tensor hold."""
 
     axis: Annotated[Axis, "The load, and its axis, whose edge it is."]
-    holds: Annotated[Any, "A number, `data`, or `infinite or NaN data`."]
+    holds: Annotated[Any, "A number, `data`, `another tile's data`, or `infinite or NaN data`."]
     changed_by: Annotated[Value | None, "The value where the lanes stopped holding what was loaded or selected."]
     selected_by: Annotated[Value | None, "The select that tests this edge and sets the lanes, if one does."]
     missed_by: Annotated[Value | None, "A select on these lanes whose condition is not this edge."]
+
+    @fact
+    def tile(self) -> str:
+        """The variable that holds what was loaded, perhaps after casts and reshapes; else the descriptor."""
+        access = self.axis.access
+        tile = access.value
+        for value in access.at.trace.values:
+            if tile and not tile.name and value.kind in ("view", "cast") and value.operands[0] is tile:
+                tile = value
+        return (tile and tile.name) or str(access.descriptor)
 
 
 class Held(NamedTuple):
@@ -41,18 +54,6 @@ class Held(NamedTuple):
     changed_by: Value | None = None
     selected_by: Value | None = None
     missed_by: Value | None = None
-
-
-class Edge(NamedTuple):
-    axis: Axis
-    # "merged" or "split", where a reshape has regrouped the axis.
-    regrouped: str | None = None
-
-    @property
-    def overhang(self) -> Term:
-        """A lane is past the edge when `lane + overhang >= 0`."""
-        assert self.axis.extent is not None
-        return self.axis.offset - self.axis.extent
 
 
 def padding_of(value: Value, axis: int | None) -> list[Padding]:
@@ -69,7 +70,7 @@ def contributions(operation: Operation) -> list[Padding]:
         return [each for value, axes in operation.reduced for axis in axes or () for each in padding_of(value, axis)]
     (left, _), (right, _) = operation.reduced
     found = []
-    for edge in _distinct([*edges(left, -1), *edges(right, -2)]):
+    for edge in distinct([*edges(left, -1), *edges(right, -2)]):
         sides = [PastEdge(edge).settled(left, -1), PastEdge(edge).settled(right, -2)]
         found.append(_padding(edge, _inherit(_fold("mul", [side.content for side in sides], [True, True]), sides)))
     return found
@@ -79,62 +80,6 @@ def _padding(edge: Edge, held: Held) -> Padding:
     if edge.regrouped == "split" and held.content != 0:
         raise UndecidedError(f"a reshape splits an axis of `{edge.axis.access.value}` that may be padded")
     return Padding(edge.axis, *held)
-
-
-def _distinct(found: list[Edge]) -> list[Edge]:
-    kept: dict[Term, Edge] = {}
-    for edge in found:
-        kept.setdefault(edge.overhang, edge)
-    return list(kept.values())
-
-
-def _sources(value: Value, axis: int) -> Iterator[tuple[Value, int]]:
-    """The operands, with their axes, that an axis of the value runs along."""
-    operands = value.operands
-    if value.kind == "view":
-        sources = value.detail[axis] if -axis <= len(value.detail) else ()
-        yield from ((operands[0], source) for source in sources)
-    elif value.kind == "reduce":
-        _, reduced, keep_dims, _ = value.detail
-        kept = [each for each in range(-len(operands[0].shape), 0) if keep_dims or each not in reduced]
-        yield operands[0], kept[axis]
-    elif value.kind == "dot":
-        yield from ((each, axis) for each, skipped in zip(operands, (-1, -2), strict=True) if axis != skipped)
-    elif value.kind == "load":
-        indices = value.detail.indices
-        trailing = len(value.shape) - len(indices.shape) if indices else 0
-        if indices and -axis > trailing:
-            yield indices, axis + trailing
-    elif value.kind == "opaque":
-        shift = len(operands[0].extents or ()) - len(value.shape)
-        yield from ((each, axis - shift) for each in operands if axis - shift < 0)
-    else:
-        yield from ((each, axis) for each in (*operands, *filter(None, [value.update])))
-
-
-def _own_axis(load: Value, axis: int) -> Axis | None:
-    access = load.detail
-    if access.descriptor is None or (access.indices and -axis >= len(access.descriptor.block)):
-        return None
-    return next((each for each in access.axes if each.position == len(access.descriptor.block) + axis), None)
-
-
-def edges(value: Value, axis: int) -> list[Edge]:
-    found, seen = [], set()
-    pending: list[tuple[Value, int, str | None]] = [(value, axis, None)]
-    while pending:
-        value, axis, regrouped = state = pending.pop()
-        if value.extents is None:
-            raise UndecidedError(value.doubt or f"the shape of `{value}` cannot be worked out")
-        if state in seen or value.extent(axis) is None:
-            continue
-        seen.add(state)
-        if value.kind == "load" and (own := _own_axis(value, axis)) and own.can_overhang:
-            found.append(Edge(own, regrouped))
-        if value.kind == "view" and -axis <= len(value.detail) and (sources := value.detail[axis]):
-            regrouped = "split" if value.detail.count(sources) > 1 else "merged" if len(sources) > 1 else regrouped
-        pending += [(*source, regrouped) for source in _sources(value, axis)][::-1]
-    return _distinct(found)
 
 
 class PastEdge:
@@ -173,7 +118,9 @@ class PastEdge:
         varies = value.extent(axis) is not None
         if not varies and value.kind != "view" and value.function not in arithmetic.LOGICAL:
             return Held(self._flag(value) if value.kind == "parameter" else DATA)
-        sources = [self.held(*source) for source in _sources(value, axis)] if value.kind != "carried" else []
+        if self._is_elsewhere(value, axis):
+            return Held(ELSEWHERE)
+        sources = [self.held(*source) for source in sources_of(value, axis)] if value.kind != "carried" else []
         match value.kind:
             case "load":
                 return self._loaded(value, axis, sources)
@@ -184,13 +131,7 @@ class PastEdge:
             case "cast":
                 return sources[0]
             case "final":
-                overwritten = value.operands[0].kind == "select" and sources[0].selected_by is value.operands[0]
-                earlier_tiles = value.detail.counter.atom in self.edge.overhang.atoms
-                return (
-                    Held(DATA, value.operands[0])
-                    if overwritten and earlier_tiles and sources[0].content != DATA and not self._keeps(value)
-                    else sources[0]
-                )
+                return Held(DATA, value.operands[0]) if self._overwrites(value, sources[0]) else sources[0]
             case "carried":
                 return (
                     self.carried.setdefault((value, axis), self.held(value.operands[0], axis))
@@ -210,9 +151,25 @@ class PastEdge:
                 return sources[0]
         return _inherit(DATA, sources, value)
 
-    def _keeps(self, final: Value) -> bool:
-        """Whether the select at the end of a loop's body leaves what was carried in the lanes that it rejects."""
-        return any(side.kind == "carried" for side in final.operands[0].operands[1:])
+    def _is_elsewhere(self, value: Value, axis: int) -> bool:
+        """Whether, along the axis, it is made only of other tiles than the one that overhangs."""
+        edge = self.edge.axis
+        found = (own_axis(load, along) for load, along, _ in loads_along(value, axis))
+
+        def differs(own: Axis | None) -> bool:
+            return (
+                own is not None and own.offset != edge.offset and (own.extent, own.block) == (edge.extent, edge.block)
+            )
+
+        return value.extents is not None and differs(next(found, None)) and all(map(differs, found))
+
+    def _overwrites(self, final: Value, held: Held) -> bool:
+        """Whether a select that ends a loop's body wipes out what earlier tiles left in the lanes that it rejects."""
+        select = final.operands[0]
+        if select.kind != "select" or held.selected_by is not select or held.content == DATA:
+            return False
+        keeps = any(side.kind == "carried" for side in select.operands[1:])
+        return not keeps and final.detail.counter.atom in self.edge.overhang.atoms
 
     def _regrouped(self, view: Value, sources: list[Held]) -> Held:
         operand = view.operands[0]
@@ -230,7 +187,7 @@ class PastEdge:
             row = indices[0]
             outside = row.selected_by is not None and (row.content == DATA or row.content != 0)
             return row._replace(content=access.descriptor.fill) if outside else _inherit(DATA, indices, load)
-        own = _own_axis(load, axis)
+        own = own_axis(load, axis)
         if own and own.extent is not None and _surely_nonnegative(own.offset - own.extent - self.edge.overhang):
             return Held(access.descriptor.fill)
         if access.mask and self.held(access.mask, axis).content == 0:
@@ -258,6 +215,8 @@ class PastEdge:
         term = test.exact
         if term is None or (self.edge.regrouped and term.uses("lane")):
             return None
+        if test.function in ("eq", "ne") and _singles_out(test, axis):
+            return test.function == "ne"
         extent, block = self.edge.axis.extent, self.edge.axis.block
         assert extent is not None and block is not None
         for atom in term.atoms:
@@ -327,6 +286,15 @@ class PastEdge:
         return moving and any(_surely_nonnegative(slack - fact) for fact in inside)
 
 
+def _singles_out(test: Value, axis: int) -> bool:
+    """Whether it compares the lane with one index: a loaded one, which is taken to be valid, or the first."""
+    along = [side for side in test.operands if side.extent(axis) is not None]
+    if len(along) != 1 or lane(axis).atom not in along[0].term.atoms:
+        return False
+    difference = test.operands[0].term - test.operands[1].term
+    return difference.uses("loaded") or difference in (lane(axis), lane(axis) * -1)
+
+
 def _with_remainder(test: Term, remainder: Atom) -> bool | None:
     result = test.substitute(lambda atom: Term.of(1) if atom == remainder else None).value
     return None if result is None else bool(result)
@@ -347,6 +315,8 @@ def _is_wild(content: Any) -> bool:
 def _join(left: Held, right: Held) -> Held:
     if _same(left, right):
         return left if left.changed_by or left.selected_by else right
+    if ELSEWHERE in (left.content, right.content):
+        return right if left.content == ELSEWHERE else left
     numbers = [each.content for each in (left, right) if not isinstance(each.content, str)]
     if len(numbers) == 2 and max(numbers) <= -HUGE:
         return left._replace(content=max(numbers))
@@ -358,11 +328,17 @@ def _inherit(content: Any, sources: list[Held], at: Value | None = None) -> Held
         return next(filter(None, (getattr(source, field) for source in sources)), None)
 
     was = next((each.content for each in sources if not isinstance(each.content, str)), content)
-    # Blame the last step of the statement that first disturbs the lanes: `exp(x - m)` rather than `x - m`.
     earlier = first("changed_by")
-    same_statement = earlier is not None and at is not None and earlier.at.time == at.at.time
-    changed_by = at if at and (same_statement or (earlier is None and content != was)) else earlier
+    disturbs = at is not None and (_continues(at, earlier) if earlier else content != was)
+    changed_by = at if disturbs else earlier
     return Held(content, None if content == 0 else changed_by, first("selected_by"), first("missed_by"))
+
+
+def _continues(value: Value, earlier: Value) -> bool:
+    """Whether it goes on with the expression that first disturbed the lanes: `exp(x - m)` after `x - m`."""
+    accumulates = any(operand.kind == "carried" and operand.extents == value.extents for operand in value.operands)
+    is_part = earlier in value.operands and earlier.name is None
+    return is_part and isinstance(value.at.tree, ast.expr) and not accumulates
 
 
 def _fold(function: str, contents: list[Any], moving: list[bool]) -> Any:
@@ -374,6 +350,12 @@ def _fold(function: str, contents: list[Any], moving: list[bool]) -> Any:
         return arithmetic.calculate(function, *(contents[i] if i in huge else 0 for i in (0, 1))) if huge else DATA
     if any(map(_is_wild, contents)):
         return WILD
+    if ELSEWHERE in contents and len(contents) == 2:
+        other = 1 - contents.index(ELSEWHERE)
+        if not moving[other]:
+            return ELSEWHERE
+        if function in ("add", "min", "max"):
+            return contents[other]
     if not numbers or len(contents) != 2:
         return DATA
     (number,), number_is_first = numbers, not isinstance(contents[0], str)

@@ -6,17 +6,22 @@ reduce over the same things read the same numbers, however they address them.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from typing import Any, NamedTuple
 
 from . import arithmetic
 from .datapath import DataPath, Stream, moves
 from .graph import Access, Loop, Value, cone
+from .padding import HUGE
 from .terms import Atom, Term
 
-POINTS = 24
+# Most points hold ordinary data. The rest look for what ordinary data never shows: `>` for `>=`, a lost test for a
+# special value, and an exponential that is no longer kept in range.
+ORDINARY, TIED, SPECIAL, EXTREME = range(24), range(24, 26), range(26, 32), range(32, 40)
+POINTS = EXTREME.stop
 # Small data shows up a changed epsilon, and large data a changed threshold.
 _SCALES = (1.0, 1.0, 1e-3, 1.0, 6.0, 1e-3)
 # Where a position that no reduction runs over is taken to be.
@@ -44,22 +49,31 @@ class Inputs(NamedTuple):
     symbols: Mapping[str, Row]
     # Functions to evaluate as others.
     treating: Mapping[str, str]
+    # For a stream: the constants that its elements are compared with.
+    specials: Mapping[Stream, list[float]]
 
 
-def element(stream: Stream, index: int) -> Row:
+def element(stream: Stream, index: int, specials: list[float]) -> Row:
     def at(point: int) -> float:
-        sign = -1 if point % 4 > 1 and arithmetic.scatter(stream, index, point, "sign") < 0.5 else 1
-        return sign * (0.3 + 1.7 * arithmetic.scatter(stream, index, point)) * _SCALES[point % len(_SCALES)]
+        draw, heads = arithmetic.scatter(stream, index, point), arithmetic.scatter(stream, index, point, "sign") < 0.5
+        if point in TIED:
+            return 0.5 + int(8 * arithmetic.scatter(stream.tensor, point)) / 8
+        if point in SPECIAL and specials and heads == (point % 2 == 0):
+            return specials[point // 2 % len(specials)]
+        if point in EXTREME:
+            return (800 + 400 * draw) * (-1 if heads or point < EXTREME.start + 2 else 1)
+        return (0.3 + 1.7 * draw) * _SCALES[point % len(_SCALES)] * (-1 if point % 4 > 1 and heads else 1)
 
     return [at(point) for point in range(POINTS)]
 
 
 class Sampler:
-    def __init__(self, path: DataPath, model: Model, inputs: Inputs, elements: dict[Any, Row]) -> None:
-        self.path, self.model, self.inputs, self.elements = path, model, inputs, elements
+    def __init__(self, shape: LoopShape, model: Model, inputs: Inputs, elements: dict[Any, Row]) -> None:
+        self.path, self.shape, self.model, self.inputs, self.elements = shape.path, shape, model, inputs, elements
         self.touched: set[tuple[Stream, int]] = set()
+        # Points at which a mask hides every lane of a maximum. The small problem has them; a real one does not.
+        self.hidden: set[int] = set()
         self.memo: dict[Any, Row] = {}
-        self.shape = LoopShape.of(path)
 
     def stored(self, access: Access) -> Row:
         """None at the points where a compile-time flag turns the store off."""
@@ -105,6 +119,8 @@ class Sampler:
             case "carried" | "final":
                 return self._round_loop(value, lanes, iterations)
             case "reduce":
+                if tile := self.path.picked(value):
+                    return self.row(tile, _lanes_before(value, lanes), iterations)
                 return self._reduced(value, lanes, operand)
             case "dot":
                 *batch, row, column = lanes
@@ -137,7 +153,7 @@ class Sampler:
         key = (self.inputs.streams[access], index)
         self.touched.add(key)
         if key not in self.elements:
-            self.elements[key] = element(*key)
+            self.elements[key] = element(*key, self.inputs.specials.get(key[0], []))
         if not self.path.inputs(load):
             return self.elements[key]
         other = self.row(access.other, lanes, iterations) if access.other else [0.0] * POINTS
@@ -167,15 +183,16 @@ class Sampler:
         return range(2 if self.model.looped and reduction in self.shape.looped else self.model.elements)
 
     def _reduced(self, value: Value, lanes: Lanes, operand: Callable[[int, Lanes], Row]) -> Row:
-        combine, axes, keep_dims, wants_index = value.detail
+        combine, axes, _, wants_index = value.detail
         source = value.operands[0]
-        kept = iter(lanes)
-        choices = []
-        for axis in range(-len(source.shape), 0):
-            outer = next(kept) if keep_dims or axis not in axes else None
-            choices.append(self._lanes_of(value) if axis in axes and source.extent(axis) else [outer])
+        choices = [
+            self._lanes_of(value) if axis in axes and source.extent(axis) else [outer]
+            for axis, outer in enumerate(_lanes_before(value, lanes), -len(source.shape))
+        ]
         rows = [operand(0, at) for at in product(*choices)]
         total = _combine(combine, rows)
+        if combine == "max":
+            self.hidden |= {n for n, top in enumerate(total) if isinstance(top, float) and -math.inf < top <= -HUGE}
         if not wants_index:
             return total
         return [next((n for n, row in enumerate(rows) if row[point] == total[point]), 0) for point in range(POINTS)]
@@ -204,60 +221,57 @@ class LoopShape:
     """How a program shares its reduced axes between loops and lanes."""
 
     def __init__(self, path: DataPath) -> None:
+        self.path = path
         self.moves_with = {load: self._loops_in(load) for load in path.loads}
-        self.tiled = {loop for loop in path.loops if self._steps_by_tiles(loop, path)}
-        self.reductions = [value for value in path.values if value.kind in ("reduce", "dot")]
+        self.tiled = {loop for loop in path.loops if self._is_tiled(loop)}
+        self.reductions = path.reducing
         self.looped = {value for value in self.reductions if self._runs_with_a_loop(value)}
         self.stored = {
             value for a in path.stores if a.value for value in cone([a.value], lambda v: v.kind in ("view", "cast"))
         }
 
     @staticmethod
-    def of(path: DataPath) -> LoopShape:
-        shape: LoopShape = vars(path).get("loop_shape") or vars(path).setdefault("loop_shape", LoopShape(path))
-        return shape
-
-    @staticmethod
     def _loops_in(load: Value) -> set[Loop]:
         return {value.detail for value in cone(load.detail.address) if value.kind in ("counter", "carried")}
 
-    def _steps_by_tiles(self, loop: Loop, path: DataPath) -> bool:
-        for load in (
-            value
-            for each in path.loads
-            if loop in self.moves_with[each]
-            for value in cone([each])
-            if value.kind == "load"
-        ):
-            access = load.detail
-            if access.descriptor and access.descriptor.extents and access.descriptor.block_values:
-                if any(loop.counter.atom in axis.offset.atoms and axis.block != 1 for axis in access.axes):
-                    return True
-                continue
-            for offset in access.offsets:
-                step = offset.term.split(loop.counter)[0]
-                by_lane = [
-                    offset.term.split(Term.of(a))[0] * (load.extent(a.ref) or 0)
-                    for a in offset.term.atoms
-                    if a.kind == "lane"
-                ]
-                if step != 0 and (
-                    step in by_lane or offset.kind == "counter" or (not by_lane and bool(load.extents) and step != 1)
-                ):
-                    return True
-        return False
+    def _is_tiled(self, loop: Loop) -> bool:
+        moving = cone(load for load, loops in self.moves_with.items() if loop in loops)
+        return any(_steps_by_tiles(value, loop) for value in moving if value.kind == "load")
 
     def _runs_with_a_loop(self, reduction: Value) -> bool:
         inputs = cone(reduction.operands, lambda value: value.kind != "load")
         return any(self.moves_with.get(value, set()) & self.tiled for value in inputs)
 
-    @property
+    @cached_property
     def signature(self) -> tuple[int, int] | None:
         """None where every reduced axis plainly gets all of the model's elements."""
-        plain = len(self.looped) in (0, len(self.reductions)) and not any(
-            each.kind == "dot" for each in self.reductions[1:]
-        )
+        chains_dots = any(each.kind == "dot" for each in self.reductions[1:])
+        plain = len(self.looped) in (0, len(self.reductions)) and not chains_dots
         return None if plain else (len(self.looped), len(self.reductions))
+
+
+def _lanes_before(reduction: Value, lanes: Lanes) -> Lanes:
+    """The lanes of a reduction's result, as lanes of its operand."""
+    _, axes, keep_dims, _ = reduction.detail
+    kept = iter(lanes)
+    return tuple(
+        next(kept) if keep_dims or a not in axes else None for a in range(-len(reduction.operands[0].shape), 0)
+    )
+
+
+def _steps_by_tiles(load: Value, loop: Loop) -> bool:
+    """Whether the loop moves the load along an axis that its lanes run along too."""
+    access = load.detail
+    if access.descriptor and access.descriptor.extents and access.descriptor.block_values:
+        return any(loop.counter.atom in axis.offset.atoms and axis.block != 1 for axis in access.axes)
+    for offset in access.offsets:
+        step = offset.term.split(loop.counter)[0]
+        lanes = [atom for atom in offset.term.atoms if atom.kind == "lane"]
+        spans = [offset.term.split(Term.of(atom))[0] * (load.extent(atom.ref) or 0) for atom in lanes]
+        moves_a_block = not lanes and bool(load.extents) and step != 1
+        if step != 0 and (step in spans or offset.kind == "counter" or moves_a_block):
+            return True
+    return False
 
 
 def _choose(test: Any, chosen: Any, otherwise: Any) -> Any:

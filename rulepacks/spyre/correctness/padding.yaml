@@ -37,3 +37,48 @@ checks:
 examined: >-
   {plural([op for kernel in kernels for op in kernel.operations if op.combine and op.input], "reduction")} and
   {plural([access for kernel in kernels for access in kernel.accesses if access.kind == "scatter"], "scatter")}
+tests:
+  - {name: zeros into a sum, sample: row_sum, status: PASS}
+  - name: an exponential into a sum
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "tl.sum(tl.exp(x - total[:, None]), axis=1)  # expect: fail"]]
+    says: ["`x` (line 14) holds 0 past `N`", "`tl.exp(x - total[:, None])` makes those lanes non-zero"]
+  - name: zeros into a maximum
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "tl.max(x, axis=1)  # expect: fail"]]
+  - name: zeros into a maximum of magnitudes
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "tl.max(tl.abs(x), axis=1)"]]
+    status: PASS
+  - name: a select on the lanes that remain
+    sample: row_sum
+    edit: [["x * x", "tl.where(tl.arange(0, BN)[None, :] < N - col, tl.exp(x), 0.0)"]]
+    status: PASS
+  - name: a maximum that picks one loaded index
+    sample: row_sum
+    edit: [["tl.sum(x * x,", "tl.max(tl.where(tl.arange(0, BN)[None, :] == tl.load(x_ptr).to(tl.int32), x, -float('inf')),"]]
+    status: PASS
+  - name: a select that forgets the offset
+    sample: row_sum
+    edit: [["x * x, axis=1)", "tl.where(tl.arange(0, BN)[None, :] < N, tl.exp(x), 0.0), axis=1)  # expect: fail"]]
+    says: does not test this edge
+  - name: a peeled tile added to an accumulator that holds other tiles
+    sample: row_sum
+    edit:
+      - &wide ["total = tl.zeros([BM], tl.float32)", "total = x_desc.load([band * BM, 0]).to(tl.float32)"]
+      - &rest ["range(0, N, BN)", "range(BN, N, BN)"]
+      - ["tl.sum(x * x, axis=1)", "x"]
+      - ["BM], total)", "BM], tl.sum(total, axis=1))"]
+    status: PASS
+  - name: the same, where the loop disturbs its padding
+    sample: row_sum
+    edit: [*wide, *rest, ["tl.sum(x * x, axis=1)", "tl.exp(x)"], ["BM], total)", "BM], tl.sum(total, axis=1))  # expect: fail"]]
+  - name: a padded index into a scatter
+    sample: row_sum
+    edit:
+      - - "out_desc.store([band * BM], total)"
+        - |-
+          rows = out_desc.load([band * BM]).to(tl.int32)
+                  row_desc = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [1, BN])
+                  row_desc.scatter(tl.zeros([BM, BN], tl.float32), rows, 0)  # expect: fail
+    says: overwrites row 0

@@ -37,3 +37,22 @@ checks:
       This converts to {item}, where the original {f"converts to {listed(stated, 3, '')}" if stated else "follows the output's own type"}.
     fix: Convert as the original does, or leave the conversion to the store.
 examined: accumulators, arithmetic and conversions are as wide as the original's
+tests:
+  - {name: the same types, sample: row_sum, status: PASS}
+  - name: the store's conversion spelt out
+    sample: row_sum
+    edit: [["BM], total)", "BM], total.to(out_ptr.dtype.element_ty))"]]
+    status: PASS
+  - name: a narrower accumulator
+    sample: row_sum
+    edit: [["[BM], tl.float32", "[BM], tl.float16"], ["x * x, axis=1)", "x * x, axis=1).to(tl.float16)"]]
+    status: FAIL
+    says: This accumulates in fp16
+  - name: a product taken before the upcast
+    sample: row_sum
+    edit: [["col]).to(tl.float32)", "col])"], ["x * x, axis=1)", "(x * x).to(tl.float32), axis=1)  # expect: fail"]]
+    says: converts to fp32 first
+  - name: another output type
+    sample: row_sum
+    edit: [["BM], total)", "BM], total.to(tl.bfloat16))  # expect: fail"]]
+    says: This converts to bf16

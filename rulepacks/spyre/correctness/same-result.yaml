@@ -37,9 +37,43 @@ checks:
     evidence: >-
       This stores {witness.got if witness.got != none else "nothing"} where the original stores
       {witness.expected if witness.expected != none else "nothing"}, on {witness.problem} with {witness.given}.
+      {"The original subtracts the maximum, which keeps its exponentials in range." if witness.overflows else ""}
       {f"The original's {listed(dropped)} (original.py:{first(dropped).node.node.line}) has no counterpart." if dropped else ""}
       {f"{listed(added)} (line {first(added).node.node.line}) is new." if added else ""}
     fix: Compute the same expression as `{pair.first}`.
+  - id: part
+    each: store in pair.lost_stores
+    where: not lost
+    evidence: The original also writes another part of `{store.tensor}` (original.py:{store.node.line}), and nothing here stores those values.
+    fix: Restore the store.
+  - id: branch
+    each: flag in before.flags if flag.name in after.unused
+    where: not lost and not differs and witness != none and len(after.reads) <= len(before.reads)
+    evidence: The original branches on `{flag}`. The conversion still takes it, and never looks at it.
+    fix: Restore the branch.
+  - id: reduction-axis
+    each: item in after.directions if item.name == "across"
+    where: before.directions and all(other.name == "along" for other in before.directions) and lacking(before.directions, after.directions)
+    at: item.node
+    evidence: This reduces across rows; the original reduces along each row (original.py:{first(before.directions).node.node.line}).
+    fix: Reduce over the tile's last axis.
+  - id: index-limit
+    each: item in lacking(after.index_tests, before.index_tests)
+    let:
+      other: first(lacking(before.index_tests, after.index_tests))
+    where: other != none
+    at: item.node
+    evidence: >-
+      `{item.node.node.text}` decides which indices are stored, and draws the line elsewhere than the original's
+      `{other.node.node.text}` (original.py:{other.node.node.line}).
+    fix: Skip the same indices as the original.
+  - id: index-test
+    severity: warn
+    where: not lost and before.index_tests and not after.index_tests
+    evidence: >-
+      The original tests `{first(before.index_tests).node.node.text}` (original.py:{first(before.index_tests).node.node.line})
+      before it stores at that index, and no such test guards a store here.
+    fix: Restore the test, unless those indices fall outside the descriptor.
   - id: reduction-kind
     where: not lost and not differs and dropped_reductions and not (pair.agrees and first(dropped_reductions).name == "add")
     evidence: >-
@@ -72,3 +106,139 @@ checks:
 examined: >-
   {listed([f"`{pair.second}` and `{pair.first}`" for pair in pairs], 3, "")} have the same tensors, kinds of reduction and
   limits, and store the same values at seeded points. Addressing was not compared, and this is no proof
+tests:
+  - {name: one tile against a loop over bands, sample: row_sum, status: PASS}
+  - name: the same value, factored
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(x * x + x, axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(x * (x + 1), axis=1)"]
+    status: PASS
+  - name: the same ingredients, another value
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(x + x * 3, axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum((x + x) * 3, axis=1)"]
+    status: FAIL
+    says: where the original stores
+  - name: a tensor no longer read
+    sample: row_sum
+    edit:
+      - ["tl.sum(x * x, axis=1)", "1.0"]
+    status: FAIL
+    says: has nothing in its place
+  - name: a strict comparison, which only ties show
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum((x >= tl.load(x_ptr + row)).to(tl.float32), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum((x > tl.load(x_ptr + band)).to(tl.float32), axis=1)"]
+    status: FAIL
+  - name: one element picked out of a tile
+    sample: row_sum
+    edit:
+      - [original.py, "x * x", "x * tl.load(x_ptr + tl.load(x_ptr).to(tl.int32))"]
+      - - x * x
+        - x * tl.sum(tl.where(tl.arange(0, BN)[None, :] == 0, x_desc.load([0, tl.load(x_ptr).to(tl.int32)]), 0.0), 1, True)
+    status: PASS
+  - name: a test for infinity turned round
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.where(x == float('inf'), 0.0, x), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(tl.where(x != float('inf'), x, 0.0), axis=1)"]
+    status: PASS
+  - name: another value for infinity
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.where(x == float('inf'), 0.0, x), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(tl.where(x == float('inf'), 1.0, x), axis=1)"]
+    status: FAIL
+  - name: a clamp that ordinary data never meets
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.minimum(x, 448.0), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(x, axis=1)"]
+    status: FAIL
+    says: clamps its data at 448
+  - name: a maximum no longer subtracted
+    sample: row_sum
+    edit:
+      - ["range(0, N, BN)", "tl.static_range(1)"]
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.max(x) + tl.log(tl.sum(tl.exp(x - tl.max(x))))"]
+      - ["tl.sum(x * x, axis=1)", "tl.log(tl.sum(tl.exp(x + 0 * tl.max(x)), axis=1))"]
+    status: FAIL
+    says: keeps its exponentials in range
+  - name: another base throughout
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.exp(x), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(tl.exp2(x), axis=1)"]
+    status: WARN
+    says: only if the caller scales
+  - name: another base in one place
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.exp(x) + tl.exp(-x), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(tl.exp(x) + tl.exp2(-x), axis=1)"]
+    status: FAIL
+  - name: a reduction across rows
+    sample: row_sum
+    edit:
+      - ["tl.sum(x * x, axis=1)", "tl.sum(x * x, axis=0)"]
+    status: FAIL
+    says: reduces across rows
+  - name: lanes moved in another way
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(x * x, axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(x * tl.flip(x, 1), axis=1)"]
+    status: WARN
+    says: cannot be lined up
+  - name: a function lost in a restructuring
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.abs(x), axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(tl.flip(x, 1), axis=1)"]
+    status: FAIL
+    says: "`abs` (original.py:9) has no counterpart"
+  - name: a reduction changed in a restructuring
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.max(x, axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(tl.flip(x, 1), axis=1)"]
+    status: FAIL
+    says: reduces by `max`
+  - name: a flag that is no longer looked at
+    sample: row_sum
+    edit:
+      - [original.py, "BN: tl.constexpr", "BN: tl.constexpr, SHIFT: tl.constexpr = False"]
+      - ["BN: tl.constexpr", "BN: tl.constexpr, SHIFT: tl.constexpr = False"]
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(x * cols if SHIFT else x, axis=0)"]
+      - ["tl.sum(x * x, axis=1)", "tl.sum(x, axis=1)"]
+    status: FAIL
+    says: branches on `SHIFT`
+  - name: one part of the output left out
+    sample: row_sum
+    edit:
+      - [original.py, "    tl.store(", "    tl.store(out_ptr + N + row, tl.sum(x, axis=0))\n    tl.store("]
+    status: FAIL
+    says: another part of `out_ptr`
+  - name: the same indices skipped
+    sample: row_sum
+    edit:
+      - [original.py, "tl.store(out_ptr + row,", "slot = tl.load(x_ptr + row)\n    if slot < 0:\n        return\n    tl.store(out_ptr + slot,"]
+      - ["out_desc.store([band * BM],", "slot = tl.load(x_ptr + band)\n        if slot > -1:\n            out_desc.store([slot],"]
+    status: PASS
+  - name: one more index skipped
+    sample: row_sum
+    edit:
+      - [original.py, "tl.store(out_ptr + row,", "slot = tl.load(x_ptr + row)\n    if slot < 0:\n        return\n    tl.store(out_ptr + slot,"]
+      - ["out_desc.store([band * BM],", "slot = tl.load(x_ptr + band)\n        if slot > 0:\n            out_desc.store([slot],"]
+    status: FAIL
+    says: draws the line elsewhere
+  - name: no index skipped
+    sample: row_sum
+    edit:
+      - [original.py, "tl.store(out_ptr + row,", "slot = tl.load(x_ptr + row)\n    if slot < 0:\n        return\n    tl.store(out_ptr + slot,"]
+      - ["out_desc.store([band * BM],", "slot = tl.load(x_ptr + band)\n        if True:\n            out_desc.store([slot],"]
+    status: WARN
+    says: no such test guards

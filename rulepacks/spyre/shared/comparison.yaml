@@ -19,8 +19,11 @@ define:
   is_part(pair): >-
     not pair.agrees and any(other.second != pair.second and other.first == pair.first and not other.agrees for other in pairs)
   part_excuse(pair): is_part(pair) and "The original may have been split into several kernels; compare them by hand."
-  is_compensated(pair): not pair.agrees and pair.second.compared_with(pair.first, tables.compensated).witness == none
-    and pair.witness != none
+  uses(kernel, function): any(item.name == function for item in kernel.data_path.functions)
+  # Scaling an input makes up for another base only if every exponential changes base.
+  changes_base(pair): uses(pair.first, "exp") != uses(pair.second, "exp") and uses(pair.first, "exp2") != uses(pair.second, "exp2")
+  is_compensated(pair): >-
+    pair.witness != none and changes_base(pair) and pair.second.compared_with(pair.first, tables.compensated).witness == none
   lacking(before, after): "[item for item in before if not any(other.name == item.name for other in after)]"
 
   # A tensor's own type is narrower than fp32, unless every launch says otherwise.

@@ -17,9 +17,9 @@ define:
     or identity == -inf and (number(pad.holds) <= -10000 or number(pad.holds) <= 0 and op.input.nonnegative)
     or identity == inf and number(pad.holds) >= 10000
     or identity == none and pad.selected_by != none
-    or pad.holds == "a parameter"
+    or pad.holds in ["a parameter", "another tile's data"]
 
-  padded_tile(pad): brief(pad.axis.access.value.name or pad.axis.access.descriptor)
+  padded_tile(pad): brief(pad.tile)
   how_changed(pad): >-
     f"; `{brief(pad.changed_by.node, 50)}` makes those lanes {'non-zero' if pad.holds == 'data' else pad.holds}" if pad.changed_by
     else f"; the select on line {pad.selected_by.node.line} leaves {pad.holds} there" if pad.selected_by

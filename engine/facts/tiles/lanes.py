@@ -1,0 +1,85 @@
+"""Follows one axis of a tile back to the loads that it runs along."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rulecheck.dsl.values import UndecidedError
+
+from .graph import Axis, Value
+from .terms import Term
+
+
+class Edge(NamedTuple):
+    axis: Axis
+    # "merged" or "split", where a reshape has regrouped the axis.
+    regrouped: str | None = None
+
+    @property
+    def overhang(self) -> Term:
+        """A lane is past the edge when `lane + overhang >= 0`."""
+        assert self.axis.extent is not None
+        return self.axis.offset - self.axis.extent
+
+
+def sources_of(value: Value, axis: int) -> Iterator[tuple[Value, int]]:
+    """The operands, with their axes, that an axis of the value runs along."""
+    operands = value.operands
+    if value.kind == "view":
+        sources = value.detail[axis] if -axis <= len(value.detail) else ()
+        yield from ((operands[0], source) for source in sources)
+    elif value.kind == "reduce":
+        _, reduced, keep_dims, _ = value.detail
+        kept = [each for each in range(-len(operands[0].shape), 0) if keep_dims or each not in reduced]
+        yield operands[0], kept[axis]
+    elif value.kind == "dot":
+        yield from ((each, axis) for each, skipped in zip(operands, (-1, -2), strict=True) if axis != skipped)
+    elif value.kind == "load":
+        indices = value.detail.indices
+        trailing = len(value.shape) - len(indices.shape) if indices else 0
+        if indices and -axis > trailing:
+            yield indices, axis + trailing
+    elif value.kind == "opaque":
+        shift = len(operands[0].extents or ()) - len(value.shape)
+        yield from ((each, axis - shift) for each in operands if axis - shift < 0)
+    else:
+        yield from ((each, axis) for each in (*operands, *filter(None, [value.update])))
+
+
+def own_axis(load: Value, axis: int) -> Axis | None:
+    access = load.detail
+    if access.descriptor is None or (access.indices and -axis >= len(access.descriptor.block)):
+        return None
+    return next((each for each in access.axes if each.position == len(access.descriptor.block) + axis), None)
+
+
+def loads_along(value: Value, axis: int) -> Iterator[tuple[Value, int, str | None]]:
+    """Each load with its own axis, and how a reshape on the way regrouped that."""
+    seen = set()
+    pending: list[tuple[Value, int, str | None]] = [(value, axis, None)]
+    while pending:
+        value, axis, regrouped = state = pending.pop()
+        if value.extents is None:
+            raise UndecidedError(value.doubt or f"the shape of `{value}` cannot be worked out")
+        if state in seen or value.extent(axis) is None:
+            continue
+        seen.add(state)
+        if value.kind == "load":
+            yield state
+        if value.kind == "view" and -axis <= len(value.detail) and (sources := value.detail[axis]):
+            regrouped = "split" if value.detail.count(sources) > 1 else "merged" if len(sources) > 1 else regrouped
+        pending += [(*source, regrouped) for source in sources_of(value, axis)][::-1]
+
+
+def edges(value: Value, axis: int) -> list[Edge]:
+    """The tensor edges that the axis can overhang."""
+    found = ((own_axis(load, along), regrouped) for load, along, regrouped in loads_along(value, axis))
+    return distinct([Edge(own, regrouped) for own, regrouped in found if own and own.can_overhang])
+
+
+def distinct(found: list[Edge]) -> list[Edge]:
+    kept: dict[Term, Edge] = {}
+    for edge in found:
+        kept.setdefault(edge.overhang, edge)
+    return list(kept.values())
