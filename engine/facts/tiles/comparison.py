@@ -15,8 +15,8 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from . import arithmetic
-from .datapath import DataPath, Stream, unwrapped
-from .graph import Access, Value
+from .datapath import DataPath, Stream, asks_type, unwrapped
+from .graph import Access, Loop, Value, cone
 from .sampling import EXTREME, LOOPED, POINTS, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
 
 if TYPE_CHECKING:
@@ -334,6 +334,15 @@ class Comparison:
         ]
 
     @fact
+    def leaks(self) -> list[Value]:
+        """Accumulators that the second carries from one item of a program's share of the work into the next item's
+        result, where the first keeps no running total."""
+        before, after = self.paths
+        if _running_totals(before) or any(v.kind == "opaque" and "running" in v.detail for v in before.values):
+            return []
+        return [value for value in _running_totals(after) if _is_share(value.detail) and not _is_reset(value)]
+
+    @fact
     def obstacles(self) -> list[str]:
         """Differences of structure that the evaluation cannot see through. With any, a witness proves nothing."""
         before, after = self.paths
@@ -346,6 +355,8 @@ class Comparison:
             found.append("it writes its results in different parts")
         if _opaque(before) != _opaque(after):
             found.append("it moves data between lanes in another way")
+        if _type_questions(before) != _type_questions(after):
+            found.append("they branch on different element types")
         same_tests = _by_position(before) == _by_position(after) and len(before.sections) == len(after.sections)
         if not same_tests or _uses_positions(before) or _uses_positions(after):
             found.append("values depend on positions in the tensor")
@@ -362,6 +373,33 @@ class Comparison:
 
 def _opaque(path: DataPath) -> set[str]:
     return {value.detail for value in path.values if value.kind == "opaque" and "running" not in value.detail}
+
+
+def _running_totals(path: DataPath) -> list[Value]:
+    """The accumulators that are stored inside their own loop, at a new place each time."""
+
+    def is_stored(total: Value, store: Access) -> bool:
+        moves = any(
+            value.kind in ("counter", "carried") and value.detail is total.detail for value in cone(store.address)
+        )
+        return moves and total.detail in store.at.loops and store.value is not None and total in store.value.origins
+
+    totals = [value for value in path.carried if value.update and path.accumulations(value, value.update)]
+    return [total for total in totals if any(is_stored(total, store) for store in path.stores)]
+
+
+def _is_share(loop: Loop) -> bool:
+    return any(value.term.uses("program_count") for value in cone(loop.controls) if value.exact is not None)
+
+
+def _is_reset(total: Value) -> bool:
+    """Whether a select inside the loop can replace it with something that does not depend on it."""
+    selects = [value for value in total.origins if value.kind == "select" and value.at.loops[-1:] == (total.detail,)]
+    return any(len({total in side.origins for side in select.operands[1:]}) == 2 for select in selects)
+
+
+def _type_questions(path: DataPath) -> set[str]:
+    return {value.detail for value in path.values if asks_type(value)}
 
 
 def _by_position(path: DataPath) -> int:

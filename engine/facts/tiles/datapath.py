@@ -60,6 +60,11 @@ def _is_scaling(value: Value) -> bool:
     return value.function == "mul" and bool(scalars and value.dtype.tensors)
 
 
+def asks_type(value: Value) -> bool:
+    """Whether it is a yes-or-no question about an element type, which only a launch can answer."""
+    return (value.function or "").startswith("is_") and value.operands[0].kind == "type"
+
+
 def unwrapped(value: Value) -> Value:
     """Without casts and reshapes."""
     while value.kind in ("view", "cast"):
@@ -385,16 +390,16 @@ class DataPath:
             if value in self.reducing:
                 found.append(("add" if value.kind == "dot" else value.detail[0], value))
             elif value.kind == "carried" and value.update:
-                found += [(each.detail, each) for each in self._accumulations(value, value.update)]
+                found += [(each.detail, each) for each in self.accumulations(value, value.update)]
         return found + [(access.combine, access.value) for access in self.stores if access.combine and access.value]
 
-    def _accumulations(self, carried: Value, update: Value) -> list[Value]:
+    def accumulations(self, carried: Value, update: Value) -> list[Value]:
         """The outermost steps that combine the carried value with something new."""
         if update.kind in ("select", "view", "cast", "final"):
             return [
                 each
                 for operand in update.operands[update.kind == "select" :]
-                for each in self._accumulations(carried, operand)
+                for each in self.accumulations(carried, operand)
             ]
         combines = update.function in ("add", "mul", "min", "max") and carried in cone(
             [update], lambda v: v.kind != "load"

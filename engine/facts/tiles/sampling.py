@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from . import arithmetic
-from .datapath import DataPath, Stream, moves
+from .datapath import DataPath, Stream, asks_type, moves
 from .graph import Access, Loop, Value, cone
 from .padding import HUGE
 from .terms import Atom, Term
@@ -128,6 +128,8 @@ class Sampler:
                 return _combine("add", [_apply("mul", list(pair)) for pair in pairs])
             case "elementwise" if value.detail in arithmetic.COMPARISONS and self.path.test_kind(value) != "data":
                 return self._position_test(value, lanes, iterations)
+            case "elementwise" if asks_type(value):
+                return [arithmetic.scatter(value.detail, point) < 0.5 for point in range(POINTS)]
             case "elementwise" | "opaque":
                 function = self.inputs.treating.get(value.detail, value.detail)
                 return _apply(function, [operand(index) for index in range(len(value.operands))])

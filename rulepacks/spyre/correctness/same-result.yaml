@@ -51,6 +51,13 @@ checks:
     where: not lost and not differs and witness != none and len(after.reads) <= len(before.reads)
     evidence: The original branches on `{flag}`. The conversion still takes it, and never looks at it.
     fix: Restore the branch.
+  - id: accumulator-reset
+    each: total in pair.leaks
+    at: total.operands[0]
+    evidence: >-
+      `{total}` is set once, before the loop over this core's share (line {total.loops[-1].node.line}), so each result
+      also holds the ones before it.
+    fix: Set it at the start of each iteration.
   - id: reduction-axis
     each: item in after.directions if item.name == "across"
     where: before.directions and all(other.name == "along" for other in before.directions) and lacking(before.directions, after.directions)
@@ -140,6 +147,16 @@ tests:
       - - x * x
         - x * tl.sum(tl.where(tl.arange(0, BN)[None, :] == 0, x_desc.load([0, tl.load(x_ptr).to(tl.int32)]), 0.0), 1, True)
     status: PASS
+  - name: a change behind a question about the type
+    sample: row_sum
+    edit: [[original.py, "x * x", "x if x.dtype.is_fp8() else x / 3"], ["x * x", "x if x.dtype.is_fp8() else x * 3"]]
+    status: FAIL
+  - name: an accumulator hoisted out of the loop over bands
+    sample: row_sum
+    edit:
+      - ["        total = tl.zeros([BM], tl.float32)\n", ""]
+      - ["    for band", "    total = tl.zeros([BM], tl.float32)  # expect: fail\n    for band"]
+    says: (line 12)
   - name: a test for infinity turned round
     sample: row_sum
     edit:
