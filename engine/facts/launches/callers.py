@@ -45,6 +45,8 @@ def entered(host: Host, function: Closure, fixed: Arguments) -> list[Site]:
         numbers = {name: value for name, value in arguments.items() if type(value) is int}
         samples = {Opaque(name).term.atoms[0].key: value for name, value in numbers.items()}
         found += host.explore(function, arguments | {name: Opaque(name) for name in numbers}, samples)
+        if not host.is_thorough:
+            break
     return found
 
 

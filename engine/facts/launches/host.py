@@ -23,10 +23,11 @@ from .host_library import HostLibrary
 from .objects import Bound, Closure, Gridded, Namespace, Opaque, Partial, Scope, Site, Table, as_term
 
 _MOST_PATHS = 48
-# After this many steps on one target, only the first path through each function is followed.
+# After this many steps on one target, each function is followed along its first path, with its first sample.
 _THOROUGH_STEPS = 300_000
 _CALL_DEPTH = 16
 _LONGEST_WHILE = 24
+_MOST_LAUNCHES_IN_A_LOOP = 64
 
 
 class _Return(Exception):
@@ -60,6 +61,10 @@ class Host(HostLibrary):
         self.depth = 0
         self.effort = 0
 
+    @property
+    def is_thorough(self) -> bool:
+        return self.effort < _THOROUGH_STEPS
+
     def module_scope(self, file: File) -> Scope:
         if file not in self.modules:
             module = module_of(file)
@@ -81,9 +86,7 @@ class Host(HostLibrary):
         found: list[Site] = []
         scripts: list[list[bool]] = [[]]
         kept = self.sites
-        for _ in range(_MOST_PATHS if self.effort < _THOROUGH_STEPS else 1):
-            if not scripts:
-                break
+        for _ in range(_MOST_PATHS):
             self.script = scripts.pop(0)
             self.decisions, self.assertions, self.sites, self.samples = {}, [], [], dict(samples)
             self.steps = self.depth = 0
@@ -93,6 +96,8 @@ class Host(HostLibrary):
             self.effort += self.steps
             taken = list(self.decisions.values())
             scripts += [[*taken[:index], False] for index in range(len(self.script), len(taken))]
+            if not scripts or not self.is_thorough:
+                break
         self.sites, self.samples, self.script, self.assertions = kept, {}, [], []
         return found
 
@@ -230,9 +235,10 @@ class Host(HostLibrary):
             self.assertions.append(test)
 
     def _for(self, statement: ast.For, scope: Scope) -> None:
+        launched = len(self.sites)
         for item in self.items(self.evaluate(statement.iter, scope)):
             self.assign(statement.target, item, scope)
-            if not self._iteration(statement.body, scope):
+            if not self._iteration(statement.body, scope) or len(self.sites) - launched > _MOST_LAUNCHES_IN_A_LOOP:
                 break
 
     def _while(self, statement: ast.While, scope: Scope) -> None:

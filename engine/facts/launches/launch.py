@@ -52,6 +52,7 @@ class Launch:
     assertions: tuple[Term, ...] = ()
     samples: dict[str, Any] = field(default_factory=dict)
     _terms: dict[Term, Term] = field(default_factory=dict)
+    _caps: dict[Term, int | None] = field(default_factory=dict)
     _settled: dict[Term, Term] = field(default_factory=dict)
 
     def __str__(self) -> str:
@@ -88,7 +89,12 @@ class Launch:
     @fact_method
     def cap(self, term: Term) -> int | None:
         """The greatest value that a term can have here, if constants and the launcher's own tests bound it."""
-        margins, term = self._margins, self.term(term)
+        if term not in self._caps:
+            self._caps[term] = self._cap(self.term(term))
+        return self._caps[term]
+
+    def _cap(self, term: Term) -> int | None:
+        margins = self._margins
         bounded = (bound for margin in margins if (bound := (margin + term).value) is not None)
 
         def of_leaf(atom: Atom) -> int | None:

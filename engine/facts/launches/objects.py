@@ -82,7 +82,7 @@ class Gridded:
     grid: Any
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Scope:
     module: Module
     parent: Scope | None = None
