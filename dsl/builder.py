@@ -12,11 +12,13 @@ from .errors import Place, RulecheckError, suggestion
 from .model import (
     Check,
     Definition,
+    Demand,
     Expression,
     Layout,
     Pack,
     Parameter,
     Query,
+    ReportFile,
     Rule,
     RuleTest,
     Scoring,
@@ -72,6 +74,7 @@ class PackBuilder:
         if "scoring" in self.settings:
             rules.sort(key=lambda rule: rule.row.get("order", 0) if rule.row else 0)
         definitions = [self.definition(key, self.shared["define"]) for key in self.shared["define"]]
+        report = self.settings.get("report", {})
         return Pack(
             name=self.settings["name"],
             version=str(self.settings["version"]),
@@ -86,6 +89,16 @@ class PackBuilder:
             metadata=self.expressions(self.shared["metadata"]),
             samples=dict(self.shared["samples"]),
             rules={rule.id: rule for rule in rules},
+            demands=tuple(
+                Demand(self.required(spec, "that"), self.required(spec, "otherwise", "template"))
+                for spec in self.settings.get("require", ())
+            ),
+            announcement=self.optional(report, "announce", "template"),
+            before_rows=tuple(self.expressions(self.settings.get("scoring", {}).get("before")).values()),
+            report_files=tuple(
+                ReportFile(self.required(spec, "name", "template"), spec["template"], self.optional(spec, "when"))
+                for spec in report.get("files", ())
+            ),
         )
 
     def required(self, spec: Mapping, key: str, kind: str = "expression") -> Expression:
@@ -166,7 +179,7 @@ class PackBuilder:
                 raise RulecheckError(f"a rule with `points` cannot have `{key}`", spec.at(key))
         lets, points = self.expressions(spec.get("let")), self.required(spec, "points")
         verified, at = self.optional(spec, "verified"), self.optional(spec, "at")
-        return Scoring(lets, points, verified, at, self.required(spec, "evidence", "template"))
+        return Scoring(lets, points, verified, at, self.optional(spec, "evidence", "template"))
 
     def checks(self, rule: Mapping) -> tuple[Check, ...]:
         """Each check of the long form starts from the rule's own sites, and takes the keys that it lacks from it."""

@@ -29,6 +29,15 @@ def check_pack(pack: Pack, queries: QueryChecker) -> None:
         raise RulecheckError("definitions use each other too deeply", checker.place) from None
     for expression in pack.metadata.values():
         checker.check(expression, {})
+    checker.check(pack.announcement, {})
+    for step in pack.before_rows:
+        checker.check(step, {"row": None, "this": None})
+    for demand in pack.demands:
+        checker.check(demand.that, {})
+        checker.check(demand.otherwise, {})
+    for file in pack.report_files:
+        checker.check(file.name, {})
+        checker.check(file.when, {})
     for layout in pack.layouts:
         checker.check(layout.when, {})
         checker.check(layout.where, {})

@@ -71,7 +71,7 @@ class Evaluator:
             yield scope
             return
         clause, rest = clauses[0], clauses[1:]
-        source = self.run(clause[-1], scope)
+        source = self._source(clause[-1], scope) if clause[0] == "loop" else self.run(clause[-1], scope)
         if type(source) is Unknown:
             yield source
         elif clause[0] == "condition":
@@ -81,6 +81,18 @@ class Evaluator:
             for item in standard.items_of(source):
                 self._step()
                 yield from self.bindings(rest, {**scope, **_unpacked(clause[1], item)})
+
+    def _source(self, syntax: Syntax, scope: Scope) -> Any:
+        """A search that is looped over directly stays lazy, so that `first` and `any` can stop it early."""
+        if syntax[0] == "call":
+            return self._called(syntax, scope)
+        return self._method_called(syntax, scope) if syntax[0] == "method" else self.run(syntax, scope)
+
+    def _call(self, syntax: Syntax, scope: Scope) -> Any:
+        return _listed(self._called(syntax, scope))
+
+    def _method(self, syntax: Syntax, scope: Scope) -> Any:
+        return _listed(self._method_called(syntax, scope))
 
     def _step(self) -> None:
         self.steps += 1
@@ -184,7 +196,7 @@ class Evaluator:
 
     _generator = _comprehension
 
-    def _call(self, syntax: Syntax, scope: Scope) -> Any:
+    def _called(self, syntax: Syntax, scope: Scope) -> Any:
         _, name, positional, named = syntax
         definition = self.definitions.get(name)
         if definition and definition.parameters is None:
@@ -206,7 +218,7 @@ class Evaluator:
             self._remembered[key] = self._defined(definition, bound)
         return self._remembered[key]
 
-    def _method(self, syntax: Syntax, scope: Scope) -> Any:
+    def _method_called(self, syntax: Syntax, scope: Scope) -> Any:
         _, receiver, name, positional, named = syntax
         owner = self.run(receiver, scope)
         if owner is None or type(owner) is Unknown:
@@ -237,6 +249,10 @@ class Evaluator:
         except (TypeError, AttributeError) as error:
             given = ", ".join(kind_of(argument) for argument in (*arguments, *keywords.values()))
             raise EvaluationError(f"`{entry.name}` cannot work on ({given}): {error}") from error
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if hasattr(value, "__next__") else value
 
 
 def _unpacked(names: list[str], item: Any) -> Scope:

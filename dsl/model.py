@@ -60,7 +60,20 @@ class Scoring(NamedTuple):
     points: Expression
     verified: Expression | None
     at: Expression | None
-    evidence: Expression
+    evidence: Expression | None
+
+
+class Demand(NamedTuple):
+    """Something without which a target cannot be reviewed at all."""
+
+    that: Expression
+    otherwise: Expression
+
+
+class ReportFile(NamedTuple):
+    name: Expression
+    template: str
+    when: Expression | None
 
 
 class RuleTest(NamedTuple):
@@ -139,6 +152,10 @@ class Pack:
     samples: dict[str, dict[str, str]] = field(repr=False)
     rules: dict[str, Rule] = field(repr=False)
     folders: tuple[Path, ...] = field(repr=False)
+    demands: tuple[Demand, ...] = field(repr=False)
+    announcement: Expression | None = field(repr=False)
+    before_rows: tuple[Expression, ...] = field(repr=False)
+    report_files: tuple[ReportFile, ...] = field(repr=False)
 
     @property
     def noun(self) -> str:

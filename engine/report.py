@@ -50,6 +50,9 @@ class RuleResult:
     points: Annotated[int | None, "A scored row's points."] = None
     verified: Annotated[bool | None, "False when better evidence could raise a scored row."] = None
     priority: int | None = None
+    answered: Annotated[bool, "Whether an answers file set the row."] = False
+    # What the overall score would gain if the row earned full points.
+    gain: float | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,17 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Change:
+    """Something that moved since an earlier report. None stands for absent."""
+
+    level: str
+    id: str
+    title: str
+    before: float | str | None
+    after: float | str | None
+
+
+@dataclass(frozen=True)
 class Report:
     pack: str
     pack_version: str
@@ -90,6 +104,10 @@ class Report:
     score: Score | None = None
     problems: tuple[Problem, ...] = ()
     exit_status: int = 0
+    # The documents that the pack asks for: each file's name, with its template.
+    documents: dict[str, str] = field(default_factory=dict)
+    scored: bool = False
+    changes: tuple[Change, ...] | None = None
 
     @property
     def rules(self) -> Iterator[RuleResult]:

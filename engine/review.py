@@ -13,9 +13,12 @@ from rulecheck.dsl.evaluator import Evaluator, Scope
 from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
 from rulecheck.dsl.values import UndecidedError, Unknown, show
 
-from .report import Finding, Outcome, Problem, Report, RuleResult, SectionResult, Status, gravest
+from .report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
+from .rows import answered_row, row_result, scored_row
+from .score import FULL, with_scores
 from .settings import Settings
 from .sites import Site, accepted, candidates, rule_scope
+from .source.languages import language_for
 from .source.nodes import Span, span_of
 from .source.targets import Location, Target
 
@@ -34,10 +37,20 @@ class Review:
         self.evaluator = Evaluator(pack.definitions, self)
         self._results: dict[str, RuleResult | None] = {}
 
+    def require_reviewable(self) -> None:
+        for demand in self.pack.demands:
+            if self.plain_value(demand.that) is False:
+                raise RulecheckError(" ".join(str(self.plain_value(demand.otherwise)).split()))
+
     def report(self) -> Report:
         sections = tuple(self._section(section) for section in self.pack.sections if self._is_present(section))
         metadata = {name: self.plain_value(expression) for name, expression in self.pack.metadata.items()}
-        outcome = self._outcome([rule for section in sections for rule in section.rules])
+        wanted = [file for file in self.pack.report_files if file.when is None or self.plain_value(file.when)]
+        documents = {str(self.plain_value(file.name)): file.template for file in wanted}
+        score = None
+        if self.pack.scored:
+            sections, score = with_scores(self._doubted(sections), {each.id: each.level for each in self.pack.sections})
+        outcome = self._outcome([rule for section in sections for rule in section.rules], score)
         return Report(
             pack=self.pack.name,
             pack_version=self.pack.version,
@@ -47,18 +60,34 @@ class Review:
             outcome=outcome,
             sections=sections,
             metadata=metadata,
+            score=score,
             problems=tuple(Problem(path, *cause) for path, cause in sorted(self.target.problems.items())),
             exit_status=2 if self._main_is_unreadable() else _EXIT_STATUSES[outcome],
+            documents=documents,
+            scored=self.pack.scored,
         )
+
+    def _doubted(self, sections: tuple[SectionResult, ...]) -> tuple[SectionResult, ...]:
+        """What a row lacks may be in a source file that could not be read."""
+        if not any(language_for(path) for path in self.target.problems):
+            return sections
+
+        def doubted(row: RuleResult) -> RuleResult:
+            return row if row.answered or row.points in (None, FULL) else replace(row, verified=False)
+
+        return tuple(replace(section, rules=tuple(map(doubted, section.rules))) for section in sections)
 
     def _main_is_unreadable(self) -> bool:
         return self.target.main is not None and self.target.main.path in self.target.problems
 
-    def _outcome(self, results: list[RuleResult]) -> Outcome:
-        if any(result.status == "FAIL" for result in results):
-            return "fail"
+    def _outcome(self, results: list[RuleResult], score: Score | None) -> Outcome:
+        if self.pack.scored:
+            gate = self.settings.min_score
+            failed = gate is not None and (score is None or score.percent < gate)
+        else:
+            failed = any(result.status == "FAIL" for result in results)
         blocked = any(result.status in ("UNKNOWN", "ERROR") and result.severity == "fail" for result in results)
-        return "undecided" if blocked or self._main_is_unreadable() else "pass"
+        return "fail" if failed else "undecided" if blocked or self._main_is_unreadable() else "pass"
 
     def _is_present(self, section: Section) -> bool:
         return bool(section.rules) and (section.when is None or self.plain_value(section.when) is not False)
@@ -99,7 +128,12 @@ class Review:
         return result
 
     def _bare(self, rule: Rule, status: Status, reason: str) -> RuleResult:
-        return RuleResult(rule.id, rule.title, status, rule.severity, reason)
+        if rule.scoring and status != "ERROR":
+            return row_result(self, rule, {"points": None if status == "N/A" else Unknown(reason), "evidence": reason})
+        result = RuleResult(rule.id, rule.title, status, rule.severity, reason)
+        return (
+            replace(result, points=0, verified=False, priority=rule.priority, note=reason) if rule.scoring else result
+        )
 
     def text(self, template: Expression | None, scope: Scope) -> str | None:
         if template is None:
@@ -108,12 +142,16 @@ class Review:
         return re.sub(r" ([.,;])(?= |$)", r"\1", " ".join(show(self.evaluator.value(template, scope)).split()))
 
     def _evaluate(self, rule: Rule) -> RuleResult:
+        if answered := answered_row(self, rule):
+            return answered
         scope = rule_scope(rule)
         section = next(section for section in self.pack.sections if section.id == rule.section)
         for owner in (section, rule):
             if owner.applies and not self.evaluator.value(owner.applies, scope):
                 why = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
                 return self._bare(rule, "N/A", why)
+        if rule.scoring:
+            return scored_row(self, rule, rule.scoring, scope)
         findings: list[Finding] = []
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])

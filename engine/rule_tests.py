@@ -53,7 +53,8 @@ def run_test(pack: Pack, rules: list[Rule], test: RuleTest) -> Outcome:
     try:
         with staged(pack, test) as (review, marks, folder):
             results = [review.result(rule) for rule in rules]
-            mistakes = list(_mistakes(test, results, marks, review, folder))
+            found = _wrong_points(test, results) if pack.scored else _mistakes(test, results, marks, review, folder)
+            mistakes = [*_unparsed(test, review, folder), *found, *_unsaid(test, results)]
     except RulecheckError as error:
         mistakes = [f"cannot run: {error.message}"]
     return Outcome(rules[0].id, test.name, test.place, mistakes)
@@ -123,10 +124,6 @@ def _mistakes(
 
     status = test.spec.get("status")
     expects_unknown = status == "UNKNOWN" or any(mark.severity == "unknown" for mark in marks)
-    for path, (_, cause) in review.target.problems.items():
-        if status != "UNKNOWN":
-            yield f"does not parse: {os.path.relpath(path, folder)}: {cause}"
-            return
     findings = [finding for result in results for finding in result.findings]
     found = {Mark(Path(os.path.relpath(f.path, folder)).as_posix(), f.line, f.severity): f for f in findings}
     for mark in sorted(marks - set(found)):
@@ -141,7 +138,42 @@ def _mistakes(
             expected = f", and should be {wanted}" if wanted else ""
             cause = result.reason or result.note or result.findings[0].message
             yield f"{result.id} is {result.status}{expected}: {cause}"
+
+
+def expected_points(test: RuleTest, ids: list[str]) -> dict[str, object]:
+    """`*` stands for the rows that are not named."""
+    points = test.spec.get("points", {})
+    named = points if isinstance(points, dict) else {"*": points}
+    return {
+        **dict.fromkeys(ids if "*" in named else (), named.get("*")),
+        **{k: v for k, v in named.items() if k != "*"},
+    }
+
+
+def _wrong_points(test: RuleTest, results: list[RuleResult]) -> Iterator[str]:
+    by_id = {result.id: result for result in results}
+    for row_id, wanted in expected_points(test, list(by_id)).items():
+        row = by_id.get(row_id)
+        if row is None:
+            yield f"this file has no row `{row_id}`.{suggestion(row_id, by_id)}"
+        elif row.status == "ERROR":
+            yield f"{row_id} is ERROR: {row.reason}"
+        elif (got := "N/A" if row.points is None else row.points) != wanted:
+            word = "missed" if str(got) < str(wanted) else "noisy"
+            yield f"{word}: {row_id} earns {got}, and should earn {wanted}: {row.note}"
+        elif test.spec.get("verified", row.verified) != row.verified:
+            yield f"{row_id} should be {'un' * bool(row.verified)}verified: {row.note}"
+
+
+def _unparsed(test: RuleTest, review: Review, folder: str) -> Iterator[str]:
+    for path, (_, cause) in review.target.problems.items():
+        if test.spec.get("status") != "UNKNOWN" and test.spec.get("verified") is not False:
+            yield f"does not parse: {os.path.relpath(path, folder)}: {cause}"
+
+
+def _unsaid(test: RuleTest, results: list[RuleResult]) -> Iterator[str]:
+    findings = [finding for result in results for finding in result.findings]
     said = " ".join([*(f"{f.message} {f.fix}" for f in findings), *(f"{r.reason} {r.note}" for r in results)])
     for words in as_words(test.spec.get("says")):
         if words not in said:
-            yield f"does not say `{words}`; it says: {said}"
+            yield f"does not say `{words}`; it says: {said[:600]}"

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 
+from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Layout, Pack
 
+from .answers import read_answers
 from .report import Report
 from .review import Review
 from .settings import Settings, make_settings
 from .source.discovery import discover
 from .source.targets import Location
+
+Announce = Callable[[str], None]
 
 
 def check(
@@ -20,13 +26,20 @@ def check(
     *,
     parameters: Mapping[str, object] | None = None,
     assume: Mapping[str, object] | None = None,
+    answers: str | os.PathLike[str] | None = None,
 ) -> list[Report]:
     """One report for each target at or below a path. Raises RulecheckError if there is none."""
     settings = make_settings(pack, parameters or {}, assume or {})
-    return list(review_all(pack, find_targets(pack, os.fspath(target), settings), settings))
+    settings.answers = read_answers(Path(answers), pack) if answers else {}
+    return [review(pack, location, settings) for location in find_targets(pack, os.fspath(target), settings)]
 
 
 def find_targets(pack: Pack, argument: str, settings: Settings) -> list[Location]:
+    if not pack.layouts:
+        from .source.fetching import fetch
+
+        if fetched := fetch(argument, pack, settings.offline):
+            return [fetched]
     nowhere = Review(pack, Location("."), settings)
     layouts = [layout for layout in pack.layouts if layout.when is None or nowhere.plain_value(layout.when)]
 
@@ -37,6 +50,24 @@ def find_targets(pack: Pack, argument: str, settings: Settings) -> list[Location
     return discover(argument, pack, layouts, accepts)
 
 
-def review_all(pack: Pack, locations: list[Location], settings: Settings) -> Iterator[Report]:
+def review(pack: Pack, location: Location, settings: Settings, announce: Announce | None = None) -> Report:
+    started = time.monotonic()
+    current = Review(pack, location, settings)
+    current.require_reviewable()
+    if announce and pack.announcement:
+        announce(" ".join(str(current.plain_value(pack.announcement)).split()))
+    report = current.report()
+    if pack.scored:
+        report.metadata.update(date=time.strftime("%Y-%m-%d"), duration_seconds=round(time.monotonic() - started, 1))
+    return report
+
+
+def review_all(
+    pack: Pack, locations: list[Location], settings: Settings, announce: Announce
+) -> Iterator[Report | RulecheckError]:
+    """A target that cannot be reviewed gives its error, and the others are still reviewed."""
     for location in locations:
-        yield Review(pack, location, settings).report()
+        try:
+            yield review(pack, location, settings, announce)
+        except RulecheckError as error:
+            yield error

@@ -11,6 +11,7 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
 from rulecheck.dsl.values import show
 
+from .answers import Answer
 from .source.walking import Listing, globs
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -27,6 +28,9 @@ class Settings:
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     # Paths that the user, and not the pack, gave as parameters. Rules may read under them.
     named_paths: frozenset[str] = frozenset()
+    answers: dict[str, Answer] = field(default_factory=dict)
+    min_score: float | None = None
+    offline: bool = False
     exclude: tuple[str, ...] = ()
     exclude_from: str = "."
     # Folders outside the targets, listed once for the whole run.

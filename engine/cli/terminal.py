@@ -25,6 +25,15 @@ def notice(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def ask(question: str, otherwise: str) -> str:
+    """Only a person at a terminal is asked."""
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        print(question, end=" ", file=sys.stderr, flush=True)
+        if answer := sys.stdin.readline().strip():
+            return answer
+    raise RulecheckError(otherwise)
+
+
 def show_error(error: RulecheckError) -> None:
     notice(f"error: {error}")
     if error.place:

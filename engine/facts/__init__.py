@@ -1,8 +1,9 @@
 """The fact providers. Importing one registers its facts in the vocabulary."""
 
-from . import markdown, review, structured
-from .python import nodes
+from . import markdown, project, review, structured
+from .cpp import definitions
+from .python import objects
 from .tiles import program, sweep
 from .tiles.tables import check_tables
 
-__all__ = ["check_tables", "markdown", "nodes", "program", "review", "structured", "sweep"]
+__all__ = ["check_tables", "definitions", "markdown", "objects", "program", "project", "review", "structured", "sweep"]

@@ -13,10 +13,14 @@ from ..report import Report
 FORMATS = {"text": "text", "markdown": "markdown", "json": "json_report"}
 
 
-def render(reports: Sequence[Report], format: str = "text", *, packs: Iterable[Pack] = (), colour: bool = False) -> str:
-    """The reports as one document. Give their `packs` to get each pack's own layout and rule descriptions."""
+def require_format(format: str) -> None:
     if format not in FORMATS:
         raise RulecheckError(f"unknown format `{format}`.{suggestion(format, FORMATS)}")
+
+
+def render(reports: Sequence[Report], format: str = "text", *, packs: Iterable[Pack] = (), colour: bool = False) -> str:
+    """The reports as one document. Give their `packs` to get each pack's own layout and rule descriptions."""
+    require_format(format)
     module = import_module(f"{__name__}.{FORMATS[format]}")
     document: str = module.render(reports, {pack.name: pack for pack in packs}, colour)
     return document

@@ -16,13 +16,14 @@ _DEFAULT = Path(__file__).with_name("report.md.j2")
 
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
-    parts = [render_template(_template_for(packs.get(report.pack)), report) for report in reports]
+    parts = [render_template(_template_for(report, packs.get(report.pack)), report) for report in reports]
     if len(reports) > 1:
         rows = [SUMMARY_HEADINGS, ["---"] * len(SUMMARY_HEADINGS), *map(summary_row, reports)]
         parts.append("## Summary\n\n" + "".join(f"| {' | '.join(map(table_cell, row))} |\n" for row in rows))
     return "\n".join(parts)
 
 
-def _template_for(pack: Pack | None) -> Path:
+def _template_for(report: Report, pack: Pack | None) -> Path:
     name = pack.settings.get("report", {}).get("markdown") if pack else None
+    name = next(iter(report.documents.values()), name)
     return pack_template(pack, name) if pack and name else _DEFAULT

@@ -15,4 +15,5 @@ def summary_row(report: Report) -> list[str]:
     blocking = [rule.id for rule in report.rules if rule.status == "FAIL"]
     blocking = blocking or [rule.id for rule in report.rules if rule.status in ("UNKNOWN", "ERROR")]
     shown = ", ".join(blocking[:3]) + (f" and {len(blocking) - 3} more" if len(blocking) > 3 else "")
-    return [report.target, report.verdict, str(count(report, "fail")), str(count(report, "warn")), shown]
+    verdict = f"{report.score.percent}%" if report.score else report.verdict
+    return [report.target, verdict, str(count(report, "fail")), str(count(report, "warn")), shown]

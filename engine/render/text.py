@@ -11,27 +11,9 @@ from rulecheck.dsl.standard import plural
 
 from ..report import Finding, Report, RuleResult, SectionResult
 from .escaping import printable
+from .painting import WIDTH, Painter, wrapped
 from .summary import SUMMARY_HEADINGS, count, summary_row
-
-WIDTH = 100
-_STYLES = {
-    **dict.fromkeys(("FAIL", "ERROR", "fail"), "1;31"),
-    **dict.fromkeys(("WARN", "warn"), "1;33"),
-    **dict.fromkeys(("UNKNOWN", "undecided"), "1;35"),
-    **dict.fromkeys(("PASS", "pass"), "1;32"),
-    **dict.fromkeys(("N/A", "quiet"), "2"),
-    "info": "1;36",
-    "strong": "1",
-}
-
-
-class Painter:
-    def __init__(self, colour: bool) -> None:
-        self.colour = colour
-
-    def __call__(self, text: str, style: str) -> str:
-        text = printable(text)
-        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and text else text
+from .text_scores import change_lines, score_lines
 
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
@@ -42,29 +24,25 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     return "\n".join(lines).rstrip("\n") + "\n"
 
 
-def wrapped(text: str, indent: str, later: str | None = None) -> list[str]:
-    return textwrap.wrap(
-        printable(text),
-        WIDTH,
-        initial_indent=indent,
-        subsequent_indent=later or indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
 def _report(report: Report, paint: Painter, *, alone: bool) -> Iterator[str]:
     body = list(_details(report, paint))
-    if body or alone:
+    if body or alone or report.scored or report.changes:
         yield paint(report.target, "strong") + paint(f"  {report.pack} {report.pack_version}", "quiet")
+        yield from wrapped(str(report.metadata.get("headline") or ""), "")
         yield ""
         yield from body
-    if alone:
+    if report.scored:
+        yield from score_lines(report, paint)
+    elif alone:
         width = max((len(section.title) for section in report.sections), default=0)
         for section in report.sections:
             yield from _section(section, width, paint)
         tally = f"{plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
         yield f"\n{paint(report.verdict, report.outcome)}  {tally}"
+    if alone or report.changes:
+        yield from change_lines(report, paint)
+    if not alone and (report.scored or report.changes):
+        yield ""
 
 
 def _details(report: Report, paint: Painter) -> Iterator[str]:
@@ -73,7 +51,7 @@ def _details(report: Report, paint: Painter) -> Iterator[str]:
     for problem in report.problems:
         yield f"{paint('not read', 'ERROR')} {printable(problem.path)}:{problem.line}"
         yield from (*wrapped(problem.message, "  "), "")
-    found = [(finding, rule) for rule in report.rules for finding in rule.findings]
+    found = [(finding, rule) for rule in report.rules for finding in rule.findings if not report.scored]
     for finding, rule in sorted(found, key=lambda pair: ("fail", "warn", "info").index(pair[0].severity)):
         yield from _finding(finding, rule, paint)
     undecided: dict[tuple[str, str], list[str]] = {}

@@ -142,6 +142,9 @@ class File:
             spans.append(Span(self, offset, offset + len(found[group].encode())))
         return spans
 
+    def is_valid(self) -> bool:
+        return not (self.grammar and self.grammar.syntax_error and self.grammar.syntax_error(self))
+
     def require_valid(self) -> None:
         """Give up on a file that its own language would reject."""
         if self.grammar and self.grammar.syntax_error and (error := self.grammar.syntax_error(self)):

@@ -32,6 +32,8 @@ class Location(NamedTuple):
     loose: bool = False
     # What the user wrote, where the folder is a clone or an unpacked archive of ours.
     fetched: str | None = None
+    # For an installed package: the entries of the folder that belong to it.
+    only: tuple[str, ...] = ()
 
     @property
     def shown(self) -> str:
@@ -77,7 +79,7 @@ class Target:
         """The folder's name, or a loose file's without its suffix."""
         if self.location.loose and self.location.main:
             return shown_path(Path(self.location.main).stem)
-        return shown_path(os.path.basename(os.path.abspath(self.folder)))
+        return shown_path(os.path.basename((self.location.fetched or os.path.abspath(self.folder)).rstrip("/")))
 
     @fact
     def main(self) -> File | None:
@@ -130,6 +132,9 @@ class Target:
     def listing(self) -> list[str]:
         if self.location.loose and self.location.main:
             return [self.location.main]
+        if tops := self.location.only:
+            files = [top for top in tops if os.path.isfile(os.path.join(self.folder, top))]
+            return files + [f"{top}/{path}" for top in tops if top not in files for path in self._listed(top)]
         return [path for path in self._listed("") if not self.settings.excludes(os.path.join(self.folder, path))]
 
     def _listed(self, folder: str) -> list[str]:

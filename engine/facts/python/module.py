@@ -94,6 +94,11 @@ class Module:
         return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
 
     @cached_property
+    def scopes(self) -> list[ast.AST]:
+        """The module, and its classes and functions in order."""
+        return [self.tree, *sorted((node for node in self.parents if isinstance(node, _SCOPES)), key=start_of)]
+
+    @cached_property
     def by_span(self) -> dict[tuple[int, int], ast.AST]:
         """Of nodes with one span, the innermost."""
         return {self.span(node): node for node in self.parents if hasattr(node, "lineno")}

@@ -1,0 +1,62 @@
+"""What moved since an earlier JSON report."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rulecheck.dsl.decoding import decode
+from rulecheck.dsl.errors import Place, RulecheckError
+
+from .report import Change, Report
+
+
+def read_reports(path: Path) -> list[dict[str, Any]]:
+    from rulecheck.dsl.schema import validate
+
+    try:
+        document = json.loads(decode(path.read_bytes(), path))
+    except OSError as error:
+        raise RulecheckError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        place = Place(str(path), getattr(error, "lineno", 1))
+        raise RulecheckError("this is not JSON. Write a report with --format json --output FILE.", place) from None
+    validate(document, "report", str(path))
+    reports: list[dict[str, Any]] = document["reports"]
+    return reports
+
+
+def with_changes(report: Report, earlier: list[dict[str, Any]], *, alone: bool) -> Report:
+    """A single target is compared with the earlier single one, wherever each was checked out."""
+    same_pack = [each for each in earlier if each["pack"] == report.pack]
+    if not same_pack:
+        raise RulecheckError(f"the report to compare with has nothing from the {report.pack} pack")
+    matching = [each for each in same_pack if each["target"] == report.target or (alone and len(same_pack) == 1)]
+    if not matching:
+        return replace(report, changes=(Change("overall", report.target, "", None, report.verdict),))
+    return replace(report, changes=tuple(_changes(matching[0], json.loads(json.dumps(report, default=vars)))))
+
+
+def _standings(report: dict[str, Any]) -> dict[tuple[str, str], tuple[str, Any]]:
+    scored = report["score"] is not None
+    found = {("overall", ""): ("Overall", report["score"]["percent"] if scored else report["verdict"])}
+    for section in report["sections"]:
+        percent = section["metrics"].get("percent") if scored else None
+        found["section", section["id"]] = (section["title"], section["status"] if percent is None else percent)
+        for rule in section["rules"]:
+            found["rule", rule["id"]] = (
+                rule.get("title", ""),
+                rule["status"] if rule["points"] is None else rule["points"],
+            )
+    return found
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[Change]:
+    before, after = _standings(old), _standings(new)
+    for key, (title, _) in (after | {key: value for key, value in before.items() if key not in after}).items():
+        was, now = (side[key][1] if key in side else None for side in (before, after))
+        if was != now:
+            yield Change(*key, title, was, now)

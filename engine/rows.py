@@ -1,0 +1,58 @@
+"""Evaluates one row of a scored pack: an answer, then the pack's `before` steps, then the row's own body."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from rulecheck.dsl.errors import EvaluationError
+from rulecheck.dsl.evaluator import Scope, with_lets
+from rulecheck.dsl.model import Rule, Scoring
+from rulecheck.dsl.values import Unknown, kind_of, show
+
+from .report import RuleResult
+from .score import FULL, STATUS_OF_POINTS
+from .source.nodes import span_of
+
+if TYPE_CHECKING:
+    from .review import Review
+
+_SEVERITY_OF_POINTS = {2: "info", 1: "warn", 0: "fail"}
+
+
+def answered_row(review: Review, rule: Rule) -> RuleResult | None:
+    answer = review.settings.answers.get(rule.id)
+    if answer is None:
+        return None
+    return row_result(review, rule, {"points": answer.points, "evidence": answer.note or "no note was given"}, True)
+
+
+def scored_row(review: Review, rule: Rule, scoring: Scoring, scope: Scope) -> RuleResult:
+    for step in review.pack.before_rows:
+        if isinstance(earlier := review.evaluator.value(step, {"row": None, **scope}), dict):
+            return row_result(review, rule, earlier)
+    scope = with_lets(scope, scoring.lets)
+    outcome = review.evaluator.value(scoring.points, scope)
+    if not isinstance(outcome, dict):
+        outcome = {"points": outcome}
+    scope = {"points": outcome.get("points"), **scope}
+    for key, expression in (("evidence", scoring.evidence), ("verified", scoring.verified), ("at", scoring.at)):
+        if expression and not isinstance(outcome.get("points"), Unknown):
+            outcome = {**outcome, key: review.evaluator.value(expression, scope)}
+    return row_result(review, rule, outcome)
+
+
+def row_result(review: Review, rule: Rule, outcome: dict[str, Any], answered: bool = False) -> RuleResult:
+    points, verified = outcome.get("points"), outcome.get("verified", True)
+    note = " ".join(show(outcome.get("evidence", rule.title)).split())
+    if isinstance(points, Unknown):
+        note = points.reason
+        points, verified = 0, False
+    shared: dict[str, Any] = {"note": note, "priority": rule.priority, "answered": answered}
+    if points is None:
+        return RuleResult(rule.id, rule.title, "N/A", reason=note, verified=True, **shared)
+    if isinstance(points, bool) or not isinstance(points, int) or points not in STATUS_OF_POINTS:
+        raise EvaluationError(f"points must be 2, 1, 0 or none, not {show(points)} ({kind_of(points)})")
+    finding = review.finding_at(span_of(outcome.get("at")), _SEVERITY_OF_POINTS[points], note, None, rule.fix or None)
+    verified = points == FULL or (not isinstance(verified, Unknown) and bool(verified))
+    status = STATUS_OF_POINTS[points]
+    return RuleResult(rule.id, rule.title, status, findings=(finding,), points=points, verified=verified, **shared)

@@ -1,0 +1,48 @@
+"""The weighted scoring model, in exact fractions. A row weighs 1 / priority, and a section 1 / level."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from .report import RuleResult, Score, SectionResult, Status
+
+FULL = 2
+STATUS_OF_POINTS: dict[int, Status] = {2: "PASS", 1: "WARN", 0: "FAIL"}
+
+
+def rounded(value: Fraction, digits: int = 1) -> float:
+    """Half up, as people round; floats would turn 46.25 into 46.2."""
+    return float(Fraction(math.floor(value * 10**digits + Fraction(1, 2)), 10**digits))
+
+
+def _weighted(rows: Iterable[RuleResult], points: int | None = None) -> Fraction:
+    """What the rows earn; or what they would, with these `points` each."""
+    counted = ((row.points if points is None else points, row.priority or 1) for row in rows if row.points is not None)
+    return sum((Fraction(earned, priority) for earned, priority in counted), Fraction())
+
+
+def with_scores(
+    sections: Sequence[SectionResult], levels: dict[str, int]
+) -> tuple[tuple[SectionResult, ...], Score | None]:
+    """Adds each section's figures to its metrics, and each row's possible gain; and gives the overall score."""
+    weights = {each.id: Fraction(1, levels[each.id]) for each in sections if _weighted(each.rules, FULL)}
+    total_weight = sum(weights.values())
+    percent = ceiling = Fraction()
+    scored = []
+    for section in sections:
+        earned, most = _weighted(section.rules), _weighted(section.rules, FULL)
+        figures = {"level": levels[section.id], "max": rounded(most, 2), "earned": rounded(earned, 2), "percent": None}
+        rows = section.rules
+        if most:
+            worth = 100 * weights[section.id] / total_weight / most
+            open_rows = [row for row in rows if not row.verified]
+            possible = earned + _weighted(open_rows, FULL) - _weighted(open_rows)
+            percent += worth * earned
+            ceiling += worth * possible
+            figures |= {"percent": rounded(100 * earned / most), "ceiling": rounded(100 * possible / most)}
+            rows = tuple(replace(r, gain=rounded(worth * (_weighted([r], FULL) - _weighted([r])), 2)) for r in rows)
+        scored.append(replace(section, rules=rows, metrics=section.metrics | figures))
+    return tuple(scored), Score(rounded(percent), rounded(ceiling)) if weights else None

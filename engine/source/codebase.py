@@ -1,0 +1,103 @@
+"""A set of files that providers search by name. A file that lacks the name is skipped without being parsed."""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+from typing import Annotated, Any, TypeVar
+
+from rulecheck.dsl.cache import shortcuts_allowed
+from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
+
+from .files import File
+from .targets import as_words
+
+T = TypeVar("T")
+
+
+class _Shelf:
+    """The files of one language, as one buffer, so that a search is a single scan."""
+
+    def __init__(self, files: list[File]) -> None:
+        self.files = [file for file in files if _is_readable(file)]
+        self.text = b"\0".join(file.source for file in self.files)
+        self.ends = list(accumulate(len(file.source) + 1 for file in self.files))
+        self.found: dict[str, list[int]] = {}
+
+    def holding(self, word: str) -> Iterator[int]:
+        """The numbers of the files that hold the word. The scan goes only as far as the caller reads."""
+        if word in self.found:
+            yield from self.found[word]
+            return
+        numbers: list[int] = []
+        needle, position = word.encode(), 0
+        while self.files and (position := self.text.find(needle, position)) >= 0:
+            numbers.append(bisect.bisect_right(self.ends, position))
+            yield numbers[-1]
+            position = self.ends[numbers[-1]]
+        self.found[word] = numbers
+
+
+def _is_readable(file: File) -> bool:
+    try:
+        return file.source is not None
+    except UndecidedError:
+        return False
+
+
+@fact_type
+class Codebase:
+    """Files to search by name, with functions such as `cpp_calls` and `python_classes`."""
+
+    files: Annotated[list[File], "The files."]
+
+    def __init__(self, files: list[File]) -> None:
+        self.files = files
+        self._shelves: dict[str | None, _Shelf] = {}
+        self._remembered: dict[Any, Any] = {}
+
+    def remembered(self, key: Any, compute: Callable[[], T]) -> T:
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        result: T = self._remembered[key]
+        return result
+
+    def _shelf(self, language: str | None) -> _Shelf:
+        if language not in self._shelves:
+            self._shelves[language] = _Shelf([file for file in self.files if file.language == language])
+        return self._shelves[language]
+
+    @fact_method
+    def containing(self, words: Any, language: str | None = None) -> Iterator[File]:
+        """The files of a language (none: of no known language) that hold any of the words, even in a comment."""
+        shelf, wanted = self._shelf(language), as_words(words)
+        numbers = (
+            shelf.holding(wanted[0]) if len(wanted) == 1 else sorted({n for w in wanted for n in shelf.holding(w)})
+        )
+        return (shelf.files[number] for number in numbers)
+
+    def search(self, words: Iterable[str], language: str | None, find: Callable[[File], Iterable[T]]) -> Iterator[T]:
+        """What `find` gives in each file. It must give nothing in a file that holds none of the words."""
+        words = tuple(words)
+        files: Iterable[File] = self.containing(words, language)
+        if not shortcuts_allowed():
+            needed = set(files)
+            files = [file for file in self._shelf(language).files if file in needed or file.is_valid()]
+        for file in files:
+            try:
+                yield from find(file)
+            except UndecidedError:  # The file is listed in the report as not read.
+                continue
+
+    @fact
+    def bytes(self) -> int:
+        """The total size of the files that are in a known language."""
+        return sum(len(self._shelf(language).text) for language in {file.language for file in self.files} - {None})
+
+
+@function
+def codebase(files: list[File]) -> Codebase:
+    """Makes files searchable by name. Define it once under a name of the pack, so that rules share its searches."""
+    return Codebase(list(files))

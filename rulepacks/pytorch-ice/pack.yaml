@@ -1,0 +1,65 @@
+format: 1
+name: pytorch-ice
+version: 1.0.0
+description: Scores how completely an accelerator backend integrates with PyTorch.
+# The checklist and its scoring are those of TorchedHat/torch-ice at 1d6ef1f.
+
+parameters:
+  pytorch_version: {type: text, help: "The PyTorch version to judge against. Default: the backend's pin, then its lower bound."}
+  path:
+    type: text
+    choices: [pu1, fork, in-tree-key, hybrid, private]
+    help: "The integration path. Default: detected from the source."
+  device: {type: text, help: "The device's name. Default: detected from the source."}
+  test_results: {type: path, help: A JUnit XML file of the backend's own tests.}
+  trust_tests: {default: false, help: "Give an existing test 2 points, as upstream's evaluators do."}
+  docs: {type: path, help: "A folder of saved documents, for the research on a private backend."}
+
+targets:
+  noun: backend
+
+roles:
+  ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
+  docs: [docs/, doc/, examples/, example/, benchmarks/, benchmark/, tutorials/, "*.md", "*.rst", "*.ipynb"]
+  vendored: [third_party/, third-party/, thirdparty/, 3rdparty/, vendor/, vendored/, external/, node_modules/, site-packages/,
+    RegistrationDeclarations.h]
+  test: [test/, tests/, testing/, "*_tests/", "test_*", "*_test.*", "*_tests.*", conftest.py]
+  template: ["*.jinja", "*.jinja2", "*.j2", "*.in", "*.tmpl", "*.tpl", "*.template"]
+
+include: [shared]
+
+sections:
+  - {id: 1, level: 1, title: Device registration, folder: 01-device-registration, when: is_scored}
+  - {id: 2, level: 1, title: Accelerator hooks, folder: 02-accelerator-hooks, when: is_scored}
+  - {id: 3, level: 1, title: Device guard, folder: 03-device-guard, when: is_scored}
+  - {id: 4, level: 3, title: Autoload, folder: 04-autoload, when: is_scored}
+  - {id: 5, level: 1, title: Memory and allocator, folder: 05-memory-and-allocator, when: is_scored}
+  - {id: 6, level: 3, title: Streams and events, folder: 06-streams-and-events, when: is_scored}
+  - {id: 7, level: 3, title: Random numbers, folder: 07-random-numbers, when: is_scored}
+  - {id: 8, level: 1, title: Operators, folder: 08-operators, when: is_scored}
+  - {id: 9, level: 2, title: Python frontend, folder: 09-python-frontend, when: is_scored}
+  - {id: 10, level: 1, title: Autograd, folder: 10-autograd, when: is_scored}
+  - {id: 11, level: 2, title: Mixed precision, folder: 11-mixed-precision, when: is_scored}
+  - {id: 12, level: 2, title: torch.compile, folder: 12-torch-compile, when: is_scored}
+  - {id: 13, level: 2, title: Serialization, folder: 13-serialization, when: is_scored}
+  - {id: 14, level: 2, title: Distributed, folder: 14-distributed, when: is_scored}
+  - {id: 15, level: 3, title: Profiler, folder: 15-profiler, when: is_scored}
+  - {id: 16, level: 3, title: DataLoader, folder: 16-dataloader, when: is_scored}
+  - {id: 17, level: 3, title: Other APIs, folder: 17-other-apis, when: is_scored}
+  - {id: 18, level: 2, title: Testing, folder: 18-testing, when: is_scored}
+  - {id: 19, level: 2, title: Dtypes, folder: 19-dtypes, when: is_scored}
+  - {id: 20, level: 2, title: Numerical accuracy, folder: 20-numerical-accuracy, when: is_scored}
+  - {id: 21, level: 3, title: Ecosystem, folder: 21-ecosystem, when: is_scored}
+
+scoring:
+  model: weighted
+  before:
+    other_path: off_path(row)
+    newer_api: too_new(row)
+
+metadata:
+  backend: backend
+  path: path
+  pytorch_version: pytorch_version
+
+verdicts: {pass: SCORED, fail: BELOW MINIMUM, undecided: INCOMPLETE}

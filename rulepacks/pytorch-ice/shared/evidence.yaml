@@ -1,0 +1,31 @@
+# What counts as evidence, and how a row is worded. Tests, docs, comments and vendored code never count for a source row.
+tables:
+  cpp:
+    throws:
+      - '^\w*(CHECK|ASSERT)\w*\( ?(false|0) ?[,)]'
+      - '^(\w+::)*(AT_ERROR|C10_THROW_ERROR|\w*_FATAL|\w*NOT_?(IMPLEMENTED|SUPPORTED)\w*|FAIL_\w+|\w*_ERROR\(\) <<|abort)\b(?!\( ?[^" ,]+[^,]*,)'
+      - '^(AT_ERROR|C10_THROW_ERROR|\w+_FATAL|LOG\(FATAL\))'
+    inert:
+      - '^(TORCH|AT|C10)_(\w*ASSERT\w*|CHECK\w*|WARN\w*)\('
+      - '^(\w*LOG\w*|\w*TRACE\w*|\w*DEBUG\w*|\w*UNUSED\w*|RECORD_FUNCTION|assert)\b'
+      - '^(\w+::)*(gil_scoped_\w+|lock_guard|unique_lock|scoped_lock)\b'
+    value_types: [Device, DeviceIndex, Stream, StreamId, DataPtr]
+  python:
+    inert: ['(^|\.)(warn|warning|warn_once|debug|info|print)$', '_?lazy_init$']
+
+define:
+  source: codebase(target.files(role=["product", "template"]))
+  tests: codebase(target.files(role="test"))
+
+  # The outcomes of a row. `at` is anything with a place, or none.
+  earns(points, at, evidence): '{"points": points, "at": at, "evidence": evidence, "verified": true}'
+  may_earn_more(points, at, evidence): '{"points": points, "at": at, "evidence": evidence, "verified": false}'
+  not_applicable(reason): '{"points": none, "evidence": reason}'
+  absent(sought): earns(0, none, f"Not found. Looked for {sought}")
+
+  off_path(row): >-
+    not_applicable(f"For the {row.path} path; this backend's is {path}")
+    if row.path == "pu1" and path not in ["pu1", "hybrid"] or row.path == "fork" and path == "pu1" else none
+  too_new(row): >-
+    not_applicable(f"The API first appears in PyTorch {row.since}; the target is {pytorch_version}")
+    if version(row.since)[:2] > version(pytorch_version)[:2] else none
