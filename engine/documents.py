@@ -16,7 +16,7 @@ def write_documents(report: Report, pack: Pack, folder: Path | None, taken: list
     from .render.templating import pack_template, render_template
 
     folder = folder or Path(pack.settings.get("report", {}).get("folder", "rulecheck-report"))
-    written = []
+    written: list[Path] = []
     for name, template in report.documents.items():
         # The name may hold text from the target, so it is kept to one plain Markdown file in the folder.
         stem = re.sub(r"[^\w.-]", "_", name.removesuffix(".md"), flags=re.ASCII).lstrip(".")[:200] or "report"

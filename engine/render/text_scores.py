@@ -16,7 +16,7 @@ def score_lines(report: Report, paint: Painter) -> Iterator[str]:
     width = max((len(section.title) for section in report.sections), default=0)
     for section in report.sections:
         label = paint(f"  {section.id:>3}  {section.title:<{width}}", "plain")
-        percent, ceiling = section.metrics.get("percent"), section.metrics.get("ceiling")
+        percent, ceiling = section.metrics.get("percent"), section.metrics.get("ceiling", 0)
         if percent is None:
             yield f"{label}  {paint('N/A'.rjust(6), 'N/A')}"
             continue
