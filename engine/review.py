@@ -69,13 +69,16 @@ class Review:
 
     def _doubted(self, sections: tuple[SectionResult, ...]) -> tuple[SectionResult, ...]:
         """What a row lacks may be in a source file that could not be read."""
-        if not any(language_for(path) for path in self.target.problems):
+        if not self._source_is_unread():
             return sections
 
         def doubted(row: RuleResult) -> RuleResult:
             return row if row.answered or row.points in (None, FULL) else replace(row, verified=False)
 
         return tuple(replace(section, rules=tuple(map(doubted, section.rules))) for section in sections)
+
+    def _source_is_unread(self) -> bool:
+        return any(language_for(path) or os.path.isdir(path) for path in self.target.problems)
 
     def _main_is_unreadable(self) -> bool:
         return self.target.main is not None and self.target.main.path in self.target.problems
@@ -87,7 +90,8 @@ class Review:
         else:
             failed = any(result.status == "FAIL" for result in results)
         blocked = any(result.status in ("UNKNOWN", "ERROR") and result.severity == "fail" for result in results)
-        return "fail" if failed else "undecided" if blocked or self._main_is_unreadable() else "pass"
+        blocked = blocked or self._main_is_unreadable() or (not self.pack.scored and self._source_is_unread())
+        return "fail" if failed else "undecided" if blocked else "pass"
 
     def _is_present(self, section: Section) -> bool:
         return bool(section.rules) and (section.when is None or self.plain_value(section.when) is not False)

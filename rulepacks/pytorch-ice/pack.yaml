@@ -61,5 +61,22 @@ metadata:
   backend: backend
   path: path
   pytorch_version: pytorch_version
+  pytorch_version_source: pytorch_version_source
+  pytorch_versions: pytorch_versions
+  dispatch_key: dispatch_key
+  backend_version: backend_version
+  path_title: path
+  commit: commit
+  signals: signals
+  notices: "[]"
+  uncovered: >-
+    {"Public functions and classes of the device module": uncovered_module_apis, "Hook overrides": uncovered_hooks,
+     "Custom operators": custom_operators}
+  ci_relay: ci_relay
+
+report:
+  folder: torch-ice-report
+  files:
+    - {name: "torch_readiness_report_{backend}.md", template: report.md.j2, when: is_scored}
 
 verdicts: {pass: SCORED, fail: BELOW MINIMUM, undecided: INCOMPLETE}

@@ -12,3 +12,4 @@ define:
   backend: >-
     param.device or first(python_object(call.arg(0)).value for call in renames + module_registrations)
     or first(call.args[0].strip('"') for call in cpp_renames) or dispatch_key.lower()
+  signals: "[]"

@@ -1,0 +1,2 @@
+define:
+  ci_relay: "[]"

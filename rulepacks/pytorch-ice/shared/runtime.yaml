@@ -1,0 +1,2 @@
+define:
+  uncovered_hooks: "[]"
