@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulecheck.dsl.standard import matches
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import tree_sitter
 
 _FORWARD = re.compile(r"(?:return\s+)?((?:\w+::)*\w+)\s*\([^()]*(?:\(\)[^()]*)*\)\s*;")
+_CAST = re.compile(r"^return static_cast<[\w: ]+>\((.*)\);$")
 _CALLED = re.compile(r"(\.|->)?\s*((?:\w+::)*\w+)\s*(?:<[^()]*>)?\s*[({]")
 _FREE_NAME = re.compile(r"(?<![\w.:>])(?<!->)([A-Za-z_]\w*)\b(?!\s*(?:::|[(<{]))")
 _KEYWORDS = frozenset(
@@ -21,11 +22,25 @@ _KEYWORDS = frozenset(
 )
 
 
-def classify(file: File, definition: tree_sitter.Node) -> tuple[str, list[str] | None]:
-    """The kind of body; and the name, in parts, of the one function that it only passes on to."""
+class Body(NamedTuple):
+    kind: str
+    # The name, in parts, of the one function that it only passes on to.
+    callee: list[str] | None = None
+    # The statements that are not inert.
+    working: tuple[str, ...] = ()
+
+
+def classify(file: File, definition: tree_sitter.Node) -> Body:
     body = definition.child_by_field_name("body")
     if body is None:
-        return "missing", None
+        clauses = {child.type for child in definition.children}
+        return Body(
+            "empty"
+            if "default_method_clause" in clauses
+            else "throws"
+            if "delete_method_clause" in clauses
+            else "missing"
+        )
     text, table = text_of(file), file.target.pack.tables.get("cpp", {})
 
     def spelling(node: tree_sitter.Node) -> str:
@@ -39,22 +54,24 @@ def classify(file: File, definition: tree_sitter.Node) -> tuple[str, list[str] |
         statement = spelling(node)
         if node.type == "throw_statement" or is_any(statement, "throws"):
             if not any("return" in each for each in working):
-                return "throws", None
+                return Body("throws")
         elif re.fullmatch(r"(return ?)?;?|\(void\) ?\w+;", statement) or is_any(statement, "inert"):
             continue
         working.append(statement)
     if not working:
-        return "empty", None
+        return Body("empty")
     declarator = definition.child_by_field_name("declarator")
     local = set(re.findall(r"\w+", spelling(declarator))) if declarator else set()
     declared = [re.fullmatch(r"[\w:<>\s*&]*[\s*&](\w+) ?=(.*)", each) for each in working[:-1]]
     if working[-1].startswith("return") and all(declared):
         local |= {each[1] for each in declared if each}
         values = [working[-1], *(each[2] for each in declared if each)]
-        if all(_is_fixed(value, local, table.get("value_types", ())) for value in values):
-            return "constant", None
-    forward = _FORWARD.fullmatch(working[0]) if len(working) == 1 else None
-    return "real", forward[1].split("::") if forward else None
+        if all(
+            is_any(value, "placeholders") or _is_fixed(value, local, table.get("value_types", ())) for value in values
+        ):
+            return Body("constant", None, tuple(working))
+    forward = _FORWARD.fullmatch(_CAST.sub(r"return \1;", working[0])) if len(working) == 1 else None
+    return Body("real", forward[1].split("::") if forward else None, tuple(working))
 
 
 def _is_fixed(expression: str, local: set[str], value_types: list[str]) -> bool:

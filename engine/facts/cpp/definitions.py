@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _CLASS_KINDS = ("class_specifier", "struct_specifier")
 _FORWARD_DEPTH = 3
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
 
 
 @fact_type
@@ -106,6 +107,8 @@ class CppFunction(CppCode):
     name: Annotated[str, "The name, without qualifiers."]
     owner: Annotated[str | None, "The class, or the qualifier of an out-of-line definition."]
     declared: Declared
+    # The class through which a method was found, whose overrides its virtual calls reach.
+    receiver: CppClass | None = None
 
     @classmethod
     def of(cls, codebase: Codebase, file: File, declared: Declared) -> CppFunction:
@@ -116,9 +119,28 @@ class CppFunction(CppCode):
     @fact_method
     def calls(self, names: Any = None) -> list[CppCall]:
         """The calls and macro uses in its body: all, or those with one of the names."""
+        return self.block.calls(names) if self.block else []
+
+    @fact
+    def block(self) -> CppCode | None:
+        """Its braces and what they hold; none where it is only declared."""
         body = self.declared.syntax.child_by_field_name("body")
-        inside: list[CppCall] = CppCode.at(self.codebase, self.file, *body.byte_range).calls(names) if body else []
-        return inside
+        return CppCode.at(self.codebase, self.file, *body.byte_range) if body else None
+
+    @fact
+    def uses_arguments(self) -> bool:
+        """Whether a statement that is not inert names one of its parameters."""
+        name = _function_name(self.declared.syntax)
+        parameters = name.parent.child_by_field_name("parameters") if name and name.parent else None
+        bare = text_of(self.file).bare
+        declarators = [
+            each.child_by_field_name("declarator") for each in (parameters.named_children if parameters else ())
+        ]
+        names = {
+            word for each in declarators if each for word in re.findall(rb"\w+", bare[each.start_byte : each.end_byte])
+        }
+        working = " ".join(classify(self.file, self.declared.syntax).working)
+        return not names.isdisjoint(re.findall(rb"\w+", working.encode()))
 
     @fact
     def body(self) -> str:
@@ -127,12 +149,14 @@ class CppFunction(CppCode):
         return self.classified(_FORWARD_DEPTH)
 
     def classified(self, depth: int) -> str:
-        kind, callee = classify(self.file, self.declared.syntax)
+        kind, callee, _ = classify(self.file, self.declared.syntax)
         if callee is None or depth == 0:
             return kind
-        others = [each for each in cpp_functions(self.codebase, callee[-1]) if each != self]
-        qualifier = callee[-2] if len(callee) > 1 else self.owner
-        near = [each for each in others if each.owner == qualifier] or [each for each in others if each.owner is None]
+        near = self.receiver.overloads(callee[0]) if self.receiver and len(callee) == 1 else []
+        if not (near := [each for each in near if each != self]):
+            others = [each for each in cpp_functions(self.codebase, callee[-1]) if each != self]
+            qualifier = callee[-2] if len(callee) > 1 else self.owner
+            near = [each for each in others if each.owner == qualifier] or [each for each in others if not each.owner]
         kinds = {each.classified(depth - 1) for each in near[:4]}
         return kinds.pop() if len(kinds) == 1 else kind
 
@@ -178,6 +202,7 @@ class CppClass(CppCode):
         inline = [each for each in declared if each.declared.syntax.type == "function_definition"]
         if len(inline) == len(declared):
             return inline
+        qualified = re.compile(rb"::\s*%s\s*\(" % re.escape(name).encode())
 
         def find(file: File) -> Iterator[CppFunction]:
             for each in file.derived(_outline).functions:
@@ -191,7 +216,7 @@ class CppClass(CppCode):
 
         apart = list(
             self.codebase.search(
-                [f"{self.name}::", f"{self.name}<"], "cpp", lambda f: find(f) if name.encode() in f.source else ()
+                [f"{self.name}::", f"{self.name}<"], "cpp", lambda f: find(f) if qualified.search(f.source) else ()
             )
         )
         return [*inline, *apart] or declared
@@ -203,6 +228,8 @@ class CppClass(CppCode):
             functions = holder.file.derived(_outline).functions
             own = [f for f in functions if f.owner == holder.name and holder.start <= f.syntax.start_byte < holder.end]
             if found := [each for name in as_words(names) for each in holder._joined(name, own)]:
+                for each in found:
+                    each.receiver = self
                 return found
         return []
 
@@ -213,8 +240,19 @@ class CppClass(CppCode):
         return min(self.overloads(names), key=lambda each: order.index(each.body), default=None)
 
 
-def _classes_in(code: Codebase, file: File, pattern: bytes) -> list[CppClass]:
-    if not re.search(pattern, text_of(file).bare):
+def _may_head_a_class(file: File, name: str) -> bool:
+    """A quick look at the raw text, which spares most files that only use the name from being lexed."""
+    source = file.source
+    for found in re.finditer(rb"%s\s*(?:final\b|[<,{/\\#]|:(?!:))" % re.escape(name).encode(), source):
+        before = source[max(found.start() - 600, 0) : found.start()]
+        head = _COMMENT.sub(b"", before).rpartition(b";")[2].rpartition(b"{")[2]
+        if not re.match(rb"\w", before[-1:]) and (b"class" in head or b"struct" in head):
+            return True
+    return False
+
+
+def _classes_in(code: Codebase, file: File, name: str, pattern: bytes) -> list[CppClass]:
+    if not _may_head_a_class(file, name) or not re.search(pattern, text_of(file).bare):
         return []
     return [
         CppClass.of(code, file, each)
@@ -229,7 +267,7 @@ def cpp_classes(code: Codebase, name: str) -> list[CppClass]:
     pattern = rb"\b(?:class|struct)\b[^;{}]*\b%s\b\s*(?:final\s*)?(?::[^:]|\{)" % re.escape(name).encode()
 
     def find(file: File) -> list[CppClass]:
-        return [each for each in _classes_in(code, file, pattern) if each.name == name]
+        return [each for each in _classes_in(code, file, name, pattern) if each.name == name]
 
     return code.remembered(("cpp_classes", name), lambda: list(code.search([name], "cpp", find)))
 
@@ -242,7 +280,7 @@ def cpp_subclasses(code: Codebase, bases: Any) -> list[CppClass]:
         pattern = rb"\b(?:class|struct)\b[^;{}]*:[^;{}]*\b%s\b" % re.escape(base).encode()
 
         def find(file: File) -> list[CppClass]:
-            return [each for each in _classes_in(code, file, pattern) if base in each.declared.bases]
+            return [each for each in _classes_in(code, file, base, pattern) if base in each.declared.bases]
 
         return code.remembered(("cpp_subclasses", base), lambda: list(code.search([base], "cpp", find)))
 
@@ -255,10 +293,15 @@ def cpp_subclasses(code: Codebase, bases: Any) -> list[CppClass]:
 @function
 def cpp_functions(code: Codebase, name: str) -> list[CppFunction]:
     """The definitions of functions and methods with a name."""
-    pattern = re.compile(rb"%s\s*\([^;{}]*\)[\w\s]*(?:->[^;{}]*)?\{" % re.escape(name).encode())
+    word = re.escape(name).encode()
+    # Matched on the raw text, so comments may stand before the brace.
+    pattern = re.compile(
+        rb"%s(?<![\w.]%s)\s*\((?:[^;{}()]|\([^;{}()]*\))*\)(?:[\w\s]|//[^\n]*\n|/\*[^*]*\*/|#[^\n]*\n)*(?:->[^;{}()]*)?\{"
+        % (word, word)
+    )
 
     def find(file: File) -> Iterator[CppFunction]:
-        for each in file.derived(_outline).functions if pattern.search(text_of(file).bare) else ():
+        for each in file.derived(_outline).functions if pattern.search(file.source) else ():
             if each.name == name and each.syntax.type == "function_definition":
                 yield CppFunction.of(code, file, each)
 

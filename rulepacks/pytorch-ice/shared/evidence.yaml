@@ -6,9 +6,13 @@ tables:
       - '^(\w+::)*(AT_ERROR|C10_THROW_ERROR|\w*_FATAL|\w*NOT_?(IMPLEMENTED|SUPPORTED)\w*|FAIL_\w+|\w*_ERROR\(\) <<|abort)\b(?!\( ?[^" ,]+[^,]*,)'
       - '^(AT_ERROR|C10_THROW_ERROR|\w+_FATAL|LOG\(FATAL\))'
     inert:
-      - '^(TORCH|AT|C10)_(\w*ASSERT\w*|CHECK\w*|WARN\w*)\('
+      # A check is inert, unless what it checks is the status of a call.
+      - '^(TORCH|AT|C10)_(\w*ASSERT\w*|CHECK\w*|WARN\w*)\((?![^"]*\w\([^"]*((?i:success)|_OK)\b| ?[\w:]+\([^"]*\) ?== ?0)'
       - '^(\w*LOG\w*|\w*TRACE\w*|\w*DEBUG\w*|\w*UNUSED\w*|RECORD_FUNCTION|assert)\b'
       - '^(\w+::)*(gil_scoped_\w+|lock_guard|unique_lock|scoped_lock)\b'
+    # Values that count as constant whatever they are built from: the default stream, or stream 0, of any device.
+    placeholders:
+      - '^(return)? ?(\w+::)*Stream ?[({] ?(\w+::)*(DEFAULT\b|UNSAFE,.*, ?((\w+::)*StreamId\(0\)|0) ?[)}];$)'
     value_types: [Device, DeviceIndex, Stream, StreamId, DataPtr]
   python:
     inert: ['(^|\.)(warn|warning|warn_once|debug|info|print)$', '_?lazy_init$']

@@ -1,0 +1,46 @@
+rationale: Any guard that compiles has these methods, so only their bodies tell.
+rows:
+  - id: "3.4"
+    order: 32
+    priority: 1
+    path: both
+    title: "The guard gets and sets the device"
+    fix: "Make these methods read and change the driver's current device."
+    methods: [getDevice, setDevice, uncheckedSetDevice]
+  - id: "3.5"
+    order: 33
+    priority: 1
+    path: both
+    title: "A guard restores the device and the stream"
+    fix: "Make both exchange methods set the new value and return the old one."
+    methods: [exchangeDevice, exchangeStream]
+  - id: "3.6"
+    order: 34
+    priority: 2
+    path: both
+    title: "The guard gets and sets the stream"
+    fix: "Keep a current stream for each device."
+    methods: [getStream, exchangeStream]
+points: graded_guard(row.methods)
+tests:
+  - name: a complete runtime
+    sample: [bare, runtime]
+    points: 2
+  - name: the names in comments, docs, tests, unused macros and other classes
+    sample: [bare, runtime_decoys]
+    points: 0
+  - name: methods that take a lock and give the default are stubs
+    sample: bare
+    files:
+      csrc/guard.cpp: |
+        struct ToyGuard : c10::impl::DeviceGuardImplInterface {
+          Device getDevice() const override { py::gil_scoped_acquire lock; return Device(kPrivateUse1, 0); }
+          void setDevice(Device d) const override { py::gil_scoped_acquire lock; }
+          Device exchangeDevice(Device d) const override { TORCH_CHECK(d.is_privateuseone()); return active; }
+          Stream getStream(Device d) const override { return c10::Stream(c10::Stream::UNSAFE, active, 0); }
+          Stream getNewStream(Device d, int priority) const override { return Stream(Stream::UNSAFE, active, 0); }
+          Stream exchangeStream(Stream s) const override { return Stream(Stream::DEFAULT, drvCurrent()); }
+          DeviceIndex deviceCount() const noexcept override { return 1; }
+        };
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
+    points: 1

@@ -1,0 +1,49 @@
+rationale: Storage on the device comes from the allocator that is installed for its type.
+rows:
+  - id: "5.1"
+    order: 38
+    priority: 1
+    path: both
+    title: "A device allocator derives from `c10::Allocator`"
+    fix: "Derive the allocator from `c10::DeviceAllocator` or `c10::Allocator`."
+  - id: "5.2"
+    order: 39
+    priority: 1
+    path: both
+    title: "The allocator is installed for the device"
+    fix: "Use `REGISTER_ALLOCATOR` or `c10::SetAllocator`."
+let:
+  install: first(call for call in allocator_installs if call.name == "REGISTER_ALLOCATOR") or first(allocator_installs)
+  candidates: >-
+    [each for each in allocator_classes if not is_host_allocator(each) and not each.name.matches("Workspace|Swap|CPU")]
+  nearest_first: >-
+    [each for each in leaf_classes(candidates) if any(each.file == call.file for call in allocator_installs)] + candidates
+  written: first(each for each in nearest_first if each.method("allocate").body == "real") or first(nearest_first)
+points: >-
+  (runtime_lacks("`REGISTER_ALLOCATOR` and `SetAllocator` for the device") if not install
+   else earns(1, install, f"The CPU's allocator is installed at {install.place}") if install.code.matches("Get\\w*CPUAllocator")
+   else earns(2, install, f"Installed at {install.place}"))
+  if row.id == "5.2"
+  else graded_parts([cpp_part(f"{written.name}::allocate", written.method("allocate"), install != none)],
+                    "a subclass of `c10::Allocator` or `c10::DeviceAllocator` that defines `allocate`")
+tests:
+  - name: a complete runtime
+    sample: [bare, runtime]
+    points: 2
+  - name: the names in comments, docs, tests, unused macros and other classes
+    sample: [bare, runtime_decoys]
+    points: 0
+  - name: side allocators are not the device allocator
+    sample: bare
+    files:
+      csrc/side.cpp: |
+        struct WorkspaceAllocator : c10::Allocator { DataPtr allocate(size_t n) { return drvScratch(n); } };
+        struct PinnedAllocator : c10::Allocator { DataPtr allocate(size_t n) { return drvLocked(n); } };
+    points: 0
+  - name: two levels down, and never installed
+    sample: bare
+    files:
+      csrc/pool.cpp: |
+        struct Base : c10::DeviceAllocator {};
+        struct Pool : Base { DataPtr allocate(size_t n) { return drvAllocate(n); } };
+    points: {"5.1": 1, "5.2": 0}

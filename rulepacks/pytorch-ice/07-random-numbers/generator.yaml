@@ -1,0 +1,55 @@
+rationale: Random operators draw from a generator that PyTorch can make for the device.
+rows:
+  - id: "7.1"
+    order: 57
+    priority: 1
+    path: both
+    title: "A generator class derives from `c10::GeneratorImpl`"
+    fix: "Derive a class from `c10::GeneratorImpl`, and hand it out from the hooks."
+  - id: "7.2"
+    order: 58
+    priority: 2
+    path: pu1
+    since: "2.1"
+    title: "The generator is registered"
+    fix: "Override the hook `getNewGenerator`, which replaces `REGISTER_GENERATOR_PRIVATEUSE1`."
+  - id: "7.5"
+    order: 61
+    priority: 2
+    path: both
+    title: "`torch.Generator` can be made for the device"
+    fix: "Override the hook `getNewGenerator`."
+let:
+  written: first(generator_classes)
+points: >-
+  (runtime_lacks("a subclass of `c10::GeneratorImpl`") if not written
+   else earns(2, written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
+   else never_registered(written, f"`{written.name}` is defined"))
+  if row.id == "7.1"
+  else earns(2, generator_macro, f"Registered at {generator_macro.place}") if generator_macro
+  else never_registered(written, f"`{written.name}` is defined") if row.id == "7.5" and written and generator_factory.rank == 0
+  else graded_parts([generator_factory], "the hook `getNewGenerator` and `REGISTER_GENERATOR_PRIVATEUSE1`")
+tests:
+  - name: a complete runtime
+    sample: [bare, runtime]
+    points: 2
+  - name: the names in comments, docs, tests, unused macros and other classes
+    sample: [bare, runtime_decoys]
+    points: 0
+  - name: the older macro
+    sample: bare
+    files:
+      csrc/random.cpp: |
+        struct Dice : c10::GeneratorImpl {};
+        REGISTER_GENERATOR_PRIVATEUSE1(make_dice)
+    points: 2
+  - name: a class that only its own files and a test mention
+    sample: bare
+    files:
+      csrc/dice.h: |
+        struct TORCH_API Dice : c10::GeneratorImpl { void roll(); };
+      csrc/dice.cpp: |
+        void Dice::roll() { state++; }
+      tests/roll.cpp: |
+        Dice dice;
+    points: {"7.2": 0, "*": 1}

@@ -1,0 +1,29 @@
+rationale: Kernel activity reaches `torch.profiler` through a Kineto plugin.
+rows:
+  - id: "15.4"
+    order: 164
+    priority: 3
+    path: pu1
+    since: "2.4"
+    title: "A Kineto `IActivityProfiler` is implemented"
+    fix: "Implement `libkineto::IActivityProfiler`, and register it with `REGISTER_PRIVATEUSE1_PROFILER`."
+let:
+  written: first(cpp_subclasses(source, "IActivityProfiler"))
+  install: first(cpp_calls(source, ["REGISTER_PRIVATEUSE1_PROFILER", "registerProfilerFactory", "addChildActivityProfiler"]))
+points: >-
+  profiler_lacks("a subclass of `libkineto::IActivityProfiler`") if not written
+  else earns(2, written, f"`{written.name}` at {written.place}, registered at {install.place}") if install
+  else never_registered(written, f"`{written.name}` is defined")
+tests:
+  - name: a complete runtime
+    sample: [bare, runtime]
+    points: 2
+  - name: the names in comments, docs, tests, unused macros and other classes
+    sample: [bare, runtime_decoys]
+    points: 0
+  - name: never registered
+    sample: bare
+    files:
+      csrc/trace.cpp: |
+        class Tracer : public libkineto::IActivityProfiler {};
+    points: 1
