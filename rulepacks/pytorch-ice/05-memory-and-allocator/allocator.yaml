@@ -33,6 +33,14 @@ tests:
   - name: the names in comments, docs, tests, unused macros and other classes
     sample: [bare, runtime_decoys]
     points: 0
+  - name: in a fork, PyTorch's own allocators are not the vendor's
+    sample: bare
+    set: {path: fork}
+    files:
+      c10/xpu/alloc.cpp: |
+        struct XPUAllocator : Allocator { DataPtr allocate(size_t n) { return sycl_get(n); } };
+        REGISTER_ALLOCATOR(kXPU, &allocator);
+    points: 0
   - name: side allocators are not the device allocator
     sample: bare
     files:

@@ -7,11 +7,11 @@ rows:
     title: "A host allocator gives page-locked memory"
     fix: "Use `REGISTER_HOST_ALLOCATOR`, or return the allocator from `getPinnedMemoryAllocator`."
 let:
-  install: first(cpp_calls(source, ["REGISTER_HOST_ALLOCATOR", "setHostAllocator"]))
+  install: first(own_calls(["REGISTER_HOST_ALLOCATOR", "setHostAllocator"]))
   hook: hook_part(["getPinnedMemoryAllocator"])
   written: >-
     first(each for each in allocator_classes if is_host_allocator(each))
-    or first(cpp_subclasses(source, ["HostAllocator", "CachingHostAllocatorInterface"]))
+    or first(own_subclasses(["HostAllocator", "CachingHostAllocatorInterface"]))
   # Before the hook existed, backends took over `_pin_memory`, or the hooks of another device.
   older_route: >-
     first(cpp_mentions(source, "_pin_memory", "\"(aten::)?_pin_memory\""))

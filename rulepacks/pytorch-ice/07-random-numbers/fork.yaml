@@ -9,7 +9,7 @@ rows:
 let:
   concern: '"(?i)bad_?fork|forked|seed|generator|lazy_?init|device_init"'
   found: >-
-    first(call for call in cpp_calls(source, ["pthread_atfork", "register_fork_handler_for_device_init"])
+    first(call for call in own_calls(["pthread_atfork", "register_fork_handler_for_device_init"])
           if call.file.text.matches(concern))
     or first(call for call in python_calls(source, ["register_at_fork", "register_after_fork"])
              if call.file.text.matches(concern) and not call.file.relative.matches("dynamo|inductor|profiler"))

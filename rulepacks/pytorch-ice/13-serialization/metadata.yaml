@@ -8,7 +8,7 @@ rows:
     title: "Tensor metadata is saved through `TensorBackendMetaRegistry`"
     fix: "Give `torch::jit::TensorBackendMetaRegistry` a writer and a reader."
 let:
-  found: first(cpp_calls(source, "TensorBackendMetaRegistry"))
+  found: first(own_calls("TensorBackendMetaRegistry"))
 points: earns(2, found, f"Registered at {found.place}") if found else runtime_lacks("a call of `TensorBackendMetaRegistry`")
 tests:
   - name: a complete runtime

@@ -8,8 +8,8 @@ rows:
     title: "A Kineto `IActivityProfiler` is implemented"
     fix: "Implement `libkineto::IActivityProfiler`, and register it with `REGISTER_PRIVATEUSE1_PROFILER`."
 let:
-  written: first(cpp_subclasses(source, "IActivityProfiler"))
-  install: first(cpp_calls(source, ["REGISTER_PRIVATEUSE1_PROFILER", "registerProfilerFactory", "addChildActivityProfiler"]))
+  written: first(own_subclasses("IActivityProfiler"))
+  install: first(own_calls(["REGISTER_PRIVATEUSE1_PROFILER", "registerProfilerFactory", "addChildActivityProfiler"]))
 points: >-
   profiler_lacks("a subclass of `libkineto::IActivityProfiler`") if not written
   else earns(2, written, f"`{written.name}` at {written.place}, registered at {install.place}") if install

@@ -8,9 +8,12 @@ rows:
     title: "`ProfilerStubs` are implemented and registered"
     fix: "Pass a subclass of `ProfilerStubs` to `registerPrivateUse1Methods`."
 let:
-  written: first(cpp_subclasses(source, "ProfilerStubs"))
+  written: first(own_subclasses("ProfilerStubs"))
+  marker: first(each for each in written.overloads(["mark", "rangePush"]) if each.body == "real")
 points: >-
-  graded_parts([cpp_part(f"{written.name}::record", written.method("record"), len(cpp_calls(source, "registerPrivateUse1Methods")) > 0)],
+  earns(1, marker, f"Marks ranges at {marker.place}, but `record` times nothing")
+  if marker and written.method("record").body == "throws"
+  else graded_parts([cpp_part(f"{written.name}::record", written.method("record"), len(own_calls("registerPrivateUse1Methods")) > 0)],
                "a subclass of `ProfilerStubs` that defines `record`")
 tests:
   - name: a complete runtime
@@ -19,6 +22,15 @@ tests:
   - name: the names in comments, docs, tests, unused macros and other classes
     sample: [bare, runtime_decoys]
     points: 0
+  - name: ranges without timing
+    sample: bare
+    files:
+      csrc/stubs.cpp: |
+        struct Stubs : ProfilerStubs {
+          void record(int* d) const override { AT_ERROR("no timer"); }
+          void mark(const char* name) const override { drvMark(name); }
+        };
+    points: 1
   - name: the Kineto macro does not register the stubs
     sample: [bare, runtime]
     edit: [[csrc/profiler.cpp, "registerPrivateUse1Methods(&stubs);", ""]]

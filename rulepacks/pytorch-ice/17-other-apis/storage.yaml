@@ -7,8 +7,8 @@ rows:
     title: "Tensors or storages carry backend-specific state"
     fix: "Subclass `c10::StorageImpl`, `c10::TensorImpl` or `c10::BackendMeta`."
 let:
-  install: first(cpp_calls(source, "SetStorageImplCreate"))
-  classes: cpp_subclasses(source, ["TensorImpl", "StorageImpl", "BackendMeta"])
+  install: first(own_calls("SetStorageImplCreate"))
+  classes: own_subclasses(["TensorImpl", "StorageImpl", "BackendMeta"])
   used: >-
     first(each for each in classes
           if first(cpp_mentions(source, each.name, f"(make_\\w+<|new )\\s*(\\w+::)*{each.name}\\b")) or used_elsewhere(each))

@@ -1,5 +1,13 @@
 # The backend's runtime: its hooks, guard, allocators, generator and process groups, and how their methods are graded.
 define:
+  # A fork holds PyTorch's own backends too. There, only code that names the device is the vendor's.
+  vendors_own(found): >-
+    found if path not in ["fork", "hybrid"]
+    else [each for each in found
+          if any(word.lower() in f"{each.file.relative} {brief(each.code, 200)}".lower() for word in [backend, dispatch_key])]
+  own_calls(names): vendors_own(cpp_calls(source, names))
+  own_subclasses(bases): vendors_own(cpp_subclasses(source, bases))
+
   # A wheel ships headers and binaries. What its sources define or register cannot be seen.
   runtime_is_compiled: >-
     not guard_installs and not python_guard_installs
@@ -54,10 +62,10 @@ define:
     runtime_part(name, found.node, found.body, true) if found
     else runtime_part(name, first(python_runtime_setups), "stock" if python_runtime_setups else none, true)
   hook_classes: >-
-    leaf_classes(cpp_subclasses(source, ["PrivateUse1HooksInterface", f"{dispatch_key}HooksInterface"]))
+    leaf_classes(own_subclasses(["PrivateUse1HooksInterface", f"{dispatch_key}HooksInterface"]))
   hook_installs: >-
-    cpp_calls(source, "RegisterPrivateUse1HooksInterface")
-    or ([] if dispatch_key == "PrivateUse1" else cpp_calls(source, f"REGISTER_{dispatch_key.upper()}_HOOKS"))
+    own_calls("RegisterPrivateUse1HooksInterface")
+    or ([] if dispatch_key == "PrivateUse1" else own_calls(f"REGISTER_{dispatch_key.upper()}_HOOKS"))
   hook_part(names): >-
     best_part([cpp_part(names[0], each.method(names), len(hook_installs) > 0) for each in hook_classes])
     or (python_hook_part(names[0], python_hook_class.member(python_hook_names[names[0]]))
@@ -68,17 +76,18 @@ define:
      "initPrivateUse1", "exchangeDevice", "isPinnedPtr", "maybeExchangeDevice"]
   uncovered_hooks: >-
     sorted(unique(method.name for each in hook_classes for method in each.methods
-                  if method.name not in covered_hooks and method.name.removeprefix("~") != each.name))
+                  if method.name not in covered_hooks and method.name.removeprefix("~") != each.name
+                  and each.code.matches("\\b" + method.name + "\\s*\\([^;{}]*\\boverride\\b")))
 
   # The guard. Registrations for PyTorch's own devices are not the backend's.
   is_own_device(argument): >-
     argument.matches(f"(?i){dispatch_key}|PrivateUse") or not argument.matches("(::|\\b)k?(CPU|CUDA|Meta|Lazy)$")
   guard_installs: >-
-    [call for call in cpp_calls(source, ["C10_REGISTER_GUARD_IMPL", "registerDeviceGuard"])
+    [call for call in own_calls(["C10_REGISTER_GUARD_IMPL", "registerDeviceGuard"])
      if len(call.args) > 1 and is_own_device(call.args[0])]
     or present(cpp_mentions(source, "DeviceGuardImplRegistrar", "\\bDeviceGuardImplRegistrar\\b\\s*\\w*\\s*[({=]"))
   python_guard_installs: python_runtime_setups + python_calls(source, "register_python_privateuseone_device_guard")
-  written_guards: cpp_subclasses(source, ["DeviceGuardImplInterface", "NoOpDeviceGuardImpl"])
+  written_guards: own_subclasses(["DeviceGuardImplInterface", "NoOpDeviceGuardImpl"])
   guard_classes: >-
     [each for each in written_guards if any(each.name in call.words for call in guard_installs)]
     or leaf_classes(written_guards)
@@ -95,16 +104,16 @@ define:
 
   # Allocators. Other libraries have an `Allocator` too, but only PyTorch's deals in `DataPtr`.
   allocator_installs: >-
-    [call for call in cpp_calls(source, ["REGISTER_ALLOCATOR", "SetAllocator"])
+    [call for call in own_calls(["REGISTER_ALLOCATOR", "SetAllocator"])
      if len(call.args) > 1 and not call.qualifier.matches("[.>]") and is_own_device(call.args[0])]
   allocator_classes: >-
-    [each for each in cpp_subclasses(source, ["Allocator", "DeviceAllocator"])
+    [each for each in own_subclasses(["Allocator", "DeviceAllocator"])
      if "DataPtr" in each.words or "DeviceAllocator" in each.bases]
   is_host_allocator(holder): holder.name.matches("Host|Pinned")
 
   # Generators.
-  generator_classes: cpp_subclasses(source, ["GeneratorImpl", "CPUGeneratorImpl"])
-  generator_macro: first(cpp_calls(source, "REGISTER_GENERATOR_PRIVATEUSE1"))
+  generator_classes: own_subclasses(["GeneratorImpl", "CPUGeneratorImpl"])
+  generator_macro: first(own_calls("REGISTER_GENERATOR_PRIVATEUSE1"))
   generator_factory: >-
     runtime_part("REGISTER_GENERATOR_PRIVATEUSE1", generator_macro, "real", true) if generator_macro
     else hook_part(["getNewGenerator"])
@@ -115,7 +124,7 @@ define:
     or [use for use in cpp_mentions(source, "register_backend", "attr\\(\\s*\"register_backend\"\\s*\\)")
         if use.file.text.matches("\"(\\w+\\.)*Backend\"")]
   cpp_groups: >-
-    [each for each in cpp_subclasses(source, ["Backend", "ProcessGroup"])
+    [each for each in own_subclasses(["Backend", "ProcessGroup"])
      if any(name in each.words for name in ["allreduce", "broadcast", "allgather", "barrier", "send"])
      or each.name.startswith("ProcessGroup")]
   python_groups: python_subclasses(source, ["ProcessGroup", "_distributed_c10d.Backend"])
@@ -123,6 +132,8 @@ define:
   kineto_submodule: first(each for each in absent_submodules if "kineto" in str(each).lower())
   profiler_lacks(sought): >-
     may_earn_more(0, none, f"The Kineto submodule is not checked out. Looked for {sought}") if kineto_submodule
+    else may_earn_more(0, none, f"The vendored copy of Kineto is not read. Looked for {sought}")
+    if any(file.name == "libkineto.h" for file in target.files(role="vendored"))
     else runtime_lacks(sought)
 
   # A collective that builds its result and calls nothing else moves no data.
