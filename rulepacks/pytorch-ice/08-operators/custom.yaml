@@ -1,0 +1,124 @@
+rationale: >-
+  An operator of the backend's own needs a schema and a kernel to run, a meta kernel to be compiled, and a backward
+  to be trained.
+rows:
+  - id: 8.5.1
+    order: 99
+    priority: 2
+    path: both
+    title: Schemas for custom operators
+    fix: Declare them with `m.def` in `TORCH_LIBRARY`, or with `torch.library.custom_op`.
+  - id: 8.5.2
+    order: 100
+    priority: 2
+    path: both
+    title: Device kernels for custom operators
+    fix: Bind each kernel in `TORCH_LIBRARY_IMPL(<namespace>, <Key>, m)`.
+  - id: 8.5.3
+    order: 101
+    priority: 2
+    path: both
+    title: Meta kernels for custom operators
+    fix: Give each custom operator a `torch.library.register_fake` function, or a kernel on the `Meta` key.
+  - id: 8.5.4
+    order: 102
+    priority: 2
+    path: both
+    title: Backward passes written as autograd functions
+    fix: Subclass `torch.autograd.Function` with a `backward`, or call `torch.library.register_autograd`.
+let:
+  schema_at: first(custom_schemas).at
+  schema_points: >-
+    earns(2, schema_at, f"{plural(len(custom_operators) or len(custom_schemas), 'schema')}, the first at {schema_at.place}") if schema_at
+    else unless_in_submodule(absent("`TORCH_LIBRARY`, `custom_op` and `Library.define` in a namespace of the backend's own"))
+
+  binding_at: >-
+    first(b for b in device_blocks if is_own_namespace(b.args[0]) and b.block.words)
+    or first(each.at for each in python_on_device if is_own_namespace(each.space)
+             or each.space == none and each.at.name == "register_kernel" and custom_schemas)
+    or first(each.at for each in custom_schemas if each.at.file.language == "cpp"
+             and each.at.code.matches(f"(::k?|\\bk){dispatch_key}\\b"))
+    or first(call for b in cpp_calls(source, ["TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT"])
+             if b.block and is_own_namespace(first(b.args))
+             for call in b.block.calls("impl") if call.code.matches(f"(::k?|\\bk){dispatch_key}\\b"))
+    or first(listed_custom_schemas).at
+    or first(call for call in schema_calls if call.name != "define"
+             and (backend in texts_given(call) or call.arg("device_types").text.matches(f"{backend}|privateuseone")))
+  generic: first(custom_schemas).at
+  binding_points: >-
+    earns(2, binding_at, f"Bound to `{dispatch_key}` at {binding_at.place}") if binding_at
+    else earns(1, generic, f"Defined at {generic.place}, with no kernel for `{dispatch_key}` in particular") if generic
+    else unless_in_submodule(absent(f"kernels on `{dispatch_key}` in a namespace of the backend's own"))
+
+  meta_at: >-
+    first(b for b in blocks_on("Meta") if is_own_namespace(b.args[0]) and b.block.words)
+    or first(each.at for each in python_on(["Meta", "meta"]) if is_own_namespace(each.space))
+    or first(use for file in source.containing(["register_fake", "impl_abstract", "register_meta"], "python")
+             if custom_schemas and known(calls(file))
+             for use in calls(file) + [d for function in functions(file) for d in function.decorators]
+             if (use.name in ["register_fake", "impl_abstract"]
+                 or use.name == "register_meta" and use.text.matches(r"\bops\.\w+\."))
+             and not any(space in tables.foreign_namespaces for space in use.text.find_all(r"\b(\w+)(?:::|\.\w)")))
+  meta_points: >-
+    earns(2, meta_at, f"Registered at {meta_at.place}") if meta_at
+    else unless_in_submodule(absent("`register_fake`, `impl_abstract` and `Meta` kernels for the backend's own operators"))
+
+  backward_at: >-
+    first(m for m in cpp_mentions(source, ["autograd::Function<", "public Function<"],
+                                  r"(?<!:):\s*(?:public\s+)?(?:::)?(?:torch::)?(?:autograd::)?Function<"))
+    or first(each.member("backward").node
+             for file in source.containing("def backward(", "python")
+             for each in python_subclasses(codebase([file]), ["autograd.Function", "autograd.function.Function"])
+             if each.member("backward").body in ["real", "constant"])
+    or first(python_calls(source, "register_autograd"))
+  backward_points: >-
+    earns(2, backward_at, f"A custom backward at {backward_at.place}") if backward_at
+    else unless_in_submodule(absent("subclasses of `autograd.Function` with a `backward`, and `register_autograd`"))
+points: >-
+  schema_points if row.id == "8.5.1"
+  else binding_points if row.id == "8.5.2"
+  else meta_points if row.id == "8.5.3"
+  else backward_points
+tests:
+  - name: a custom operator in C++
+    sample: bare
+    files:
+      csrc/custom.cpp: |
+        struct Swirl : public torch::autograd::Function<Swirl> { static variable_list backward(Context* c); };
+        TORCH_LIBRARY_FRAGMENT(toy, m) { m.def("swirl(Tensor x) -> Tensor"); }
+        TORCH_LIBRARY_IMPL(toy, PrivateUse1, m) { m.impl("swirl", swirl); }
+        TORCH_LIBRARY_IMPL(toy, Meta, m) { m.impl("swirl", swirl_shape); }
+    points: {"*": 2}
+  - name: a custom operator in Python
+    sample: bare
+    files:
+      torch_toy/custom.py: |
+        from torch.autograd import Function
+        from torch.library import custom_op
+
+        @custom_op("toy::swirl", mutates_args=(), device_types="toy")
+        def swirl(x):
+            return launch(x)
+
+        @swirl.register_fake
+        def swirl_shape(x):
+            return x.new_empty(x.shape)
+
+        class Swirl(Function):
+            @staticmethod
+            def backward(context, gradient):
+                return unswirl(gradient)
+    points: {"*": 2}
+  - name: other libraries' operators, comments and an unrelated backward earn nothing
+    sample: bare
+    files:
+      csrc/vision.cpp: |
+        TORCH_LIBRARY_FRAGMENT(torchvision, m) { m.def("nms(Tensor x) -> Tensor"); }
+        TORCH_LIBRARY_IMPL(torchvision, PrivateUse1, m) { m.impl("nms", nms); }
+        TORCH_LIBRARY_IMPL(_c10d_functional, Meta, m) { m.impl("all_reduce", shape); }
+        // TORCH_LIBRARY(toy, m) { m.def("swirl(Tensor x) -> Tensor"); }
+      torch_toy/tape.py: |
+        class Tape:  # Not a torch.autograd.Function.
+            def backward(self):
+                return self.rewind()
+    points: {"*": 0}
