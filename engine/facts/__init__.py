@@ -1,9 +1,23 @@
 """The fact providers. Importing one registers its facts in the vocabulary."""
 
-from . import markdown, project, review, structured
+from . import entry_points, junit, markdown, project, review, structured, suites
 from .cpp import definitions
-from .python import objects
+from .python import objects, searches
 from .tiles import program, sweep
 from .tiles.tables import check_tables
 
-__all__ = ["check_tables", "definitions", "markdown", "objects", "program", "project", "review", "structured", "sweep"]
+__all__ = [
+    "check_tables",
+    "definitions",
+    "entry_points",
+    "junit",
+    "markdown",
+    "objects",
+    "program",
+    "project",
+    "review",
+    "searches",
+    "structured",
+    "suites",
+    "sweep",
+]

@@ -5,18 +5,17 @@ from __future__ import annotations
 import ast
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
-from ...source.codebase import Codebase
 from ...source.files import File
-from ...source.targets import Target, as_words
+from ...source.targets import Target
 from . import flow
-from .bodies import classify
-from .module import Binding, Function, Module, module_of, start_of, within_scope
+from .bodies import classify, optional_callees, words_in
+from .module import Binding, Function, Module, module_of, within_scope
 from .nodes import PythonNode, node_for
 
 _HOPS = 24
@@ -32,8 +31,8 @@ class PythonObject:
     name: Annotated[str, "Its own name; for something from outside the target's Python, the dotted name."]
     module: Module
     tree: ast.AST
-    # For an object that a function builds: that function, and the variable whose attributes it sets.
-    built_in: tuple[Function, str] | None = None
+    # For an object that is built step by step: the scope that does so, and the variable whose attributes it sets.
+    built_in: tuple[ast.AST, str] | None = None
 
     def __str__(self) -> str:
         return self.name
@@ -51,17 +50,72 @@ class PythonObject:
     @fact
     def body(self) -> str:
         """For a function: `real`, `constant`, `empty` or `throws`; one that only passes on to another counts as that
-        one. A class counts as its constructor if that throws. Anything else is `real`."""
+        one. A class throws if its constructor does, and is empty if no method of it or of a base can do anything.
+        Anything else is `real`."""
         return self._body(_FORWARD_DEPTH)
 
     def _body(self, depth: int) -> str:
         if self.kind == "class":
-            return "throws" if (init := self.member("__init__")) and init.body == "throws" else "real"
+            return self._class_body(depth)
         if not isinstance(self.tree, Function | ast.Lambda):
             return "real"
         kind, callee = classify(self.module, self.tree)
         target = resolve(self.module, callee) if callee and depth else None
-        return target._body(depth - 1) if target and target.kind == "function" else kind
+        return target._body(depth - 1) if target and target.kind in ("function", "class") else kind
+
+    def _class_body(self, depth: int) -> str:
+        depth = max(depth - 1, 0)
+        if (init := self.member("__init__")) and init.kind == "function" and init._body(depth) == "throws":
+            return "throws"
+        if self.external_bases:
+            return "real"
+        methods = (self.member(name) for name in self.members if not name.startswith("__") or name == "__enter__")
+        works = any(each and each.kind == "function" and each._body(depth) == "real" for each in methods)
+        return "real" if works else "empty"
+
+    @fact
+    def relies_on(self) -> list[str]:
+        """For a function that works only through attributes that may be missing, as with `getattr(x, "f", None)`
+        or `hasattr`: their names."""
+        return optional_callees(self.module, self.tree) if isinstance(self.tree, Function | ast.Lambda) else []
+
+    @fact
+    def words(self) -> list[str]:
+        """The names and strings in a function's body, without its docstring."""
+        return words_in(self.tree) if isinstance(self.tree, Function | ast.Lambda) else []
+
+    @fact
+    def external_bases(self) -> list[str]:
+        """Bases whose source is not in the target, except the `abstract` ones of the pack's `python` table."""
+        abstract = self.module.file.target.pack.tables.get("python", {}).get("abstract", ())
+        names = [each.name for each in self.lineage()[1:] if each.kind in ("external", "value")]
+        return [name for name in names if name.rpartition(".")[2] not in abstract]
+
+    @fact
+    def is_open(self) -> bool:
+        """Whether it may have attributes that Python source does not show: it is compiled, has `__getattr__`, or
+        imports `*` from something compiled."""
+        if self.kind == "external" or self.external_bases or self.member("__getattr__"):
+            return True
+        stars = self.module.bindings(self.tree).get("*", []) if self.kind == "module" else []
+        return any((source := _imported(self.module, star, 0)) and source.kind == "external" for star in stars)
+
+    @fact
+    def loads(self) -> Iterator[File]:
+        """The target's files that importing it, and calling it, can load: nearest first, its own included."""
+        index = self.module.file.target.derived(_module_index)
+        files = [self.module.file]
+        for file in files:
+            yield file
+            if not file.is_valid():
+                continue
+            module = module_of(file)
+            scopes = [module.tree, self.tree] if module is self.module else [module.tree]
+            names = [f"/{_dotted_path(file)}"]
+            for bindings in (each for scope in scopes for each in module.bindings(scope).values()):
+                names += [name for binding in bindings for name in _names_imported(module, binding)]
+            parents = (name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1))
+            files += dict.fromkeys(index[name] for name in parents if name in index and index[name] not in files)
 
     @fact
     def parents(self) -> list[PythonObject]:
@@ -84,6 +138,13 @@ class PythonObject:
     def member(self, name: str) -> PythonObject | None:
         """An attribute that source shows it to have: of a module, a class and its bases, or a built object."""
         return _member(self, name, 0)
+
+    @fact_method
+    def offers(self, name: str) -> bool:
+        """Whether the name is a function or class of the target's own. A name in `__all__` is taken on trust."""
+        if self.kind == "module" and name in (self.module.file.derived(_exported_by) or ()):
+            return True
+        return bool((found := self.member(name)) and found.kind in ("function", "class"))
 
     @fact
     def members(self) -> list[str]:
@@ -117,12 +178,25 @@ def _module_index(target: Target) -> dict[str, File]:
     return index
 
 
-def _imported(module: Module, binding: Binding, hops: int) -> PythonObject | None:
-    dotted = (binding.imported or "").removesuffix(".*") or "."
-    index = module.file.target.derived(_module_index)
+def _absolute(module: Module, imported: str) -> str:
+    """The key in the module index for a name that may be relative."""
+    dotted = imported.removesuffix("*")
+    dotted = dotted.removesuffix(".") if dotted.strip(".") else dotted or "."
     if level := len(dotted) - len(dotted.lstrip(".")):
         package = module.file.relative.split("/")[:-level]
         dotted = "/" + ".".join([*package, *filter(None, [dotted[level:]])])
+    return dotted
+
+
+def _names_imported(module: Module, binding: Binding) -> list[str]:
+    if isinstance(binding.site, ast.Import):
+        return [alias.name for alias in binding.site.names]
+    return [_absolute(module, binding.imported)] if binding.imported else []
+
+
+def _imported(module: Module, binding: Binding, hops: int) -> PythonObject | None:
+    dotted = _absolute(module, binding.imported or "")
+    index = module.file.target.derived(_module_index)
     parts = dotted.split(".")
     # `from package import name` prefers the package's attribute, unless the package itself is asking.
     for length in (
@@ -148,7 +222,21 @@ def _of_binding(module: Module, binding: Binding, hops: int) -> PythonObject | N
     if isinstance(binding.site, ast.arg) and binding.name in ("self", "cls"):
         owner = next((each for each in module.ancestors(binding.site) if isinstance(each, ast.ClassDef)), None)
         return PythonObject("instance", owner.name, module, owner) if owner else None
-    return resolve(module, binding.value, hops + 1) if binding.value else None
+    found = resolve(module, binding.value, hops + 1) if binding.value else None
+    if found and found.kind in ("value", "instance") and found.module is module and not found.built_in:
+        scope = next(module.scopes_of(binding.site), module.tree)
+        return replace(found, built_in=(scope, binding.name))
+    return found
+
+
+def _best_of(module: Module, bindings: list[Binding], hops: int) -> PythonObject | None:
+    """The latest binding that resolves. One in an `except` is a stand-in, and counts only if no other does."""
+
+    def is_stand_in(binding: Binding) -> bool:
+        return any(isinstance(each, ast.ExceptHandler) for each in module.ancestors(binding.site))
+
+    ordered = sorted(bindings, key=is_stand_in) if len(bindings) > 1 else bindings
+    return next(filter(None, (_of_binding(module, each, hops) for each in ordered)), None)
 
 
 def resolve(module: Module, node: ast.expr, hops: int = 0) -> PythonObject | None:
@@ -157,29 +245,24 @@ def resolve(module: Module, node: ast.expr, hops: int = 0) -> PythonObject | Non
     match node:
         case ast.Name(name):
             bindings = module.reaching(node)
-            found = next(filter(None, (_of_binding(module, each, hops) for each in bindings)), None)
-            scope = next(module.scopes_of(node))
-            if (
-                found
-                and found.kind in ("value", "instance")
-                and isinstance(scope, Function)
-                and name in module.bindings(scope)
-            ):
-                return (
-                    PythonObject(found.kind, found.name, found.module, found.tree, (scope, name))
-                    if found.module is module
-                    else found
-                )
+            found = _best_of(module, bindings, hops)
             return found if bindings else _from_stars(module, name, hops)
         case ast.Attribute(owner, name):
             found = resolve(module, owner, hops + 1)
             if found and (member := _member(found, name, hops + 1)):
                 return member
-            return PythonObject("external", module.name_of(node), module, node) if found else None
+            if found is None:
+                return None
+            dotted = f"{found.name}.{name}" if found.kind == "external" else module.name_of(node)
+            return PythonObject("external", dotted, module, node)
         case ast.Lambda():
             return PythonObject("function", "lambda", module, node)
         case ast.Subscript(owner, ast.Name("__name__")) if module.name_of(owner) == "sys.modules":
             return _module_object(module.file)
+        case ast.Subscript(owner, ast.Constant(str(name))) if module.name_of(owner) == "sys.modules":
+            return _imported(module, Binding("", node, imported=name), hops)
+        case ast.Call(ast.Name("staticmethod" | "classmethod"), [wrapped]):
+            return resolve(module, wrapped, hops + 1)
         case ast.Call(callee):
             return _result_of(module, node, resolve(module, callee, hops + 1), hops)
     try:
@@ -204,6 +287,10 @@ def _exported(module: Module) -> list[str] | None:
     parts = [each.source for each in module.bindings(module.tree).get("__all__", ()) if each.source]
     texts = [node.value for part in parts for node in ast.walk(part) if isinstance(node, ast.Constant)]
     return [text for text in texts if isinstance(text, str)] if parts else None
+
+
+def _exported_by(file: File) -> list[str] | None:
+    return _exported(module_of(file))
 
 
 def _starred_modules(module: Module, hops: int) -> Iterator[PythonObject]:
@@ -245,11 +332,9 @@ def _member(owner: PythonObject, name: str, hops: int) -> PythonObject | None:
         if assigned := _assigned_attributes(owner).get(name):
             return resolve(owner.module, assigned, hops + 1)
         for holder in owner.lineage() if isinstance(owner.tree, ast.ClassDef | ast.Module) else ():
-            for binding in (
-                reversed(holder.module.bindings(holder.tree).get(name, [])) if holder.kind != "external" else ()
-            ):
-                if found := _of_binding(holder.module, binding, hops):
-                    return found
+            bindings = holder.module.bindings(holder.tree).get(name, []) if holder.kind != "external" else []
+            if found := _best_of(holder.module, bindings[::-1], hops):
+                return found
         if owner.kind != "module":
             return None
         submodule = owner.module.file.target.derived(_module_index).get(f"/{_dotted_path(owner.module.file)}.{name}")
@@ -270,8 +355,10 @@ def _names(owner: PythonObject, hops: int) -> Iterator[str]:
 
 
 @function
-def python_object(node: PythonNode) -> PythonObject | None:
+def python_object(node: PythonNode | None) -> PythonObject | None:
     """What an expression or a definition stands for, following imports through the target's files."""
+    if node is None:
+        return None
     if isinstance(node.tree, Function | ast.ClassDef):
         return _of_binding(node.module, Binding(node.tree.name, node.tree), 0)
     tree = node.tree.value if isinstance(node.tree, ast.keyword) else node.tree
@@ -283,66 +370,3 @@ def python_module(context: Any, name: Any) -> PythonObject | None:
     """The target's module with a dotted name, or that a file is."""
     file = name if isinstance(name, File) else context.target.derived(_module_index).get(name)
     return _module_object(file) if file else None
-
-
-@function
-def python_calls(code: Codebase, names: Any) -> list[PythonNode]:
-    """The calls whose `callee` is one of the dotted names, or ends with it after a dot."""
-    wanted = as_words(names)
-    endings = tuple(f".{name}" for name in wanted)
-
-    def find(file: File) -> Iterator[PythonNode]:
-        module = module_of(file)
-        last_parts = {name.rpartition(".")[2] for name in wanted}
-        aliases = {
-            b.name
-            for scope in module.scopes
-            for bs in module.bindings(scope).values()
-            for b in bs
-            if (b.imported or "").rpartition(".")[2] in last_parts or getattr(b.value, "attr", None) in last_parts
-        }
-        calls = [node for node in module.parents if isinstance(node, ast.Call)]
-        for call in sorted(calls, key=start_of):
-            spelt = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
-            if (spelt in last_parts or spelt in aliases) and f".{module.name_of(call.func)}".endswith(endings):
-                yield node_for(module, call)
-
-    words = [name.rpartition(".")[2] for name in wanted]
-    return code.remembered(("python_calls", wanted), lambda: list(code.search(words, "python", find)))
-
-
-@function
-def python_definitions(code: Codebase, name: str) -> list[PythonObject]:
-    """The functions, methods and classes with a name."""
-
-    def find(file: File) -> Iterator[PythonObject]:
-        module = module_of(file)
-        named = [node for node in module.scopes if getattr(node, "name", None) == name]
-        return (found for node in named if (found := python_object(node_for(module, node))))
-
-    return code.remembered(
-        ("python_definitions", name), lambda: list(code.search([f"def {name}", f"class {name}"], "python", find))
-    )
-
-
-@function
-def python_subclasses(code: Codebase, bases: Any) -> list[PythonObject]:
-    """The classes that derive from one of the names, directly or not. A name may be the end of a dotted one."""
-
-    def direct(base: str) -> list[PythonObject]:
-        def find(file: File) -> Iterator[PythonObject]:
-            module = module_of(file)
-            for node in module.scopes:
-                if isinstance(node, ast.ClassDef) and any(
-                    f".{module.name_of(each)}".endswith(f".{base}") for each in node.bases
-                ):
-                    yield PythonObject("class", node.name, module, node)
-
-        return code.remembered(
-            ("python_subclasses", base), lambda: list(code.search([base.rpartition(".")[2]], "python", find))
-        )
-
-    found = list(dict.fromkeys(each for base in as_words(bases) for each in direct(base)))
-    for each in found:
-        found += [child for child in direct(each.name) if child not in found and each in child.parents]
-    return found

@@ -15,7 +15,9 @@ tables:
       - '^(return)? ?(\w+::)*Stream ?[({] ?(\w+::)*(DEFAULT\b|UNSAFE,.*, ?((\w+::)*StreamId\(0\)|0) ?[)}];$)'
     value_types: [Device, DeviceIndex, Stream, StreamId, DataPtr]
   python:
-    inert: ['(^|\.)(warn|warning|warn_once|debug|info|print)$', '_?lazy_init$']
+    inert: ['(^|\.)(warn|warning|warn_once|warning_once|debug|info|print)$', '_?lazy_init$']
+    # Bases that implement nothing.
+    abstract: [object, ABC, Protocol, ModuleType]
 
 define:
   source: codebase(target.files(role=["product", "template"]))

@@ -1,0 +1,79 @@
+rationale: Dynamo and Inductor reach a device through the interface and the code generator that are registered for it.
+rows:
+  - {id: 12.1, order: 129, priority: 1, path: both, title: "A `DeviceInterface` subclass",
+    since: "2.2", part: class,
+    fix: "Derive a class from `DeviceInterface`, and implement its device and stream methods."}
+  - {id: 12.2, order: 130, priority: 1, path: both, title: "The interface is registered",
+    since: "2.2", part: registration,
+    fix: "Call `register_interface_for_device` with the device name."}
+  - {id: 12.8, order: 136, priority: 3, path: both, title: "An Inductor code generator",
+    since: "2.1", part: inductor,
+    fix: "Call `register_backend_for_device` with a scheduling class and a wrapper generator."}
+let:
+  registration: registration_for_device("register_interface_for_device")
+  given: python_object(argument_of(registration, "device_interface", 1))
+  interface: >-
+    given if given.kind == "class" and any(base.endswith("Interface") for base in given.bases)
+    else first(each for each in python_subclasses(source, ["DeviceInterface", "CpuInterface", "CudaInterface"])
+               if not is_pytorch_tree or backend in each.name.lower())
+  works: >-
+    any(interface.member(name).body == "real" for name in interface.members
+        if not name.startswith("__") and interface.member(name).kind != "constant")
+  inductor: registration_for_device("register_backend_for_device")
+  scheduling: >-
+    first(each for each in python_subclasses(source, ["BaseScheduling", "SIMDScheduling", "TritonScheduling", "CppScheduling"])
+          if not is_pytorch_tree)
+points: >-
+  (absent("a class derived from `DeviceInterface`") if interface == none
+   else earns(1, interface, f"`{interface.name}` at {interface.node.place} has only stubs") if not works
+   else earns(1, interface, f"`{interface.name}` at {interface.node.place} is never registered") if not registration
+   else earns(2, interface, f"`{interface.name}` is defined at {interface.node.place}")) if row.part == "class"
+  else (earns(2, registration, f"Registered at {registration.place}") if registration
+        else absent("a call of `register_interface_for_device` for this device")) if row.part == "registration"
+  else earns(2, inductor, f"Registered with Inductor at {inductor.place}") if inductor
+  else earns(1, scheduling, f"`{scheduling.name}` at {scheduling.node.place} is never registered") if scheduling
+  else absent("a call of `register_backend_for_device` for this device")
+tests:
+  - name: imports inside a function, and a name from a constant
+    sample: bare
+    files:
+      torch_toy/interface.py: |
+        from torch._dynamo.device_interface import DeviceInterface
+        class ToyInterface(DeviceInterface):
+            @staticmethod
+            def device_count():
+                return driver.count()
+      torch_toy/compiler.py: |
+        NAME = "toy"
+        def install():
+            from torch._dynamo.device_interface import register_interface_for_device
+            from torch._inductor.codegen import common
+            from .interface import ToyInterface
+            for index in range(4):
+                register_interface_for_device(f"{NAME}:{index}", ToyInterface)
+            common.register_backend_for_device(NAME, ToyScheduling, ToyWrapper)
+    points: {"*": 2}
+  - name: classes that are never registered
+    sample: bare
+    files:
+      torch_toy/interface.py: |
+        from torch._dynamo.device_interface import DeviceInterface
+        from torch._inductor.scheduler import BaseScheduling
+        class ToyInterface(DeviceInterface):
+            def device_count(): return driver.count()
+        class ToyScheduling(BaseScheduling):
+            def flush(self): self.emit()
+    points: {12.2: 0, "*": 1}
+  - name: another device, a comment and a test earn nothing
+    sample: bare
+    files:
+      torch_toy/compiler.py: |
+        from torch._inductor.codegen.common import register_backend_for_device
+        # register_interface_for_device("toy", ToyInterface)
+        register_backend_for_device("cpu", Tuned, Wrapper)
+      tests/fake.py: |
+        from torch._dynamo.device_interface import DeviceInterface, register_interface_for_device
+        class Fake(DeviceInterface):
+            def device_count(): return count()
+        register_interface_for_device("toy", Fake)
+    points: {"*": 0}
