@@ -40,8 +40,9 @@ def classify(module: Module, function: Function | ast.Lambda) -> tuple[str, ast.
             return "empty", None
         case [ast.Raise() | ast.Assert(), *_]:
             return "throws", None
-        case [ast.Return(ast.Call(callee)) | ast.Expr(ast.Call(callee))]:
-            return "real", callee
+        case [ast.Return(ast.Call() as call) | ast.Expr(ast.Call() as call)]:
+            arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+            return "real", None if any(map(_acts, arguments)) else call.func
         case [ast.Return(ast.expr() as value)] if _is_fixed(module, value):
             return "constant", None
     return "real", None

@@ -8,7 +8,7 @@ let:
     or python_object(argument_of(method_generation, "for_tensor", 0)).value != false else none
   names: '[backend, f"is_{backend}"]'
   added: >-
-    [first(python_assignments(source, f"torch.Tensor.{name}")) or (binding_of(name) if path in ["fork", "hybrid"] else none)
+    [first(python_assignments(source, f"torch.Tensor.{name}")) or (binding_of(name) if binding_of(names[1]) else none)
      for name in names]
   # Members that PyTorch's own Tensor has for the devices that it owns.
   upstream: '["ipu", "is_ipu", "xpu", "is_xpu", "mtia", "is_mtia", "is_xla", "is_mps", "is_maia", "is_vulkan"]'
@@ -34,6 +34,13 @@ tests:
         import torch
         torch.Tensor.toy = lambda self: self.to("toy")
         torch.Tensor.is_toy = property(lambda self: self.device.type == "toy")
+    points: {9.2: 2}
+  - name: members that the extension binds
+    sample: bare
+    files:
+      csrc/tensor.cpp: |
+        static PyMethodDef methods[] = {{"toy", to_toy, METH_VARARGS}};
+        static PyGetSetDef properties[] = {{"is_toy", is_toy, nullptr}};
     points: {9.2: 2}
   - name: only `to`
     sample: on_in_tree_key

@@ -120,6 +120,8 @@ define:
       else earns(2, found, f"`torch.{label}` works through the guard's `{needed}` at {found.place}") if found.body == "real"
       else earns(0, found, f"`torch.{label}` needs the guard's `{needed}`, which always throws at {found.place}")
         if found.body == "throws"
+      else may_earn_more(1, found, f"`torch.{label}` needs the guard's `{needed}`, which is only declared at {found.place}")
+        if found.body == "missing"
       else earns(1, found, f"`torch.{label}` needs the guard's `{needed}`, a stub at {found.place}")
   method_outcome(class_name, name, needed):
     let:
