@@ -34,7 +34,7 @@ let:
 
   binding_at: >-
     first(b for b in device_blocks if is_own_namespace(b.args[0]) and b.block.words)
-    or first(each.at for each in python_on_device if is_own_namespace(each.space)
+    or first(each.at for each in python_on_device(".") if is_own_namespace(each.space)
              or each.space == none and each.at.name == "register_kernel" and custom_schemas)
     or first(each.at for each in custom_schemas if each.at.file.language == "cpp"
              and each.at.code.matches(f"(::k?|\\bk){dispatch_key}\\b"))

@@ -40,7 +40,7 @@ let:
              and b.args[1].matches(f"^(Sparse|Quantized|Nested).*{dispatch_key}$")
              for call in b.block.calls("impl") if kernel_kind(call.code) == "fallback")
     or first(cpp_mentions(source, "call_fallback_fn", r"\bcall_fallback_fn(_symint)?\s*<"))
-    or first(each.at for each in python_on_device if each.at.name != "fallback" and kernel_kind(each.at.text) == "fallback")
+    or first(each.at for each in python_on_aten if each.at.name != "fallback" and kernel_kind(each.at.text) == "fallback")
   chosen_points: >-
     earns(2, chosen_at, f"An operator is sent to the CPU at {chosen_at.place}") if chosen_at
     else unless_in_submodule(absent("a CPU fallback registered for one operator, or `call_fallback_fn` in a kernel"))
@@ -54,7 +54,7 @@ let:
 
   fallthrough_at: >-
     first(call for b in device_blocks if "makeFallthrough" in b.block.words for call in b.block.calls("makeFallthrough"))
-    or first(each.at for each in python_on_device if "fallthrough_kernel" in each.at.text)
+    or first(each.at for each in python_on_device("fallthrough_kernel") if "fallthrough_kernel" in each.at.text)
   fallthrough_points: >-
     earns(2, fallthrough_at, f"A fallthrough on `{dispatch_key}` at {fallthrough_at.place}") if fallthrough_at
     else absent(f"`makeFallthrough` or `fallthrough_kernel` on `{dispatch_key}` itself")

@@ -57,7 +57,9 @@ let:
   detour: first(k.at for name in on_cpu for k in aten_kernels if k.kind == "fallback" and k.op == tables.operator_routes[name][0][0]) or cpu_catch_all
   note: >-
     f"{len(native)}/{len(row.ops)} ops" + (f": no {', '.join(missing)}" if missing else "")
-    + (f". `{example.name}` is registered at {example.at.place}" if example else "")
+    + (f". `{example.name.removeprefix('aten::')}` is registered at {example.at.place}" if example else "")
+    + (f", and PyTorch builds `{native[0]}` on it" if example and example.op != tables.operator_routes[native[0]][0][0]
+       and example.op != "copy_" else "")
     + (f". The kernel for `{refused.name}` at {refused.at.place} throws for device tensors" if refused else "")
     + (f". CPU fallback for {len(on_cpu)}" + (f" at {detour.place}" if detour else "") if on_cpu else "")
     + ("" if native or on_cpu or refused else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists")
@@ -121,7 +123,18 @@ tests:
           TOY_KERNEL(eq, toy_eq)
           add_pools(m);
         }
-    points: {8.2.sorting: 2, 8.2.convolution: 2, 8.2.pooling: 1, 8.2.comparison: 1, 8.2.loss-functions: 1, "*": 0}
+        TORCH_LIBRARY_IMPL(aten, AutogradPrivateUse1, m) {
+          m.impl("max_pool2d", toy_max_pool);
+          m.impl("adaptive_avg_pool2d", toy_adaptive_pool);
+        }
+    points: {8.2.sorting: 2, 8.2.convolution: 2, 8.2.pooling: 2, 8.2.comparison: 1, 8.2.loss-functions: 1, "*": 0}
+  - name: operators in an absent submodule earn nothing yet
+    sample: bare
+    files:
+      .gitmodules: |
+        [submodule "kernels"]
+          path = third_party/toy-ops
+    points: {"*": 0}
   - name: a catch-all CPU fallback earns 1, but cannot allocate or copy
     sample: bare
     files:

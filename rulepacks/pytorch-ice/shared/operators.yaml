@@ -43,7 +43,7 @@ define:
   cpp_kernels: >-
     [kernel(kernel_name(call), "throws" if kernel_function(call) in refusing_functions else kernel_kind(call.code),
             call, kernel_function(call))
-     for b in device_blocks if b.args[0] == "aten" for call in kernel_calls(b)]
+     for b in device_blocks + autograd_blocks if b.args[0] == "aten" for call in kernel_calls(b)]
   # Kernels of a generator's list whose whole body hands the work to the CPU.
   fallback_bodies: >-
     [".".join(last(m.code.find_all(r"ATEN_OP2?\(([^)]*)\)")).find_all(r"\w+"))
@@ -82,13 +82,12 @@ define:
        for key in data(file).value if key in tables.operator_of_kernel and is_record(data(file).value[key])]
 
   # Python.
-  library_calls: >-
-    [call for file in source.containing([".impl(", "@impl(", "register_kernel(", ".fallback(", "library.impl"], "python")
-     if file.text.matches(r"\bLibrary\b|\blibrary\b|PrivateUse1|" + dispatch_key) and known(calls(file))
-     for call in calls(file) if call.name in ["impl", "register_kernel", "fallback"]]
+  library_files: >-
+    [file for file in source.containing([".impl(", "@impl(", "register_kernel(", ".fallback(", "library.impl"], "python")]
   constant_text(node): >-
     node.value if known(node.value) and is_text(node.value)
-    else python_object(node).value if node.kind in ["identifier", "attribute"] and is_text(python_object(node).value)
+    else python_object(node).value
+      if node.text.matches(r"^[\w.]*(\b[A-Z][A-Z0-9_]+|(?i:key|device|name|backend)\w*)$") and is_text(python_object(node).value)
     else none
   texts_given(call): present([constant_text(each) for each in (call.args or []) + (call.keywords or [])])
   library_behind(node): >-
@@ -98,10 +97,18 @@ define:
     {"at": call, "texts": texts_given(call) + texts_given(library)[1:],
      "space": first(text.split("::")[0] for text in texts_given(call) if "::" in text) or first(texts_given(library))
               or ("aten" if call.text.matches(r"\baten\b") else none)}
-  python_registrations: >-
-    [python_registration(call, library_behind(call.receiver) or library_behind(first(call.args))) for call in library_calls]
-  python_on(keys): '[each for each in python_registrations if any(key in each.texts for key in keys)]'
-  python_on_device: python_on([dispatch_key, backend, "privateuseone"])
+  # Only the files that match `hint` are parsed.
+  python_registrations(keys, hint): >-
+    [each for file in library_files if file.text.matches(hint) and known(calls(file))
+     for call in calls(file) if call.name in ["impl", "register_kernel", "fallback"]
+     for each in [python_registration(call, library_behind(call.receiver) or library_behind(first(call.args)))]
+     if any(key in each.texts for key in keys)]
+  python_on(keys): python_registrations(keys, "(?i)" + "|".join(keys))
+  python_on_device(hint): python_registrations([dispatch_key, backend, "privateuseone"], hint)
+  # A file that registers aten kernels names the namespace or an overload, or computes the name.
+  python_on_aten: >-
+    python_on_device(r"[\x22\x27]aten[\x22\x27]|(impl|register_kernel)\(\s*(\w+,\s*)?(f?[\x22\x27]aten::|[\w.]*\baten\.)"
+      + r"|\.impl\(\s*(?![\w.]+,\s*[\x22\x27])[A-Za-z_]|(?i:aten)\w*\.impl\(|impl\(\s*(\w+,\s*)?[\x22\x27](\w+\.\w+|_copy_from)")
   names_in(nodes): >-
     [name for node in nodes for name in node.text.find_all(r"(?:[\x22\x27](?:aten::)?|\baten\.)(\w+(?:\.\w+)?)")
      if name.removesuffix(".default") in tables.operator_of_kernel]
@@ -115,7 +122,8 @@ define:
   python_kernels: >-
     [kernel(name, "throws" if python_object(first(each.at.args[1:])).body == "throws" else kernel_kind(each.at.text),
             each.at, none)
-     for each in python_on_device if each.space in ["aten", none] for name in python_kernel_names(each.at)]
+     for each in python_on_aten + python_on(["Autograd" + dispatch_key])
+     if each.space in ["aten", none] for name in python_kernel_names(each.at)]
 
   # Together.
   aten_kernels: cpp_kernels + python_kernels + yaml_kernels
@@ -134,7 +142,7 @@ define:
        else "fallback"} for call in catch_alls(device_blocks) if call.arguments]
     + [{"at": each.at, "kind": "fallthrough" if "fallthrough" in each.at.text
          else "throws" if python_object(first(each.at.args)).body == "throws" else "fallback"}
-       for each in python_on_device if each.at.name == "fallback"]
+       for each in python_on_device(r"\.fallback\(") if each.at.name == "fallback"]
   cpu_catch_all: first(each.at for each in device_catch_alls if each.kind == "fallback")
 
   operator_submodule: >-
