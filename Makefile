@@ -13,6 +13,7 @@ $(VENV)/installed: pyproject.toml
 demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack spyre examples/kernels/rms_norm
 	$(BIN)/rulecheck --pack spyre examples/kernels; test $$? -eq 1
+	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -q

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import subprocess
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -96,3 +97,15 @@ def evaluate(review):
         return result.findings[0].message if result.findings else f"{result.status}: {result.reason}"
 
     return value_of
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def commit_all(folder):
+    git(folder, "init", "-q")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "Add files")
+    return git(folder, "rev-parse", "HEAD").strip()

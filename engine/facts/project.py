@@ -7,12 +7,11 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from rulecheck.dsl.errors import suggestion
 from rulecheck.dsl.values import show
-from rulecheck.dsl.vocabulary import fact_type, function, global_name
+from rulecheck.dsl.vocabulary import fact, fact_type, function, global_name
 
 from ..source.files import File
-from ..source.nodes import Span
+from ..source.nodes import Span, span_of
 
 if TYPE_CHECKING:
     from ..review import Review
@@ -53,10 +52,15 @@ class Requirement:
     exact: Annotated[str | None, "The version under `==`, as written."]
     lower: Annotated[str | None, "The version under `>=`, `>` or `~=`."]
     text: Annotated[str, "The requirement as written."]
-    node: Annotated[Any, "Where it is."] = None
+    node: Annotated[Span | None, "Where it is."] = None
 
     def __str__(self) -> str:
         return self.text
+
+    @fact
+    def place(self) -> str | None:
+        """`path:line`."""
+        return self.node.place if self.node else None
 
 
 @function
@@ -73,7 +77,7 @@ def requirement(text: Any, at: Any = None) -> Requirement | None:
         return None
     versions = {each.operator: each.version.removesuffix(".*") for each in sorted(parsed.specifier, key=str)}
     lower = versions.get(">=") or versions.get("~=") or versions.get(">")
-    return Requirement(canonicalize_name(parsed.name), versions.get("==") or versions.get("==="), lower, written, at)
+    return Requirement(canonicalize_name(parsed.name), versions.get("==") or versions.get("==="), lower, written, span_of(at))
 
 
 @function
@@ -81,9 +85,3 @@ def requirements(file: File) -> list[Requirement]:
     """The requirements in a requirements file, or in the `Requires-Dist` lines of package metadata."""
     lines = file.search(r"^Requires-Dist:\s*(.+)") or file.search(r"^[ \t]*([A-Za-z].*)")
     return [found for line in lines if (found := requirement(line.text, line))]
-
-
-@function
-def nearest(word: Any, choices: list[Any]) -> str:
-    """A sentence that names the choices nearest to a word, or all of them if they are few."""
-    return suggestion(show(word), map(show, choices)).strip()

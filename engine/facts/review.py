@@ -41,6 +41,13 @@ def rules(context: Review) -> list[Any]:
     return [sites.describe(each) for each in context.pack.rules.values()]
 
 
+@global_name
+def answers(context: Review) -> list[Any]:
+    """The rows that an answers file sets, each as a rule's record with `points` and `note`."""
+    given = context.settings.answers
+    return [sites.describe(each) | given[each.id]._asdict() for each in context.pack.rules.values() if each.id in given]
+
+
 @function
 def rule(context: Review, id: str) -> RuleResult:
     """The result of another rule. Unknown if that rule is UNKNOWN or ERROR."""

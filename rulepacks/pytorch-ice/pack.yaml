@@ -17,6 +17,27 @@ parameters:
 
 targets:
   noun: backend
+  names:
+    openreg: {aliases: [open registration], distributions: [torch_openreg], repository: "https://github.com/pytorch/pytorch",
+      folder: test/cpp_extensions/open_registration_extension/torch_openreg}
+    npu: {aliases: [ascend, ascend npu, huawei ascend], distributions: [torch_npu], repository: "https://github.com/Ascend/pytorch"}
+    spyre: {aliases: [ibm spyre], distributions: [torch_spyre], repository: "https://github.com/torch-spyre/torch-spyre"}
+    xla: {aliases: [tpu, pytorch xla], distributions: [torch_xla], repository: "https://github.com/pytorch/xla"}
+    hpu: {aliases: [gaudi, habana, habana gaudi, intel gaudi], distributions: [habana_torch_plugin],
+      repository: "https://github.com/HabanaAI/gaudi-pytorch-bridge"}
+    mcpu: {distributions: [torch_mcpu], repository: "https://github.com/kzwrime/torch_mcpu"}
+    musa: {aliases: [moore threads], distributions: [torch_musa], repository: "https://github.com/MooreThreads/torch_musa"}
+    mlu: {aliases: [cambricon, cambricon mlu], distributions: [torch_mlu], repository: "https://github.com/Cambricon/torch_mlu"}
+
+require:
+  - that: param.pytorch_version == none or is_release(param.pytorch_version)
+    otherwise: >-
+      unknown PyTorch version `{param.pytorch_version}`. Known: {tables.releases}.
+  - that: path != none
+    otherwise: >-
+      {target} shows no sign of a PyTorch backend. Looked for: a rename of PrivateUse1; a guard or kernels registered on
+      PrivateUse1, or on a key that PyTorch owns; a device type or dispatch key that PyTorch lacks; compiled libraries
+      or model conversion in a package. If it is one, say which kind with --set path=pu1, fork, in-tree-key, hybrid or private.
 
 roles:
   ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
@@ -65,10 +86,17 @@ metadata:
   pytorch_versions: pytorch_versions
   dispatch_key: dispatch_key
   backend_version: backend_version
-  path_title: path
+  path_title: tables.path_titles[path]
   commit: commit
   signals: signals
-  notices: "[]"
+  headline: f"{backend} · {tables.path_titles[path]} · PyTorch {pytorch_version}"
+  estimate: estimate
+  notices: >-
+    present([f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
+             if absent_submodules else none,
+             f"PyTorch {pytorch_version} is not among the releases that this pack knows, which end at {last(tables.releases)}."
+             if not is_release(pytorch_version) else none])
+  research: research
   uncovered: >-
     {"Public functions and classes of the device module": uncovered_module_apis, "Hook overrides": uncovered_hooks,
      "Custom operators": custom_operators}
@@ -76,7 +104,11 @@ metadata:
 
 report:
   folder: torch-ice-report
+  announce: >-
+    Estimate: {estimate} for {size(source.bytes)} of source on the {path} path,
+    {plural(len(unique([each.section for each in rules])) - (0 if path in ["pu1", "hybrid"] else 2) if is_scored else 0, "section")}.
   files:
+    - {name: "torch_readiness_research_{backend}.md", template: research.md.j2, when: not is_scored}
     - {name: "torch_readiness_report_{backend}.md", template: report.md.j2, when: is_scored}
 
 verdicts: {pass: SCORED, fail: BELOW MINIMUM, undecided: INCOMPLETE}

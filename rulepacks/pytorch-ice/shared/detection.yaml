@@ -1,15 +1,97 @@
 # Which backend this is, and how it integrates.
+tables:
+  # The device types and dispatch keys that PyTorch itself has, or has had, from 2.0 to 2.13.
+  upstream:
+    devices: [CPU, CUDA, MKLDNN, OPENGL, OPENCL, IDEEP, HIP, FPGA, MAIA, ORT, XLA, Vulkan, Metal, XPU, MPS, Meta, HPU, VE,
+      Lazy, IPU, MTIA, PrivateUse1, PrivateUse2, PrivateUse3, COMPILE_TIME_MAX_DEVICE_TYPES]
+    keys: [Undefined, CatchAll, Dense, Quantized, CustomRNGKeyId, MkldnnCPU, Sparse, SparseCsr, SparseCsrCPU, SparseCsrCUDA,
+      NestedTensor, BackendSelect, Fake, Python, Functionalize, Named, Conjugate, Negative, ZeroTensor, ADInplaceOrView, Tracer,
+      Batched, BatchedNestedTensor, VmapMode, DeferredInit, PythonTLSSnapshot, PreDispatch, PythonDispatcher, CPUTensorId,
+      CUDATensorId, DefaultBackend, InvalidBit]
+    key_prefixes: [Autograd, Autocast, FuncTorch, Composite, StartOf, EndOf, TESTING_ONLY, PrivateUse]
+    # Keys that every backend may register on without being the backend of that key.
+    common_keys: [CPU, CUDA, Meta, PrivateUse1]
+  path_titles:
+    pu1: PrivateUse1, out of tree
+    fork: A fork of PyTorch with a device type of its own
+    in-tree-key: Out of tree, on a dispatch key that PyTorch owns
+    hybrid: A fork of PyTorch that also uses PrivateUse1
+    private: Private; no source to score
+
 define:
   renames: python_calls(source, "rename_privateuse1_backend")
+  python_setups: python_calls(source, "_setup_privateuseone_for_python_backend")
   cpp_renames: cpp_calls(source, "register_privateuse1_backend")
   module_registrations: python_calls(source, "torch._register_device_module")
   guard_registrations: cpp_calls(source, "C10_REGISTER_GUARD_IMPL")
   library_blocks: cpp_calls(source, "TORCH_LIBRARY_IMPL", templates=true)
 
-  dispatch_key: first(call.args[0].split("::")[-1] for call in guard_registrations) or "PrivateUse1"
-  path: param.path or ("pu1" if dispatch_key == "PrivateUse1" else "in-tree-key")
+  key_in(text): text.split("::")[-1]
+  enumerators(file, name):
+    let:
+      body: first(file.search(r"(?s)enum\s+class\s+" + name + r"\b[^{;]*\{(.*?)\n\}"))
+    value: '[word for word in file.search(r"^[ \t]*([A-Z]\w*)[ \t]*(?:=[^,\n]*)?,") if body.contains(word)]'
+  fork_device_type: >-
+    first(word for file in target.files("DeviceType.h", "product") for word in enumerators(file, "DeviceType")
+          if word.text not in tables.upstream.devices)
+  fork_dispatch_key: >-
+    first(word for file in target.files("DispatchKey.h", "product")
+          for word in file.search(r"^[ \t]*_\((\w+), extra\)") + enumerators(file, "DispatchKey")
+          if word.text not in tables.upstream.devices + tables.upstream.keys
+          if not word.text.startswith(tables.upstream.key_prefixes))
+  fork_entry: fork_device_type or fork_dispatch_key
+  # A whole PyTorch tree has PrivateUse1 machinery of its own, which says nothing about the vendor.
+  is_pytorch_tree: len(target.files("c10/core/DispatchKey.h", "product")) > 0
+
+  python_rename: first(call for call in renames + python_setups if not is_pytorch_tree or named_by(call))
+  named_by(call): python_object(call.arg("rename" if call in python_setups else "backend_name", 0)).value
+  cpp_rename: first(call for call in cpp_renames if not is_pytorch_tree or call.args[0].startswith('"'))
+  pu1_guard: first(call for call in guard_registrations if key_in(call.args[0]) == "PrivateUse1" and not is_pytorch_tree)
+  pu1_block: >-
+    first(block for block in library_blocks if key_in(block.args[1]) == "PrivateUse1" and not is_pytorch_tree)
+  owned_key(key): key in tables.upstream.devices and key not in tables.upstream.common_keys
+  in_tree_guard: first(call for call in guard_registrations if owned_key(key_in(call.args[0])) and not is_pytorch_tree)
+  in_tree_block: >-
+    first(block for block in library_blocks if owned_key(key_in(block.args[1])) and not is_pytorch_tree)
+  # The guard is the dependable signal. A stray block on another key, or a device module, is not.
+  uses_pu1: python_rename or cpp_rename or pu1_guard or (pu1_block if not in_tree_guard else none)
+
+  binaries: target.files(["*.so", "*.so.*", "*.pyd", "*.dylib", "*.dll"])
+  converter: >-
+    first(call for call in python_calls(source, ["torch.onnx.export", "torch.jit.trace", "torch.export.export"]))
+  detected_path: >-
+    "hybrid" if fork_entry and uses_pu1 else "fork" if fork_entry else "pu1" if uses_pu1
+    else "in-tree-key" if in_tree_guard or in_tree_block
+    else "private" if (binaries and depends_on_pytorch) or (converter and package_name) else none
+  depends_on_pytorch: >-
+    len(torch_requirements) > 0 or any(file.search(r"^\s*(?:import|from)\s+torch\b") for file in source.containing("torch", "python"))
+    or any("torch" in file.relative.lower() for file in binaries)
+  path: param.path or detected_path
   is_scored: path != "private"
+
+  dispatch_key: >-
+    "PrivateUse1" if path in ["pu1", "hybrid"]
+    else fork_entry.text or key_in(in_tree_guard.args[0]) or key_in(in_tree_block.args[1])
+         or first(key_in(call.args[0]) for call in guard_registrations) or "PrivateUse1"
   backend: >-
-    param.device or first(python_object(call.arg(0)).value for call in renames + module_registrations)
-    or first(call.args[0].strip('"') for call in cpp_renames) or dispatch_key.lower()
-  signals: "[]"
+    param.device or first(named_by(call) for call in renames + python_setups if is_text(named_by(call)))
+    or first(call.args[0].strip('"') for call in cpp_renames if call.args[0].startswith('"'))
+    or first(name for call in module_registrations for name in [python_object(call.arg("device_type", 0)).value]
+             if is_text(name) and not is_pytorch_tree)
+    or (dispatch_key.lower() if dispatch_key != "PrivateUse1" else package_name or target.name)
+
+  signal(name, found): '{"name": name, "place": found.place}'
+  signals: >-
+    [signal("A rename of PrivateUse1", python_rename or cpp_rename),
+     signal("A guard registered for PrivateUse1", pu1_guard),
+     signal("Kernels registered on PrivateUse1", pu1_block),
+     signal("A device module", first(module_registrations + python_setups)),
+     signal("A guard registered for a key that PyTorch owns", in_tree_guard),
+     signal("Kernels registered on a key that PyTorch owns", in_tree_block),
+     signal("A device type that PyTorch lacks", fork_device_type),
+     signal("A dispatch key that PyTorch lacks", fork_dispatch_key),
+     {"name": "Compiled libraries", "place": first(binaries).relative}]
+
+  # Time follows the amount of source. Test files are only scanned, and count for less.
+  estimated_seconds: 0.4 + (source.bytes + tests.bytes / 4) / 6000000 if is_scored else 0.5
+  estimate: f"{round(estimated_seconds / 2, 1)} to {round(estimated_seconds * 2, 1)} s"
