@@ -30,6 +30,8 @@ targets:
     mlu: {aliases: [cambricon, cambricon mlu], distributions: [torch_mlu], repository: "https://github.com/Cambricon/torch_mlu"}
 
 require:
+  - that: junit_results == none or len(junit_results.results) > 0
+    otherwise: "{param.test_results} holds no test results"
   - that: param.pytorch_version == none or is_release(param.pytorch_version)
     otherwise: >-
       unknown PyTorch version `{param.pytorch_version}`. Known: {tables.releases}.

@@ -1,0 +1,27 @@
+rationale: Scripts that never import the backend can still use its device.
+rows:
+  - {id: '4.3', order: 37, priority: 2, path: pu1, since: '2.5', title: 'The device works after `import torch` alone',
+    words: ['autoload', 'Autoload'], likely: ['autoload'], named: 'autoload',
+    fix: 'Test this on the device, and pass the results with --test-results.'}
+points: behaviour(row)
+tests:
+  - name: a test of each row, taken on trust
+    sample: bare
+    set: {trust_tests: true}
+    files:
+      tests/test_toy.py: |
+        def test_1(device):
+            check_autoload()
+    points: {"*": 2}
+  - name: comments and documents earn nothing
+    sample: bare
+    verified: false
+    files:
+      tests/test_toy.py: |
+        def test_nothing(device):
+            # check_autoload()
+            assert device
+      docs/test_guide.py: |
+        def test_guide(device):
+            check_autoload()
+    points: {"*": 0}

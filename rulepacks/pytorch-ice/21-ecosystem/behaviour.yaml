@@ -1,0 +1,109 @@
+rationale: Most people reach PyTorch through other libraries.
+rows:
+  - {id: '21.transformers', order: 214, priority: 1, path: both, title: 'Library: transformers',
+    words: ['transformers'],
+    also: ['(?:from|import) +transformers\b|(?<![\w.])(?<!["\x27])transformers\.\w|importorskip\(.transformers'],
+    together: 'a use of the library', likely: ['transformers'], named: '(?<![a-z])transformers(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.accelerate', order: 215, priority: 2, path: both, title: 'Library: accelerate', words: ['accelerate'],
+    also: ['(?:from|import) +accelerate\b|(?<![\w.])(?<!["\x27])accelerate\.\w|importorskip\(.accelerate'],
+    together: 'a use of the library', likely: ['accelerate'], named: '(?<![a-z])accelerate(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.deepspeed', order: 216, priority: 2, path: both, title: 'Library: deepspeed', words: ['deepspeed'],
+    also: ['(?:from|import) +deepspeed\b|(?<![\w.])(?<!["\x27])deepspeed\.\w|importorskip\(.deepspeed'],
+    together: 'a use of the library', likely: ['deepspeed'], named: '(?<![a-z])deepspeed(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.torchvision', order: 217, priority: 2, path: both, title: 'Library: torchvision', words: ['torchvision'],
+    also: ['(?:from|import) +torchvision\b|(?<![\w.])(?<!["\x27])torchvision\.\w|importorskip\(.torchvision'],
+    together: 'a use of the library', likely: ['torchvision'], named: '(?<![a-z])torchvision(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.peft', order: 218, priority: 2, path: both, title: 'Library: peft', words: ['peft'],
+    also: ['(?:from|import) +peft\b|(?<![\w.])(?<!["\x27])peft\.\w|importorskip\(.peft'],
+    together: 'a use of the library', likely: ['peft'], named: '(?<![a-z])peft(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.flash-attention', order: 219, priority: 2, path: both, title: 'Library: Flash Attention',
+    words: ['flash_attn', 'flash_attention', 'FLASH_ATTENTION'],
+    also: ['(?:from|import) +flash_attn\b|(?<![\w.])(?<!["\x27])flash_attn\.\w|importorskip\(.flash_attn|flash_att\w*\(|FLASH_ATTENTION'],
+    together: 'a use of the library', likely: ['flash'], named: 'flash_?att',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.triton', order: 220, priority: 2, path: both, title: 'Library: triton', words: ['triton'],
+    also: ['(?:from|import) +triton\b|(?<![\w.])(?<!["\x27])triton\.\w|importorskip\(.triton'],
+    together: 'a use of the library', likely: ['triton'], named: '(?<![a-z])triton(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.vllm', order: 221, priority: 2, path: both, title: 'Library: vLLM or TGI',
+    words: ['vllm', 'text_generation'],
+    also: ['(?:from|import) +vllm\b|(?<![\w.])(?<!["\x27])vllm\.\w|importorskip\(.vllm|from text_generation\b'],
+    together: 'a use of the library', likely: ['vllm'], named: '(?<![a-z])vllm(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.megatron-lm', order: 222, priority: 3, path: both, title: 'Library: Megatron-LM', words: ['megatron'],
+    also: ['(?:from|import) +megatron\b|(?<![\w.])(?<!["\x27])megatron\.\w|importorskip\(.megatron'],
+    together: 'a use of the library', likely: ['megatron'], named: '(?<![a-z])megatron(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.torchaudio', order: 223, priority: 3, path: both, title: 'Library: torchaudio', words: ['torchaudio'],
+    also: ['(?:from|import) +torchaudio\b|(?<![\w.])(?<!["\x27])torchaudio\.\w|importorskip\(.torchaudio'],
+    together: 'a use of the library', likely: ['torchaudio'], named: '(?<![a-z])torchaudio(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.torchtune', order: 224, priority: 3, path: both, title: 'Library: torchtune', words: ['torchtune'],
+    also: ['(?:from|import) +torchtune\b|(?<![\w.])(?<!["\x27])torchtune\.\w|importorskip\(.torchtune'],
+    together: 'a use of the library', likely: ['torchtune'], named: '(?<![a-z])torchtune(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+  - {id: '21.bitsandbytes', order: 225, priority: 3, path: both, title: 'Library: bitsandbytes',
+    words: ['bitsandbytes'],
+    also: ['(?:from|import) +bitsandbytes\b|(?<![\w.])(?<!["\x27])bitsandbytes\.\w|importorskip\(.bitsandbytes'],
+    together: 'a use of the library', likely: ['bitsandbytes'], named: '(?<![a-z])bitsandbytes(?![a-z])',
+    fix: 'Add a test that uses this library on the device.'}
+points: behaviour(row)
+tests:
+  - name: a test of each row, taken on trust
+    sample: bare
+    set: {trust_tests: true}
+    files:
+      tests/test_toy.py: |
+        def test_1(device):
+            import transformers; transformers.run(x)
+        def test_2(device):
+            import accelerate; accelerate.run(x)
+        def test_3(device):
+            import deepspeed; deepspeed.run(x)
+        def test_4(device):
+            import torchvision; torchvision.run(x)
+        def test_5(device):
+            import peft; peft.run(x)
+        def test_6(device):
+            import flash_attn; flash_attn.run(x)
+        def test_7(device):
+            import triton; triton.run(x)
+        def test_8(device):
+            import vllm; vllm.run(x)
+        def test_9(device):
+            import megatron; megatron.run(x)
+        def test_10(device):
+            import torchaudio; torchaudio.run(x)
+        def test_11(device):
+            import torchtune; torchtune.run(x)
+        def test_12(device):
+            import bitsandbytes; bitsandbytes.run(x)
+    points: {"*": 2}
+  - name: comments and documents earn nothing
+    sample: bare
+    verified: false
+    files:
+      tests/test_toy.py: |
+        def test_nothing(device):
+            # import transformers; transformers.run(x)
+            # import accelerate; accelerate.run(x)
+            # import deepspeed; deepspeed.run(x)
+            # import torchvision; torchvision.run(x)
+            # import peft; peft.run(x)
+            # import flash_attn; flash_attn.run(x)
+            # import triton; triton.run(x)
+            # import vllm; vllm.run(x)
+            # import megatron; megatron.run(x)
+            # import torchaudio; torchaudio.run(x)
+            # import torchtune; torchtune.run(x)
+            # import bitsandbytes; bitsandbytes.run(x)
+            assert device
+      docs/test_guide.py: |
+        def test_guide(device):
+            import transformers; transformers.run(x)
+    points: {"*": 0}
