@@ -27,15 +27,15 @@ rows:
     title: Backward passes written as autograd functions
     fix: Subclass `torch.autograd.Function` with a `backward`, or call `torch.library.register_autograd`.
 let:
-  schema_at: first(custom_schemas).at
+  schema_at: first_schema
   schema_points: >-
-    earns(2, schema_at, f"{plural(len(custom_operators) or len(custom_schemas), 'schema')}, the first at {schema_at.place}") if schema_at
+    earns(2, schema_at, f"{plural(len(custom_operators) or len(custom_schemas) or 1, 'schema')}, the first at {schema_at.place}") if schema_at
     else unless_in_submodule(absent("`TORCH_LIBRARY`, `custom_op` and `Library.define` in a namespace of the backend's own"))
 
   binding_at: >-
     first(b for b in device_blocks if is_own_namespace(b.args[0]) and b.block.words)
     or first(each.at for each in python_on_device(".") if is_own_namespace(each.space)
-             or each.space == none and each.at.name == "register_kernel" and custom_schemas)
+             or each.space == none and each.at.name == "register_kernel" and first_schema)
     or first(each.at for each in custom_schemas if each.at.file.language == "cpp"
              and each.at.code.matches(f"(::k?|\\bk){dispatch_key}\\b"))
     or first(call for b in cpp_calls(source, ["TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT"])
@@ -44,7 +44,7 @@ let:
     or first(listed_custom_schemas).at
     or first(call for call in schema_calls if call.name != "define"
              and (backend in texts_given(call) or call.arg("device_types").text.matches(f"{backend}|privateuseone")))
-  generic: first(custom_schemas).at
+  generic: first_schema
   binding_points: >-
     earns(2, binding_at, f"Bound to `{dispatch_key}` at {binding_at.place}") if binding_at
     else earns(1, generic, f"Defined at {generic.place}, with no kernel for `{dispatch_key}` in particular") if generic
@@ -54,7 +54,7 @@ let:
     first(b for b in blocks_on("Meta") if is_own_namespace(b.args[0]) and b.block.words)
     or first(each.at for each in python_on(["Meta", "meta"]) if is_own_namespace(each.space))
     or first(use for file in source.containing(["register_fake", "impl_abstract", "register_meta"], "python")
-             if custom_schemas and known(calls(file))
+             if first_schema and known(calls(file))
              for use in calls(file) + [d for function in functions(file) for d in function.decorators]
              if (use.name in ["register_fake", "impl_abstract"]
                  or use.name == "register_meta" and use.text.matches(r"\bops\.\w+\."))
@@ -118,6 +118,7 @@ tests:
         TORCH_LIBRARY_IMPL(_c10d_functional, Meta, m) { m.impl("all_reduce", shape); }
         // TORCH_LIBRARY(toy, m) { m.def("swirl(Tensor x) -> Tensor"); }
       torch_toy/tape.py: |
+        # torch.library.custom_op("toy::swirl")
         class Tape:  # Not a torch.autograd.Function.
             def backward(self):
                 return self.rewind()

@@ -107,8 +107,8 @@ define:
   python_on_device(hint): python_registrations([dispatch_key, backend, "privateuseone"], hint)
   # A file that registers aten kernels names the namespace or an overload, or computes the name.
   python_on_aten: >-
-    python_on_device(r"[\x22\x27]aten[\x22\x27]|(impl|register_kernel)\(\s*(\w+,\s*)?(f?[\x22\x27]aten::|[\w.]*\baten\.)"
-      + r"|\.impl\(\s*(?![\w.]+,\s*[\x22\x27])[A-Za-z_]|(?i:aten)\w*\.impl\(|impl\(\s*(\w+,\s*)?[\x22\x27](\w+\.\w+|_copy_from)")
+    python_on_device(r"Library\(\s*[\x22\x27]aten\b|(impl|register_kernel)\(\s*(\w+,\s*)?(f?[\x22\x27]aten::|[\w.]*\baten\.)"
+      + r"|\.impl\(\s*(?!TORCH_|[\w.]+,\s*[\x22\x27])[A-Za-z_]|(?i:aten)\w*\.impl\(|impl\(\s*(\w+,\s*)?[\x22\x27](\w+\.\w+|_copy_from)")
   names_in(nodes): >-
     [name for node in nodes for name in node.text.find_all(r"(?:[\x22\x27](?:aten::)?|\baten\.)(\w+(?:\.\w+)?)")
      if name.removesuffix(".default") in tables.operator_of_kernel]
@@ -155,19 +155,31 @@ define:
 
   # The backend's own operators.
   is_own_namespace(name): name != none and name not in tables.foreign_namespaces
+  schema_files: >-
+    [file for file in source.containing(["custom_op(", "triton_op(", ".define(", "@define("], "python")
+     if file.text.matches(r"\bLibrary\b|\blibrary\b|_LIB\b|_lib\b")]
+  # Listing every name by pattern, past comments and docstrings, saves parsing these files.
+  python_schemas: >-
+    [{"name": name, "at": found} for file in schema_files
+     for space in [first(file.text.find_all(r"\bLibrary\(\s*[\x22\x27](\w+)[\x22\x27],\s*[\x22\x27](?:DEF|FRAGMENT)")) or backend]
+     for found in file.search(r"(?:#.*|\x22{3}[\s\S]*?\x22{3}|\x27{3}[\s\S]*?\x27{3})(*SKIP)(*FAIL)"
+       + r"|(?:\bcustom_op|\btriton_op|[.@]define)\(\s*(?:\w+,\s*)?([\x22\x27][\w:.]+)")
+     for name in [found.text[1:] if "::" in found.text else f"{space}::{found.text[1:]}"]
+     if is_own_namespace(name.split("::")[0])]
   schema_calls: >-
-    [call for file in source.containing(["custom_op(", "triton_op(", ".define(", "@define("], "python")
-     if file.text.matches(r"\bLibrary\b|\blibrary\b|_LIB\b|_lib\b") and known(calls(file))
+    [call for file in schema_files if known(calls(file))
      for call in calls(file) if call.name in ["custom_op", "triton_op", "define"] and call.args]
+  # Also finds a schema whose name is computed.
+  first_schema: >-
+    first(custom_schemas).at
+    or first(call for call in schema_calls if is_own_namespace(
+         python_registration(call, library_behind(call.receiver) or library_behind(first(call.args))).space
+         or (backend if call.name != "define" else none)))
   custom_schemas: >-
     [{"name": b.args[0] + "::" + (first(call.strings) or "").split("(")[0].split("::")[-1], "at": call}
      for b in cpp_calls(source, ["TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT", "STABLE_TORCH_LIBRARY"], templates=true)
      if b.block and is_own_namespace(first(b.args)) for call in block_calls(b) if call.name == "def"]
-    + [{"name": (each.space or backend) + "::" + (first(texts_given(call)) or "").split("(")[0].split("::")[-1], "at": call}
-       for call in schema_calls
-       for each in [python_registration(call, library_behind(call.receiver) or library_behind(first(call.args)))]
-       if is_own_namespace(each.space)]
-    + listed_custom_schemas
+    + python_schemas + listed_custom_schemas
   listed_custom_schemas: >-
     [{"name": backend + "::" + entry_name(entry), "at": entry.node}
      for heading in operator_headings if heading.key in ["custom", "custom_autograd"] for entry in heading.children]
