@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.standard import search_all
-from rulecheck.dsl.vocabulary import fact_method, fact_type, function
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ..source.targets import as_words
 from .suites import Case
@@ -53,6 +53,12 @@ class Results:
     def __init__(self, results: list[CaseResult]) -> None:
         self.results = sorted(results, key=lambda result: result.name)
         self._names = [result.name for result in self.results]
+
+    @fact
+    def names(self) -> list[str]:
+        """The names that the tests may have in the source: each result's, cut at every `_` and at its parameters."""
+        stems = {re.split(r"\W", name)[0] for name in self._names}
+        return sorted({stem[: cut.start()] for stem in stems for cut in re.finditer("_|$", stem)})
 
     @fact_method
     def of(self, case: Case, suffixes: Any = None) -> list[CaseResult]:

@@ -10,7 +10,7 @@ import bisect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any
 
 from rulecheck.dsl.standard import search_all
@@ -29,6 +29,7 @@ _PROSE = {
 }
 _PYTHON_START = re.compile(r"\n(?:([ \t]*)(?:(@)|(def|class|async def) +(\w+))|[A-Za-z_])")
 _CPP_START = re.compile(r"\n(?:[ \t]*(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+)\s*,\s*(\w+)\s*\)|[A-Za-z_][^\n(]*)")
+_TEST_NAME = {"python": re.compile(r"def (test\w*)"), "cpp": re.compile(r"TEST\w*\(\s*\w+\s*,\s*(\w+)")}
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _ASSIGNED = re.compile(r"(?m)^[ \t]*(\w+) *(?::[^=\n]+)?=(?!=)")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from \S+ )?import +(\([^)]*|.*)")
@@ -293,7 +294,9 @@ class Case:
 
 def _listed_tests(file: File) -> dict[str, list[str]]:
     entries: dict[str, list[str]] = {}
-    for text in re.findall(r'"([\w./:-]*test[^"\[]*)"', file.text):
+    for text in file.text.split('"'):
+        if "test" not in text:
+            continue
         name, bracket, scope = text.partition(" (")
         if not bracket:
             scope, _, name = text.rpartition("::" if "::" in text else ".")
@@ -330,11 +333,17 @@ def _size(file: File) -> int:
 
 
 @function
-def cases_holding(code: Codebase, words: Any, patterns: Any = None, likely: Any = None) -> Iterator[Case]:
+def cases_holding(
+    code: Codebase, words: Any, patterns: Any = None, likely: Any = None, names: Any = None
+) -> Iterator[Case]:
     """The tests whose code holds one of the words and matches all the patterns, outside comments, docstrings and
     strings with spaces. A word may not follow a letter or digit, nor run on in lower case or digits. Files with one
-    of the `likely` words in their path come first. It works only as far as the caller reads."""
+    of the `likely` words in their path come first. `names` keeps only the files that define a test of one of
+    those names. It works only as far as the caller reads."""
     wanted, required = as_words(words), as_words(patterns)
+    if names is not None:
+        key = as_words(names)
+        code = code.remembered(key, partial(_defining, code, set(key)))
     helpers: list[Case] = []
     for outline, anchors in _anchored(code, wanted, required, as_words(likely)):
         yield from (case for case in outline.reaching(anchors) if all(map(case.holds, required)))
@@ -367,3 +376,13 @@ def _callers(code: Codebase, helper: Case) -> Iterator[Case]:
                 caller = Case(outline, case.block)
                 caller.reach = case.reach | helper.reach
                 yield caller
+
+
+def _defining(code: Codebase, names: set[str]) -> Codebase:
+    """Files with no tests stay, since they may hold helpers."""
+
+    def is_needed(file: File) -> bool:
+        defined = _TEST_NAME[file.language or ""].findall(file.text)
+        return not defined or not names.isdisjoint(defined)
+
+    return Codebase([file for file in code.files if file.language in _PROSE and _size(file) and is_needed(file)])

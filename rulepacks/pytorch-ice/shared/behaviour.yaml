@@ -19,13 +19,16 @@ define:
   exercises(case): >-
     not str(case.owner).matches("(CPU|Cpu)$") and case.holds(touches_device) and not case.holds(fakes_backend)
   is_turned_off(case): case.skipped or case.listed_in(skip_lists, device_suffixes) != none
-  cases_for(row): cases_holding(tests, row.words, row.also, row.likely)
-  live_case(row): first(case for case in cases_for(row) if not case.skipped and exercises(case) and not is_turned_off(case))
+  # The search is written out in each place: a definition would turn it into a list, and lose the early stop.
+  live_case(row): >-
+    first(case for case in cases_holding(tests, row.words, row.also, row.likely)
+          if exercises(case) and not is_turned_off(case))
   no_live_case(row, off): >-
     f"Only tests that are skipped, such as `{off}` at {off.place}" if off
     else f"No test found. Looked for {listed(row.words, 4)} in a test on the device"
       + (f", with {row.together}" if row.together else "")
-  why_no_case(row): no_live_case(row, first(case for case in cases_for(row) if exercises(case)))
+  why_no_case(row): >-
+    no_live_case(row, first(case for case in cases_holding(tests, row.words, row.also, row.likely) if exercises(case)))
 
   is_run_for(row, run): >-
     not row.variant or run.name.lower().matches(row.variant)
@@ -36,7 +39,8 @@ define:
     any(true for language in ["python", "cpp"]
         for file in tests.containing(first(run.name.find_all(r"^\w+")) or run.name, language))
   runs_for(row): >-
-    present(runs_of(row, case) or none for case in cases_for(row) if runs_of(row, case) and exercises(case))
+    present(runs_of(row, case) or none for case in cases_holding(tests, row.words, row.also, row.likely, junit_results.names)
+            if runs_of(row, case) and exercises(case))
     or [[{"run": run, "case": none}] for run in junit_results.named(row.named) if not has_source(run)]
   # A test has passed when one of its runs did and none failed.
   run_outcome(groups): >-
