@@ -8,28 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rulecheck.dsl.decoding import decode
-from rulecheck.dsl.errors import Place, RulecheckError
+from rulecheck.dsl.errors import RulecheckError
 
 from .report import Change, Report
+from .stored import read_json
 
 
-def read_reports(path: Path) -> list[dict[str, Any]]:
-    from rulecheck.dsl.schema import validate
-
-    try:
-        document = json.loads(decode(path.read_bytes(), path))
-    except OSError as error:
-        raise RulecheckError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        place = Place(str(path), getattr(error, "lineno", 1))
-        raise RulecheckError("this is not JSON. Write a report with --format json --output FILE.", place) from None
-    validate(document, "report", str(path))
-    reports: list[dict[str, Any]] = document["reports"]
-    return reports
+def with_changes(reports: list[Report], path: Path) -> list[Report]:
+    earlier = read_json(path, "report", "Write a report with --format json --output FILE.")["reports"]
+    return [_compared(report, earlier, alone=len(reports) == 1) for report in reports]
 
 
-def with_changes(report: Report, earlier: list[dict[str, Any]], *, alone: bool) -> Report:
+def _compared(report: Report, earlier: list[dict[str, Any]], *, alone: bool) -> Report:
     """A single target is compared with the earlier single one, wherever each was checked out."""
     same_pack = [each for each in earlier if each["pack"] == report.pack]
     if not same_pack:

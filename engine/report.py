@@ -33,6 +33,11 @@ class Finding:
     check: Annotated[str | None, "The id of the check, in a rule that has several."] = None
     fix: str | None = None
     excerpt: str = ""
+    # The reason, if a comment waives it. A waived finding affects no status.
+    waiver: str | None = None
+    baselined: bool = False
+    # Stays the same when lines move.
+    fingerprint: str = ""
 
 
 @fact_type
@@ -53,6 +58,8 @@ class RuleResult:
     answered: Annotated[bool, "Whether an answers file set the row."] = False
     # What the overall score would gain if the row earned full points.
     gain: float | None = None
+    # For an UNKNOWN: whether a baseline holds it.
+    baselined: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +114,10 @@ class Report:
     # The documents that the pack asks for: each file's name, with its template.
     documents: dict[str, str] = field(default_factory=dict)
     scored: bool = False
+    source_unread: bool = False
+    # Rules by id: what turned each off, and the other severity that each was given.
+    turned_off: dict[str, str] = field(default_factory=dict)
+    severities: dict[str, str] = field(default_factory=dict)
     changes: tuple[Change, ...] | None = None
 
     @property

@@ -5,18 +5,23 @@ from __future__ import annotations
 import math
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from rulecheck.dsl.cache import digest
 from rulecheck.dsl.errors import EvaluationError, RulecheckError
 from rulecheck.dsl.evaluator import Evaluator, Scope
 from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
+from rulecheck.dsl.standard import plural
 from rulecheck.dsl.values import UndecidedError, Unknown, show
 
+from . import waivers
 from .report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
 from .rows import answered_row, row_result, scored_row
 from .score import FULL, with_scores
-from .settings import Settings
+from .settings import OFF, Settings
 from .sites import Site, accepted, candidates, rule_scope
 from .source.languages import language_for
 from .source.nodes import Span, span_of
@@ -24,6 +29,7 @@ from .source.targets import Location, Target
 
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
 _EXIT_STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
+_SEVERITIES = ("fail", "warn", "info")
 _EXCERPT_WIDTH = 400
 
 
@@ -50,6 +56,9 @@ class Review:
         score = None
         if self.pack.scored:
             sections, score = with_scores(self._doubted(sections), {each.id: each.level for each in self.pack.sections})
+        else:
+            sections += self._waiver_section(sections)
+        chosen = self.settings.rules
         outcome = self._outcome([rule for section in sections for rule in section.rules], score)
         return Report(
             pack=self.pack.name,
@@ -65,7 +74,25 @@ class Review:
             exit_status=2 if self._main_is_unreadable() else _EXIT_STATUSES[outcome],
             documents=documents,
             scored=self.pack.scored,
+            source_unread=self._source_is_unread(),
+            turned_off={rule: each.origin for rule, each in chosen.items() if each.value == OFF},
+            severities={rule: each.value for rule, each in chosen.items() if each.value != OFF},
         )
+
+    def _waiver_section(self, sections: tuple[SectionResult, ...]) -> tuple[SectionResult, ...]:
+        """Present only where the target has waivers."""
+        found = waivers.all_waivers(self.target)
+        results = {rule.id: rule for section in sections for rule in section.rules}
+        known = self.settings.foreign_rules.union(self.pack.rules)
+        findings = self._finished(
+            self.finding_at(waiver.span, "warn", complaint, None, None)
+            for waiver in found
+            for complaint in waivers.complaints(waiver, results, known)
+        )
+        status: Status = "WARN" if findings else "PASS"
+        note = f"{plural(found, 'waiver')}, each with a reason"
+        result = RuleResult("waivers", "Every waiver has a reason and a finding", status, "warn", None, note, findings)
+        return (SectionResult("waivers", "Waivers", status, (result,)),) if found else ()
 
     def _doubted(self, sections: tuple[SectionResult, ...]) -> tuple[SectionResult, ...]:
         """What a row lacks may be in a source file that could not be read."""
@@ -97,7 +124,7 @@ class Review:
         return bool(section.rules) and (section.when is None or self.plain_value(section.when) is not False)
 
     def _section(self, section: Section) -> SectionResult:
-        results = tuple(self.result(rule) for rule in section.rules)
+        results = tuple(self._turned_off(rule) or self.result(rule) for rule in section.rules)
         status = gravest(result.status for result in results)
         reason = next(result.reason for result in results if result.status == status)
         metrics = {name: self.plain_value(each) for name, each in section.metrics.items() if status != "N/A"}
@@ -113,7 +140,20 @@ class Review:
         except (EvaluationError, RecursionError) as error:
             raise RulecheckError(f"on {self.target.path}: {error}", expression.place) from error
 
+    def _turned_off(self, rule: Rule) -> RuleResult | None:
+        is_off = self.settings.is_off(rule.id)
+        return self._bare(rule, "N/A", f"turned off by {self.settings.rules[rule.id].origin}") if is_off else None
+
+    def _severity(self, rule: Rule, severity: str) -> str:
+        """Another severity for a rule replaces its gravest, and caps its others."""
+        setting = self.settings.rules.get(rule.id)
+        if setting is None or setting.value == OFF:
+            return severity
+        return setting.value if severity == rule.severity else max(severity, setting.value, key=_SEVERITIES.index)
+
     def result(self, rule: Rule) -> RuleResult:
+        if (off := self._turned_off(rule)) and not self.settings.rules[rule.id].still_consulted:
+            return off
         if rule.id not in self._results:
             self._results[rule.id] = None
             self.evaluator.steps = 0
@@ -134,7 +174,7 @@ class Review:
     def _bare(self, rule: Rule, status: Status, reason: str) -> RuleResult:
         if rule.scoring and status != "ERROR":
             return row_result(self, rule, {"points": None if status == "N/A" else Unknown(reason), "evidence": reason})
-        result = RuleResult(rule.id, rule.title, status, rule.severity, reason)
+        result = RuleResult(rule.id, rule.title, status, self._severity(rule, rule.severity), reason)
         return (
             replace(result, points=0, verified=False, priority=rule.priority, note=reason) if rule.scoring else result
         )
@@ -159,17 +199,35 @@ class Review:
         findings: list[Finding] = []
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
-        distinct = dict.fromkeys(sorted(findings, key=lambda finding: (finding.path, finding.line, finding.column)))
-        severities = {finding.severity for finding in distinct}
+        graded = (replace(finding, severity=self._severity(rule, finding.severity)) for finding in findings)
+        distinct = self._finished(waivers.with_waiver(finding, rule.id, self.target) for finding in graded)
+        severities = {finding.severity for finding in distinct if not finding.waiver}
+        gravest_possible = self._severity(rule, rule.severity)
         status: Status = "FAIL" if "fail" in severities else "WARN" if "warn" in severities else "PASS"
         reason: str | None = None
         note: str | None = None
-        if doubts and (status == "PASS" or (status == "WARN" and rule.severity == "fail")):
+        if doubts and (status == "PASS" or (status == "WARN" and gravest_possible == "fail")):
             status, reason = "UNKNOWN", "; ".join(list(dict.fromkeys(doubts))[:3])
         if status == "PASS":
             note = self.text(rule.examined, {**scope, "sites": examined})
-            note = note or f"{examined} site{'' if examined == 1 else 's'} examined"
-        return RuleResult(rule.id, rule.title, status, rule.severity, reason, note, tuple(distinct))
+            note = note or f"{plural(examined, 'site')} examined"
+            if waived := [finding for finding in distinct if finding.waiver]:
+                note = f"{plural(waived, 'finding')} waived"
+        return RuleResult(rule.id, rule.title, status, gravest_possible, reason, note, distinct)
+
+    def _finished(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        """In order, without repeats, and each with a fingerprint of its check, its file and the text of its line."""
+        finished = []
+        seen: Counter[str] = Counter()
+        for finding in dict.fromkeys(sorted(findings, key=lambda each: (each.path, each.line, each.column))):
+            text = re.sub(r"\s+|(#|//).*", "", finding.excerpt) or re.sub(
+                r"\d+", "", finding.message.replace(self.target.path, "")
+            )
+            path = finding.path if self.target.fetched else os.path.relpath(finding.path, self.target.path)
+            key = f"{finding.check} {path.replace(os.sep, '/')} {text}"
+            seen[key] += 1
+            finished.append(replace(finding, fingerprint=digest([f"{key} {seen[key]}".encode()])[:20]))
+        return tuple(finished)
 
     def _run_check(self, check: Check, scope: Scope, findings: list[Finding], doubts: list[str]) -> int:
         """Returns the number of sites examined."""

@@ -14,7 +14,7 @@ from .answers import read_answers
 from .report import Report
 from .review import Review
 from .settings import Settings, make_settings
-from .source.discovery import discover
+from .source.discovery import discover, folder_target
 from .source.targets import Location
 
 Announce = Callable[[str], None]
@@ -34,7 +34,8 @@ def check(
     return [review(pack, location, settings) for location in find_targets(pack, os.fspath(target), settings)]
 
 
-def find_targets(pack: Pack, argument: str, settings: Settings) -> list[Location]:
+def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool = False) -> list[Location]:
+    """With `exactly`, only the folder itself is considered."""
     if not pack.layouts:
         from .source.fetching import fetch
 
@@ -47,7 +48,7 @@ def find_targets(pack: Pack, argument: str, settings: Settings) -> list[Location
         # A candidate that cannot be judged is kept, so that its report says why.
         return layout.where is None or Review(pack, location, settings).plain_value(layout.where) is not False
 
-    return discover(argument, pack, layouts, accepts)
+    return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
 
 
 def review(pack: Pack, location: Location, settings: Settings, announce: Announce | None = None) -> Report:

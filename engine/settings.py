@@ -12,8 +12,10 @@ from rulecheck.dsl.model import Pack, Parameter
 from rulecheck.dsl.values import show
 
 from .answers import Answer
+from .source.targets import Location
 from .source.walking import Listing, globs
 
+OFF = "off"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -22,9 +24,22 @@ class Assumption(NamedTuple):
     origin: str
 
 
+class RuleSetting(NamedTuple):
+    # "off", or a severity.
+    value: str
+    origin: str
+    # A rule that is merely not selected still answers the rules that ask for its result.
+    still_consulted: bool = False
+
+
 @dataclass
 class Settings:
     parameters: dict[str, Any]
+    # Where each parameter that is not at its default was set.
+    origins: dict[str, str] = field(default_factory=dict)
+    rules: dict[str, RuleSetting] = field(default_factory=dict)
+    # The rules of the project's other packs, which a waiver may name too.
+    foreign_rules: frozenset[str] = frozenset()
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     # Paths that the user, and not the pack, gave as parameters. Rules may read under them.
     named_paths: frozenset[str] = frozenset()
@@ -36,27 +51,37 @@ class Settings:
     # Folders outside the targets, listed once for the whole run.
     listings: dict[str, Listing] = field(default_factory=dict)
 
-    def excludes(self, path: str) -> bool:
-        return bool(self.exclude) and globs(self.exclude).match(
-            os.path.relpath(path, self.exclude_from).replace(os.sep, "/")
-        )
+    def set_parameter(self, pack: Pack, name: str, value: object, origin: str) -> None:
+        name = name.replace("-", "_")
+        if name not in pack.parameters:
+            raise RulecheckError(f"the {pack.name} pack has no parameter `{name}`.{suggestion(name, pack.parameters)}")
+        self.parameters[name] = None if value is None else _converted(pack.parameters[name], value)
+        self.origins[name] = origin
+        if pack.parameters[name].kind == "path" and value is not None:
+            self.named_paths |= {self.parameters[name]}
+
+    def assume(self, values: Mapping[str, object]) -> None:
+        self.assumptions |= {name: Assumption(show(value), "--assume") for name, value in values.items()}
+
+    def is_off(self, rule: str) -> bool:
+        return rule in self.rules and self.rules[rule].value == OFF
+
+    def excludes(self, path: str, suffix: str = "") -> bool:
+        if not self.exclude:
+            return False
+        return globs(self.exclude).match(os.path.relpath(path, self.exclude_from).replace(os.sep, "/") + suffix)
+
+    def excludes_target(self, location: Location) -> bool:
+        main = location.main and self.excludes(os.path.join(location.folder, location.main))
+        return not location.fetched and bool(main or self.excludes(location.folder, "/"))
 
 
 def make_settings(pack: Pack, parameters: Mapping[str, object], assume: Mapping[str, object]) -> Settings:
-    chosen = dict(parameter_value(pack, name, value) for name, value in parameters.items())
-    paths = frozenset(value for name, value in chosen.items() if pack.parameters[name].kind == "path" and value)
-    return Settings(
-        parameters={name: parameter.default for name, parameter in pack.parameters.items()} | chosen,
-        assumptions={name: Assumption(show(value), "--assume") for name, value in assume.items()},
-        named_paths=paths,
-    )
-
-
-def parameter_value(pack: Pack, name: str, value: object) -> tuple[str, Any]:
-    name = name.replace("-", "_")
-    if name not in pack.parameters:
-        raise RulecheckError(f"the {pack.name} pack has no parameter `{name}`.{suggestion(name, pack.parameters)}")
-    return name, None if value is None else _converted(pack.parameters[name], value)
+    settings = Settings({name: parameter.default for name, parameter in pack.parameters.items()})
+    for name, value in parameters.items():
+        settings.set_parameter(pack, name, value, "the caller")
+    settings.assume(assume)
+    return settings
 
 
 def _converted(parameter: Parameter, value: object) -> Any:

@@ -9,68 +9,111 @@ from typing import Annotated
 import typer
 
 from rulecheck.dsl.errors import RulecheckError
+from rulecheck.dsl.loader import builtin_packs
+from rulecheck.dsl.standard import plural
 
+from .. import baseline as baselines
+from .. import plan
 from ..answers import read_answers
-from ..packs import load_pack
 from ..render import FORMATS, render, require_format
 from ..report import Report, exit_status
-from ..run import find_targets, review_all
-from ..settings import make_settings
-from ..source.targets import Location
-from .arguments import AssumeOption, PackOption, SetOption, pairs, split_pack_flags
+from ..run import review_all
+from .arguments import (
+    AssumeOption,
+    ConfigOption,
+    IgnoreOption,
+    NoConfigOption,
+    PacksOption,
+    SelectOption,
+    SetOption,
+    apply_options,
+    configuration_from,
+    require_jobs,
+)
 from .terminal import ask, emit, notice, show_error, wants_colour, with_progress
 
 
 def check(
     context: typer.Context,
-    pack: PackOption,
     targets: Annotated[list[str] | None, typer.Argument(help="Paths, archives, git URLs or names.")] = None,
+    pack: PacksOption = None,
     format: Annotated[str, typer.Option("--format", "-f", help=f"One of: {', '.join(FORMATS)}.")] = "text",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the report here, not to stdout.")] = None,
     set_: SetOption = None,
     assume: AssumeOption = None,
+    select: SelectOption = None,
+    ignore: IgnoreOption = None,
+    fail_on: Annotated[str | None, typer.Option(metavar="fail|warn", help="The least severity that exits 1.")] = None,
+    baseline: Annotated[Path | None, typer.Option(help="What this file holds does not affect the exit status.")] = None,
+    write_baseline: Annotated[Path | None, typer.Option(help="Record today's findings as a baseline.")] = None,
+    changed: Annotated[
+        bool, typer.Option("--changed", help="The arguments are changed files; skip unrelated ones.")
+    ] = False,
     answers: Annotated[Path | None, typer.Option(help="A YAML or TOML file that sets rows of a scored pack.")] = None,
     min_score: Annotated[float | None, typer.Option(min=0, max=100, help="Fail below this overall score.")] = None,
     compare: Annotated[Path | None, typer.Option(help="An earlier JSON report: list what moved since.")] = None,
     report_dir: Annotated[Path | None, typer.Option(help="Where the pack's report files go.")] = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Do not write the pack's report files.")] = False,
     offline: Annotated[bool, typer.Option("--offline", help="Never clone.")] = False,
+    config: ConfigOption = None,
+    no_config: NoConfigOption = False,
 ) -> None:
-    """Review targets with a pack. This is the default command."""
+    """Review targets. This is the default command. Without --pack, the project's configuration says what to run."""
     require_format(format)
-    loaded = load_pack(pack)
-    own_flags = [flag for option in context.command.params for flag in option.opts]
-    names, flags = split_pack_flags(targets or [], [loaded], own_flags)
-    settings = make_settings(loaded, pairs("--set", set_) | flags, pairs("--assume", assume))
-    settings.answers = read_answers(answers, loaded) if answers else {}
-    settings.min_score, settings.offline = min_score, offline
-    if min_score is not None and not loaded.scored:
-        raise RulecheckError(f"--min-score needs a scored pack, and {loaded.name} is not one")
-    locations: dict[Location, None] = {}
-    errors = []
-    for name in names or [ask(f"Which {loaded.noun}?", f"name a {loaded.noun}: rulecheck --pack {pack} TARGET")]:
-        try:
-            locations |= dict.fromkeys(find_targets(loaded, name, settings))
-        except RulecheckError as error:
-            errors.append(error)
-    results = list(with_progress(review_all(loaded, list(locations), settings, notice), len(locations), "Reviewing"))
-    errors += [each for each in results if isinstance(each, RulecheckError)]
-    reports = [each for each in results if isinstance(each, Report)]
+    configuration = configuration_from(config, no_config)
+    configured = configuration.document if configuration else {}
+    fail_on = (fail_on or configured.get("fail_on") or "fail").lower()
+    if fail_on not in ("fail", "warn"):
+        raise RulecheckError(f"--fail-on takes fail or warn, not `{fail_on}`")
+    jobs = plan.choose_jobs(pack or [], configuration)
+    if changed and not jobs:
+        jobs = [job for job in plan.choose_jobs(list(builtin_packs()), configuration) if job.pack.layouts]
+    names = apply_options(require_jobs(jobs), context, targets, set_, assume, select, ignore)
+    _set_scoring(jobs, answers, min_score)
+    for job in jobs:
+        job.settings.offline = offline
+    if not names and not changed and any(job.paths is None for job in jobs):
+        noun = jobs[0].pack.noun
+        names = [ask(f"Which {noun}?", f"name a {noun}: rulecheck --pack {' '.join(pack or ())} TARGET")]
+    errors = plan.assign_changed(jobs, names, configuration) if changed else plan.assign_targets(jobs, names)
+
+    reports = _review(jobs, errors)
     if compare:
-        from ..changes import read_reports, with_changes
+        from ..changes import with_changes
 
-        earlier = read_reports(compare)
-        reports = [with_changes(report, earlier, alone=len(reports) == 1) for report in reports]
-    if reports:
-        emit(render(reports, format, packs=[loaded], colour=not output and wants_colour(sys.stdout)), output)
-    written: list[Path] = []
-    for report in reports:
-        if report.documents and not no_report:
-            from ..documents import write_documents
+        reports = with_changes(reports, compare)
+    if write_baseline:
+        notice(f"Recorded {plural(baselines.write_baseline(write_baseline, reports), 'finding')} in {write_baseline}")
+    if configuration and "baseline" in configured:
+        baseline = baseline or Path(configuration.resolve(configured["baseline"]))
+    if known := write_baseline or baseline:
+        reports = baselines.with_baseline(reports, known)
+    reports = [baselines.with_exit_status(report, fail_on_warn=fail_on == "warn") for report in reports]
 
-            written += write_documents(report, loaded, report_dir, written)
-    for path in written:
-        (print if format == "text" and not output else notice)(f"  Report: {path}")
-    for failure in errors:
-        show_error(failure)
+    packs = [job.pack for job in jobs]
+    if reports or (changed and format != "text"):
+        emit(render(reports, format, packs=packs, colour=not output and wants_colour(sys.stdout)), output)
+    if not no_report and any(report.documents for report in reports):
+        from ..documents import write_documents
+
+        for path in write_documents(reports, packs, report_dir):
+            (print if format == "text" and not output else notice)(f"  Report: {path}")
+    for error in errors:
+        show_error(error)
     raise typer.Exit(exit_status([*(2 for _ in errors), *(report.exit_status for report in reports)]))
+
+
+def _set_scoring(jobs: list[plan.Job], answers: Path | None, min_score: float | None) -> None:
+    scored = [job for job in jobs if job.pack.scored]
+    if not scored and (answers or min_score is not None):
+        raise RulecheckError(f"--answers and --min-score need a scored pack, and {jobs[0].pack.name} is not one")
+    for job in scored:
+        job.settings.answers |= read_answers(answers, job.pack) if answers else {}
+        job.settings.min_score = job.settings.min_score if min_score is None else min_score
+
+
+def _review(jobs: list[plan.Job], errors: list[RulecheckError]) -> list[Report]:
+    results = (each for job in jobs for each in review_all(job.pack, list(job.locations), job.settings, notice))
+    finished = list(with_progress(results, sum(len(job.locations) for job in jobs), "Reviewing"))
+    errors += [each for each in finished if isinstance(each, RulecheckError)]
+    return [each for each in finished if isinstance(each, Report)]

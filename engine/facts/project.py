@@ -77,7 +77,9 @@ def requirement(text: Any, at: Any = None) -> Requirement | None:
         return None
     versions = {each.operator: each.version.removesuffix(".*") for each in sorted(parsed.specifier, key=str)}
     lower = versions.get(">=") or versions.get("~=") or versions.get(">")
-    return Requirement(canonicalize_name(parsed.name), versions.get("==") or versions.get("==="), lower, written, span_of(at))
+    return Requirement(
+        canonicalize_name(parsed.name), versions.get("==") or versions.get("==="), lower, written, span_of(at)
+    )
 
 
 @function

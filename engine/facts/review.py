@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rulecheck.dsl.errors import EvaluationError
@@ -50,11 +51,11 @@ def answers(context: Review) -> list[Any]:
 
 @function
 def rule(context: Review, id: str) -> RuleResult:
-    """The result of another rule. Unknown if that rule is UNKNOWN or ERROR."""
+    """The result of another rule, without waived findings. Unknown if that rule is UNKNOWN or ERROR."""
     result = context.result(_named(context, id))
     if result.status in ("UNKNOWN", "ERROR"):
         raise UndecidedError(f"`{id}` is {result.status}: {result.reason}")
-    return result
+    return replace(result, findings=tuple(finding for finding in result.findings if not finding.waiver))
 
 
 @function

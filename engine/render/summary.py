@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from rulecheck.dsl.standard import listed, plural
+
 from ..report import Report
 
 SUMMARY_HEADINGS = ["Target", "Verdict", "Failures", "Warnings", "Rules to look at"]
 
 
 def count(report: Report, severity: str) -> int:
-    return sum(finding.severity == severity for rule in report.rules for finding in rule.findings)
+    return sum(
+        finding.severity == severity and not finding.waiver for rule in report.rules for finding in rule.findings
+    )
 
 
 def summary_row(report: Report) -> list[str]:
@@ -17,3 +21,16 @@ def summary_row(report: Report) -> list[str]:
     shown = ", ".join(blocking[:3]) + (f" and {len(blocking) - 3} more" if len(blocking) > 3 else "")
     verdict = f"{report.score.percent}%" if report.score else report.verdict
     return [report.target, verdict, str(count(report, "fail")), str(count(report, "warn")), shown]
+
+
+def settings_notes(report: Report) -> list[str]:
+    """What was turned off, given another severity or left to a baseline. Every format says so."""
+    by_origin: dict[str, list[str]] = {}
+    for rule, origin in report.turned_off.items():
+        by_origin.setdefault(origin, []).append(rule)
+    notes = [f"Turned off by {origin}: {listed(rules, 8, '')}." for origin, rules in by_origin.items()]
+    if report.severities:
+        notes.append(f"Given another severity: {listed([f'{k} ({v})' for k, v in report.severities.items()], 8, '')}.")
+    if old := sum(rule.baselined + sum(finding.baselined for finding in rule.findings) for rule in report.rules):
+        notes.append(f"In the baseline, and left out of the exit status: {plural(old, 'finding')}.")
+    return notes

@@ -18,6 +18,7 @@ from rulecheck.dsl.version import VERSION
 
 from ..report import Report
 from . import escaping
+from .summary import settings_notes
 
 
 def pack_template(pack: Pack, name: str) -> Path:
@@ -33,7 +34,10 @@ def render_template(path: Path, report: Report) -> str:
     sections = {section["id"]: section for section in plain["sections"]}
     try:
         template = environment.from_string(read_text(path))
-        return template.render(report=plain, sections=sections, tool_version=VERSION).strip() + "\n"
+        return (
+            template.render(report=plain, sections=sections, tool_version=VERSION, notes=settings_notes(report)).strip()
+            + "\n"
+        )
     except TemplateSyntaxError as error:
         raise RulecheckError(f"bad template: {error.message}", Place(str(path), error.lineno)) from None
     except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError, RecursionError) as error:

@@ -12,7 +12,7 @@ from rulecheck.dsl.standard import plural
 from ..report import Finding, Report, RuleResult, SectionResult
 from .escaping import printable
 from .painting import WIDTH, Painter, wrapped
-from .summary import SUMMARY_HEADINGS, count, summary_row
+from .summary import SUMMARY_HEADINGS, count, settings_notes, summary_row
 from .text_scores import change_lines, score_lines
 
 
@@ -21,6 +21,10 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     lines = [line for report in reports for line in _report(report, paint, alone=len(reports) == 1)]
     if len(reports) > 1:
         lines += _table(reports, paint)
+    notes = [note for report in reports for note in settings_notes(report)]
+    if len(reports) > 1:
+        notes = [note for note in dict.fromkeys(notes) if not note.startswith("In the baseline")]
+    lines += [paint(line, "quiet") for note in notes for line in wrapped(note, "")]
     return "\n".join(lines).rstrip("\n") + "\n"
 
 
@@ -66,7 +70,11 @@ def _details(report: Report, paint: Painter) -> Iterator[str]:
 
 def _finding(finding: Finding, rule: RuleResult, paint: Painter) -> Iterator[str]:
     place = printable(f"{finding.path}:{finding.line}:{finding.column}")
-    yield f"{paint(finding.severity, finding.severity)} {paint(rule.id, 'strong')}  {place}"
+    label = paint("waived", "quiet") if finding.waiver else paint(finding.severity, finding.severity)
+    yield f"{label} {paint(rule.id, 'strong')}  {place}{paint('  (in the baseline)' * finding.baselined, 'quiet')}"
+    if finding.waiver:
+        yield from (*wrapped(finding.message, "  "), *wrapped(finding.waiver, "  reason: ", "          "), "")
+        return
     yield from wrapped(finding.message, "  ")
     if finding.excerpt.strip():
         source = finding.excerpt.replace("\t", " ").rstrip()

@@ -64,6 +64,11 @@ def _names_in(folder: str) -> list[str]:
         return []
 
 
+def folder_target(folder: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    """The folder itself, if it is a target."""
+    return _in_folder(folder, _names_in(folder), layouts, accepts)
+
+
 def _in_folder(folder: str, names: list[str], layouts: list[Layout], accepts: Accepts) -> list[Location]:
     for layout in layouts:
         if not layout.loose and all(name in names for name in layout.beside):
@@ -91,6 +96,6 @@ def _of_file(path: str, layouts: list[Layout], accepts: Accepts) -> list[Locatio
     loose = [layout for layout in layouts if layout.loose and any(fnmatchcase(name, each) for each in layout.files)]
     candidates = [(layout, Location(folder, layout.name, name, loose=True)) for layout in loose]
     return (
-        _in_folder(folder, _names_in(folder), layouts, accepts)
+        folder_target(folder, layouts, accepts)
         or [location for layout, location in candidates if accepts(layout, location)][:1]
     )

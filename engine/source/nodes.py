@@ -70,7 +70,10 @@ class Span:
 
     def statement_lines(self) -> range:
         """The lines on which a comment speaks of this place."""
-        return range(self.line, self.end_line + 1)
+        first = self.line
+        while self.file.line_text(first - 1).lstrip().startswith(("#", "//", "<!--")):
+            first -= 1
+        return range(first, self.end_line + 1)
 
 
 @fact_type

@@ -118,6 +118,9 @@ class Target:
         """The files whose text a rule has needed."""
         return [file for file in self._files.values() if "source" in vars(file)]
 
+    def opened_as(self, path: str) -> File | None:
+        return next((file for file in self.opened() if file.path == path), None)
+
     @fact_method
     def file(self, name: str) -> File | None:
         """The file at a path from the target's folder, or none."""

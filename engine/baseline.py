@@ -1,0 +1,87 @@
+"""Baselines: findings and UNKNOWNs that are known already, and no longer affect the exit status."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rulecheck.dsl.schema import FORMAT
+
+from .report import Report, RuleResult
+from .stored import read_json
+from .writing import write_atomically
+
+_UNKNOWN = "unknown"
+_KEY = ("pack", "target", "rule", "fingerprint")
+
+
+def read_baseline(path: Path) -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = read_json(path, "baseline", "Write one with --write-baseline.")["entries"]
+    return entries
+
+
+def _target_key(report: Report, path: Path) -> str:
+    """From the baseline's folder, so that it does not matter where rulecheck is started."""
+    if not os.path.exists(report.target):
+        return report.target
+    return os.path.relpath(os.path.realpath(report.target), os.path.realpath(path.parent)).replace(os.sep, "/")
+
+
+def _entries(report: Report, path: Path) -> Iterator[dict[str, str]]:
+    for rule in report.rules:
+        shared = {"pack": report.pack, "target": _target_key(report, path), "rule": rule.id}
+        if rule.status == "UNKNOWN":
+            yield shared | {"fingerprint": _UNKNOWN, "message": rule.reason or ""}
+        for finding in rule.findings:
+            if finding.severity != "info" and not finding.waiver:
+                yield shared | {"fingerprint": finding.fingerprint, "message": finding.message}
+
+
+def write_baseline(path: Path, reports: list[Report]) -> int:
+    """Entries for targets and rules that this run did not review are kept. Returns the number of entries."""
+    reviewed = {
+        (report.pack, _target_key(report, path), rule.id)
+        for report in reports
+        for rule in report.rules
+        if rule.id not in report.turned_off
+    }
+    earlier = read_baseline(path) if path.is_file() and path.stat().st_size else []
+    entries = [each for each in earlier if (each["pack"], each["target"], each["rule"]) not in reviewed]
+    entries += [entry for report in reports for entry in _entries(report, path)]
+    entries.sort(key=lambda entry: [entry[key] for key in _KEY])
+    write_atomically(path, json.dumps({"format": FORMAT, "entries": entries}, indent=2, ensure_ascii=False) + "\n")
+    return len(entries)
+
+
+def with_baseline(reports: list[Report], path: Path) -> list[Report]:
+    known = {tuple(entry[key] for key in _KEY) for entry in read_baseline(path)}
+
+    def marked(rule: RuleResult, prefix: tuple[str, str]) -> RuleResult:
+        findings = tuple(replace(f, baselined=(*prefix, rule.id, f.fingerprint) in known) for f in rule.findings)
+        return replace(
+            rule, findings=findings, baselined=rule.status == "UNKNOWN" and (*prefix, rule.id, _UNKNOWN) in known
+        )
+
+    def marked_report(report: Report) -> Report:
+        prefix = (report.pack, _target_key(report, path))
+        sections = (replace(each, rules=tuple(marked(rule, prefix) for rule in each.rules)) for each in report.sections)
+        return replace(report, sections=tuple(sections))
+
+    return [marked_report(report) for report in reports]
+
+
+def with_exit_status(report: Report, *, fail_on_warn: bool) -> Report:
+    """The verdict stays as it is. Only the exit status leaves out what a baseline holds."""
+    if report.scored or report.exit_status == 2:
+        return report
+    failing = ("fail", "warn") if fail_on_warn else ("fail",)
+    failed = any(
+        f.severity in failing and not (f.waiver or f.baselined) for rule in report.rules for f in rule.findings
+    )
+    open_rules = [rule for rule in report.rules if rule.status in ("UNKNOWN", "ERROR") and rule.severity == "fail"]
+    blocked = any(not rule.baselined for rule in open_rules) or (not open_rules and report.source_unread)
+    return replace(report, exit_status=1 if failed else 3 if blocked else 0)
