@@ -44,6 +44,8 @@ def _is_readable(file: File) -> bool:
     try:
         return file.source is not None
     except UndecidedError:
+        if file.language is None:  # An image or a binary: nothing was expected of it.
+            file.target.problems.pop(file.path, None)
         return False
 
 
