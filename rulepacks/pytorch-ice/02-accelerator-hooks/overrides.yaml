@@ -97,7 +97,7 @@ rows:
     since: "2.3"
     title: "Hook override: `init`"
     fix: "Override `init` in the class given to `RegisterPrivateUse1HooksInterface`."
-    methods: [init, initPrivateUse1]
+    methods: [init, initPrivateUse1, initCUDA]
   - id: "2.13"
     order: 26
     priority: 2
@@ -124,9 +124,14 @@ rows:
     methods: [maybeExchangeDevice]
 let:
   part: hook_part(row.methods)
+  # A backend that poses as CUDA has written the hook, but PyTorch never asks it about the backend's own device.
+  borrowed: >-
+    first(found for each in own_subclasses("CUDAHooksInterface") for found in [each.method(row.methods)] if found.body == "real")
+    if part.rank == 0 and not hook_classes and not is_pytorch_tree else none
 points: >-
   earns(2, part.at, f"`{part.name}` is overridden at {part.at.place}")
   if row.constant_is_right and part.body == "constant" and part.registered and not part.at.text.matches("(?i)return false")
+  else earns(1, borrowed, f"`{borrowed.name}` is implemented at {borrowed.place}, but among the hooks for CUDA") if borrowed
   else graded_parts([part], f"`{part.name}` in a subclass of `PrivateUse1HooksInterface`")
 tests:
   - name: a complete runtime
@@ -176,3 +181,27 @@ tests:
       torch_toy/include/hooks.h: |
         struct Hooks : at::PrivateUse1HooksInterface { bool isAvailable() const override; };
     points: {"2.5": 1, "*": 0}
+  - name: hooks that pose as CUDA's
+    sample: bare
+    files:
+      csrc/hooks.cpp: |
+        struct Hooks : at::CUDAHooksInterface {
+          void initCUDA() const override { drvStart(); }
+          bool isPinnedPtr(const void* p) const override { return drvIsLocked(p); }
+        };
+        REGISTER_CUDA_HOOKS(Hooks);
+    points: {"2.12": 1, "2.14": 1, "*": 0}
+  - name: a defaulted body is empty, and a deleted one cannot be called
+    sample: bare
+    files:
+      csrc/hooks.cpp: |
+        struct Hooks : at::PrivateUse1HooksInterface {
+          Hooks() = default;
+          Hooks(const Hooks&) = delete;
+          void init() const = default;
+          bool isPinnedPtr(const void* p) const = delete;
+          DeviceIndex deviceCount() const override { return drvCount(); }
+        };
+        void install() { at::RegisterPrivateUse1HooksInterface(new Hooks()); }
+    verified: true
+    points: {"2.9": 2, "2.12": 1, "*": 0}

@@ -44,3 +44,18 @@ tests:
         };
         C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
     points: 1
+  - name: two guards that are each incomplete
+    sample: bare
+    files:
+      csrc/guards.cpp: |
+        struct Reader : c10::impl::DeviceGuardImplInterface {
+          Device getDevice() const override { return drvCurrent(); }
+          void setDevice(Device d) const override {}
+        };
+        struct Writer : c10::impl::DeviceGuardImplInterface {
+          void setDevice(Device d) const override { drvSelect(d); }
+          void uncheckedSetDevice(Device d) const noexcept override { drvSelect(d); }
+        };
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, Reader);
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, Writer);
+    points: {"3.4": 1}

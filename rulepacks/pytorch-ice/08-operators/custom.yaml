@@ -50,6 +50,10 @@ let:
     else earns(1, generic, f"Defined at {generic.place}, with no kernel for `{dispatch_key}` in particular") if generic
     else unless_in_submodule(absent(f"kernels on `{dispatch_key}` in a namespace of the backend's own"))
 
+  # Operators that the backend adds to aten, by patching PyTorch, are its own too.
+  patched_in: >-
+    [name for file in target.files("*native_functions*.patch") if known(file.text)
+     for name in file.text.find_all(r"(?m)^\+- func: ([\w.]+)") if f"\n-- func: {name}(" not in file.text]
   meta_at: >-
     first(b for b in blocks_on("Meta") if is_own_namespace(b.args[0]) and b.block.words)
     or first(each.at for each in python_on(["Meta", "meta"]) if is_own_namespace(each.space))
@@ -59,6 +63,8 @@ let:
              if (use.name in ["register_fake", "impl_abstract"]
                  or use.name == "register_meta" and use.text.matches(r"\bops\.\w+\."))
              and not any(space in tables.foreign_namespaces for space in use.text.find_all(r"\b(\w+)(?:::|\.\w)")))
+    or first(use for name in patched_in for use in python_calls(source, ["register_fake", "impl_abstract"])
+             if f"aten::{name}" in texts_given(use))
   meta_points: >-
     earns(2, meta_at, f"Registered at {meta_at.place}") if meta_at
     else unless_in_submodule(absent("`register_fake`, `impl_abstract` and `Meta` kernels for the backend's own operators"))
@@ -123,3 +129,21 @@ tests:
             def backward(self):
                 return self.rewind()
     points: {"*": 0}
+  - name: a bound class is no schema
+    sample: bare
+    files:
+      csrc/custom.cpp: |
+        TORCH_LIBRARY(toy, m) { m.class_<Queue>("Queue").def(torch::init<>()); }
+    points: {"*": 0}
+  - name: a meta kernel for an operator that a patch adds to aten
+    sample: bare
+    files:
+      patches/native_functions.yaml.patch: |
+        +- func: swirl(Tensor x) -> Tensor
+      torch_toy/shapes.py: |
+        import torch
+
+        @torch.library.register_fake("aten::swirl")
+        def swirl_shape(x):
+            return x.new_empty(x.shape)
+    points: {8.5.3: 2}

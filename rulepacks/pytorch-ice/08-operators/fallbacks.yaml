@@ -41,6 +41,8 @@ let:
              for call in b.block.calls("impl") if kernel_kind(call.code) == "fallback")
     or first(cpp_mentions(source, "call_fallback_fn", r"\bcall_fallback_fn(_symint)?\s*<"))
     or first(each.at for each in python_on_aten if each.at.name != "fallback" and kernel_kind(each.at.text) == "fallback")
+    or first(found for file in source.containing("call_fallback_fn", "python")
+             for found in file.search(r"^[^#\n]*[\x22\x27][^#\n]*\b(call_fallback_fn(?:_symint)?)<&"))
   chosen_points: >-
     earns(2, chosen_at, f"An operator is sent to the CPU at {chosen_at.place}") if chosen_at
     else unless_in_submodule(absent("a CPU fallback registered for one operator, or `call_fallback_fn` in a kernel"))
@@ -52,11 +54,18 @@ let:
                             + ("throws" if other.kind == "throws" else "falls through")) if other
     else absent(f"a `fallback` on `{dispatch_key}`, in C++ or Python")
 
+  fallthroughs: '[call for b in device_blocks if "makeFallthrough" in b.block.words for call in b.block.calls("makeFallthrough")]'
+  # A template for a single operator does nothing until an operator list selects it.
+  unselected: >-
+    [call for call in fallthroughs if call.file.role == "template" and call.file.text.matches(r"impl\(\s*\x22?\$?\{.*makeFallthrough")
+     and not call.file.text.matches(r"\{%-?\s*for\b")
+     and not any(file.text.matches(r"^[^#\n]*\b" + call.file.name.split(".")[0] + r"\b") for file in operator_files)]
   fallthrough_at: >-
-    first(call for b in device_blocks if "makeFallthrough" in b.block.words for call in b.block.calls("makeFallthrough"))
+    first(call for call in fallthroughs if call not in unselected)
     or first(each.at for each in python_on_device("fallthrough_kernel") if "fallthrough_kernel" in each.at.text)
   fallthrough_points: >-
     earns(2, fallthrough_at, f"A fallthrough on `{dispatch_key}` at {fallthrough_at.place}") if fallthrough_at
+    else earns(1, unselected[0], f"A fallthrough at {unselected[0].place}, in a template that no operator list selects") if unselected
     else absent(f"`makeFallthrough` or `fallthrough_kernel` on `{dispatch_key}` itself")
 points: >-
   autograd_points if row.id == "8.4.1"
@@ -103,4 +112,26 @@ tests:
     files:
       codegen/fallback.jinja2: |
         TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl({{ name }}, torch::CppFunction::makeFallthrough()); }
+    points: {8.4.4: 1, "*": 0}
+  - name: a fallthrough template that an operator selects
+    sample: bare
+    files:
+      codegen/skip.jinja2: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl({{ name }}, torch::CppFunction::makeFallthrough()); }
+      codegen/ops.yaml: |
+        - func: alias
+          template: skip
     points: {8.4.4: 2, "*": 0}
+  - name: a generator that writes the fallback into kernels
+    sample: bare
+    files:
+      codegen/emit.py: |
+        def retry(op):
+            return f"return at::native::call_fallback_fn<&on_host, ATEN_OP({op})>::call(self);"
+    points: {8.4.2: 2, "*": 0}
+  - name: a generator's comment
+    sample: bare
+    files:
+      codegen/emit.py: |
+        # Some day: "call_fallback_fn<&on_host, Op>"
+    points: {"*": 0}

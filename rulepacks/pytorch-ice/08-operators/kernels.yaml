@@ -128,8 +128,9 @@ tests:
           m.impl("adaptive_avg_pool2d", toy_adaptive_pool);
         }
     points: {8.2.sorting: 2, 8.2.convolution: 2, 8.2.pooling: 2, 8.2.comparison: 1, 8.2.loss-functions: 1, "*": 0}
-  - name: operators in an absent submodule earn nothing yet
+  - name: operators in an absent submodule earn nothing yet, and are unverified
     sample: bare
+    verified: false
     files:
       .gitmodules: |
         [submodule "kernels"]
@@ -189,3 +190,13 @@ tests:
         def pool(tensor):
             return run(tensor)
     points: {8.2.convolution: 2, 8.2.sorting: 2, 8.1.3: 2, 8.2.pooling: 1, "*": 0}
+  - name: an absent submodule that holds no operators leaves the rows verified
+    sample: bare
+    verified: true
+    files:
+      .gitmodules: |
+        [submodule "format"]
+          path = third_party/fmt
+      csrc/ops.cpp: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("topk", best); }
+    points: {8.2.sorting: 1, "*": 0}

@@ -27,3 +27,9 @@ tests:
       csrc/trace.cpp: |
         class Tracer : public libkineto::IActivityProfiler {};
     points: 1
+  - name: a copy of Kineto that the build fetches
+    sample: bare
+    verified: false
+    files:
+      build.sh: git clone https://example.org/toy/kineto.git
+    points: 0

@@ -12,11 +12,17 @@ let:
   used: >-
     first(each for each in classes
           if first(cpp_mentions(source, each.name, f"(make_\\w+<|new )\\s*(\\w+::)*{each.name}\\b")) or used_elsewhere(each))
+  # The same work done in Python: a storage class for the device, or a way to move storages there.
+  in_python: >-
+    none if is_pytorch_tree
+    else first(python_assignments(source, f"torch.UntypedStorage.{backend}"))
+         or first(python_subclasses(source, ["_LegacyStorage", "UntypedStorage"])).node
 points: >-
   earns(2, install, f"A storage factory is installed at {install.place}") if install
   else earns(2, used, f"`{used.name}` at {used.place}") if used
+  else earns(2, in_python, f"Storages are adapted to the device at {in_python.place}") if in_python
   else never_registered(classes[0], f"`{classes[0].name}` is defined") if classes
-  else runtime_lacks("`SetStorageImplCreate`, and subclasses of `TensorImpl`, `StorageImpl` and `BackendMeta`")
+  else runtime_lacks("`SetStorageImplCreate`, subclasses of `TensorImpl`, `StorageImpl` and `BackendMeta`, and storage classes in Python")
 tests:
   - name: a complete runtime
     sample: [bare, runtime]
@@ -37,3 +43,12 @@ tests:
       csrc/tensor.cpp: |
         struct Tiled : c10::TensorImpl {};
     points: 1
+  - name: a storage class in Python
+    sample: bare
+    files:
+      torch_toy/storage.py: |
+        from torch.storage import _LegacyStorage
+
+        class ToyStorage(_LegacyStorage):
+            device = "toy"
+    points: 2

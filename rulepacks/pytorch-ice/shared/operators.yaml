@@ -178,7 +178,8 @@ define:
   custom_schemas: >-
     [{"name": b.args[0] + "::" + (first(call.strings) or "").split("(")[0].split("::")[-1], "at": call}
      for b in cpp_calls(source, ["TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT", "STABLE_TORCH_LIBRARY"], templates=true)
-     if b.block and is_own_namespace(first(b.args)) for call in block_calls(b) if call.name == "def"]
+     if b.block and is_own_namespace(first(b.args)) for call in block_calls(b) if call.name == "def"
+     and not call.code.matches(r"\bclass_\b|\btorch::init\b")]
     + python_schemas + listed_custom_schemas
   listed_custom_schemas: >-
     [{"name": backend + "::" + entry_name(entry), "at": entry.node}

@@ -99,8 +99,13 @@ define:
               + [runtime_part(name, stock_guard, "stock" if stock_guard and name != "synchronizeDevice" else none, true)])
   guard_or_hook(method, hook): >-
     guard_part(method) if guard_part(method).rank == 4 else best_part([hook_part([hook]), guard_part(method)])
+  # PyTorch keeps one guard for a device, so the methods of rival classes do not add up.
+  guard_parts(methods): >-
+    [guard_part(name) for name in methods] if len(guard_classes) < 2
+    else most([{"parts": parts, "rank": sum(part.rank for part in parts)} for each in guard_classes
+               for parts in [[cpp_part(name, each.method(name), len(guard_installs) > 0) for name in methods]]], "rank").parts
   graded_guard(methods): >-
-    graded_parts([guard_part(name) for name in methods], f"{listed(methods)} in a subclass of `DeviceGuardImplInterface`")
+    graded_parts(guard_parts(methods), f"{listed(methods)} in a subclass of `DeviceGuardImplInterface`")
 
   # Allocators. Other libraries have an `Allocator` too, but only PyTorch's deals in `DataPtr`.
   allocator_installs: >-
@@ -134,6 +139,8 @@ define:
     may_earn_more(0, none, f"The Kineto submodule is not checked out. Looked for {sought}") if kineto_submodule
     else may_earn_more(0, none, f"The vendored copy of Kineto is not read. Looked for {sought}")
     if any(file.name == "libkineto.h" for file in target.files(role="vendored"))
+    else may_earn_more(0, none, f"The build fetches a copy of Kineto. Looked for {sought}")
+    if codebase(target.files(["*.sh", "*.cmake", "CMakeLists.txt", "setup.py"], role="product")).containing("kineto.git")
     else runtime_lacks(sought)
 
   # A collective that builds its result and calls nothing else moves no data.
