@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Iterator
 from typing import Any
 
 from . import limits
@@ -14,10 +15,12 @@ Keys = tuple[str | int, ...]
 
 _PART = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
 _KEY = rf"{_PART}(?:[ \t]*\.[ \t]*{_PART})*"
+_STRING_OR_COMMENT = r"""\"\"\"(?:\\.|[^\\])*?\"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*"""
+_IN_ARRAY = re.compile(rf"{_STRING_OR_COMMENT}|\S", re.DOTALL)
 _TOKEN = re.compile(
     rf"""^[ \t]*(?P<brackets>\[\[?)[ \t]*(?P<header>{_KEY})[ \t]*\]\]?[ \t]*(?=\#|$)"""
     rf"""|^[ \t]*(?P<key>{_KEY})[ \t]*=[ \t]*(?P<block>(?=(?:\"\"\"|''')\n))?"""
-    r"""|\"\"\"(?:\\.|[^\\])*?\"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*""",
+    rf"|{_STRING_OR_COMMENT}",
     re.MULTILINE | re.DOTALL,
 )
 
@@ -45,6 +48,9 @@ def _key_lines(text: str) -> dict[Keys, int]:
         if token["key"]:
             for length in range(1, len(parts) + 1):
                 lines.setdefault((*table, *parts[:length]), line + (token["block"] is not None))
+            if text.startswith("[", token.end()):
+                for index, item_line in enumerate(_item_lines(text, token.end() + 1, line)):
+                    lines.setdefault((*table, *parts, index), item_line)
         elif token["header"]:
             table = ()
             for index, part in enumerate(parts):
@@ -56,6 +62,23 @@ def _key_lines(text: str) -> dict[Keys, int]:
                     table += (array_lengths[table] - 1,)
                     lines.setdefault(table, line)
     return lines
+
+
+def _item_lines(text: str, position: int, line: int) -> Iterator[int]:
+    """The line of each item of the array whose contents start at `position`."""
+    depth, item_is_due = 0, True
+    for token in _IN_ARRAY.finditer(text, position):
+        word = token[0]
+        if word == "]" and depth == 0:
+            return
+        if word.startswith("#"):
+            continue
+        if item_is_due:
+            line += text.count("\n", position, token.start())
+            position = token.start()
+            yield line
+        depth += (word in ("[", "{")) - (word in ("]", "}"))
+        item_is_due = word == "," and depth == 0
 
 
 def _located(value: Any, keys: Keys, place: Place, lines: dict[Keys, int]) -> Any:

@@ -7,21 +7,17 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
+
+import reference
+from reference import table
 
 import rulecheck
 from rulecheck.dsl.values import show
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 BLOCK = re.compile(r"(<!-- generated: (\w+) ?([\w-]*) -->\n).*?(<!-- end -->)", re.DOTALL)
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "".join(
-        "| " + " | ".join(" ".join(str(cell).split()).replace("|", "\\|") for cell in line) + " |\n" for line in lines
-    )
 
 
 def rules(pack: str) -> str:
@@ -40,7 +36,12 @@ def parameters(pack: str) -> str:
     return table(("Parameter", "Default", "Meaning"), rows)
 
 
-GENERATORS: dict[str, Callable[[str], str]] = {"rules": rules, "parameters": parameters}
+GENERATORS: dict[str, Callable[[str], str]] = {
+    "keys": reference.keys,
+    "vocabulary": reference.vocabulary,
+    "rules": rules,
+    "parameters": parameters,
+}
 
 
 def main() -> int:
