@@ -12,7 +12,7 @@ import typer
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.version import VERSION
 
-from . import authoring, check
+from . import authoring, check, vendor
 from .terminal import notice, show_error
 
 EXAMPLES = """\b
@@ -20,6 +20,7 @@ Examples:
   rulecheck --pack spyre kernels/softmax      review one kernel
   rulecheck --pack spyre kernels/ -f json     review every kernel below
   rulecheck --pack spyre kernels/x --assume BLOCK=1024
+  rulecheck vendor spyre rules/spyre          copy a pack into your project
   rulecheck test --pack ./rules/spyre         run the tests in a pack
 
 \b
@@ -28,7 +29,8 @@ Exit status: 0 passed, 1 failed, 2 could not run, 3 undecided."""
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command(context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(check.check)
 app.command()(authoring.test)
-_COMMANDS = ("check", "test")
+app.command()(vendor.vendor)
+_COMMANDS = ("check", "test", "vendor")
 
 
 def _show_version(wanted: bool) -> None:

@@ -25,7 +25,8 @@ def split_url(text: str) -> tuple[str, str | None, str | None] | None:
 
 
 def without_credentials(text: str) -> str:
-    return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)
+    """An SSH user name stays, because it is no secret and the URL needs it."""
+    return re.sub(r"(https?://)[^/\s]+@|(://[^/:@\s]+):[^/\s]*(?=@)", r"\1\2", text)
 
 
 def clone(url: str, ref: str | None, folder: Path) -> str:
