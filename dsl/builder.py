@@ -30,6 +30,7 @@ from .values import show
 
 _SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
 _SHARED_KINDS = ("define", "tables", "selections", "samples", "parameters", "metadata")
+_OVERLAID_KINDS = ("tables", "parameters")
 _CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity")
 
 
@@ -46,8 +47,10 @@ class PackBuilder:
         self.rule_files: list[tuple[str, Mapping]] = []
 
     def add_manifest(self, manifest: Mapping, included: list[Mapping]) -> None:
-        """A later pack extends an earlier one: its names replace theirs, but a pack may not repeat its own."""
-        self.settings |= {key: value for key, value in manifest.items() if key not in (*_SHARED_KINDS, "sections")}
+        """A later pack extends an earlier one: its names win, but a pack may not repeat its own."""
+        for key, value in manifest.items():
+            if key not in (*_SHARED_KINDS, "sections"):
+                self.settings[key] = _overlaid(self.settings.get(key), value)
         own_sections: dict[str, Place] = {}
         for spec in manifest.get("sections", []):
             _claim(own_sections, str(spec["id"]), spec.place, "section")
@@ -60,8 +63,12 @@ class PackBuilder:
             own: dict[str, Place] = {}
             for entries in (document[kind] for document in (manifest, *included) if kind in document):
                 for key in entries:
-                    _claim(own, key.partition("(")[0].strip(), entries.at(key), "name")
-                    merged.put(key, entries[key], entries.at(key))
+                    _claim(own, _bare(key), entries.at(key), "name")
+                    value = _overlaid(merged.get(key), entries[key]) if kind in _OVERLAID_KINDS else entries[key]
+                    merged.put(key, value, entries.at(key))
+            # `f(b)` replaces an inherited `f(a)`.
+            for key in [key for key in merged if own.get(_bare(key), merged.at(key)) != merged.at(key)]:
+                del merged[key]
 
     def add_rule_file(self, section: str, document: Mapping) -> None:
         self.rule_files.append((section, document))
@@ -221,6 +228,21 @@ class PackBuilder:
             query = Query(spec["query"], language, as_tuple(spec.get("files", rule.get("files"))), spec.at("query"))
         lets = self.expressions(spec.get("let"))
         return (*earlier, Stage(query, self.optional(spec, "each", "binders"), lets, self.optional(spec, "where")))
+
+
+def _bare(signature: str) -> str:
+    return signature.partition("(")[0].strip()
+
+
+def _overlaid(base: Any, own: Any) -> Any:
+    """A mapping keeps the base's keys that it does not set. Any other value replaces the base's."""
+    if not (isinstance(base, Mapping) and isinstance(own, Mapping)):
+        return own
+    merged = Mapping(own.place)
+    for layer in (base, own):
+        for key in layer:
+            merged.put(key, layer[key], layer.at(key))
+    return merged
 
 
 def _claim(taken: dict[str, Place], name: str, place: Place, what: str) -> None:

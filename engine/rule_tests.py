@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Rule, RuleTest
 
+from .packs import load_pack
 from .report import RuleResult
 from .review import Review
 from .run import find_targets
@@ -44,8 +45,11 @@ def rule_files(pack: Pack) -> dict[str, list[Rule]]:
 
 
 def run_tests(pack: Pack) -> Iterator[Outcome]:
+    """An inherited rule is tested in its own pack, since its tests know nothing of later overrides."""
+    base = load_pack(pack.folders[-2]) if len(pack.folders) > 1 else None
+    yield from run_tests(base) if base else ()
     for rules in rule_files(pack).values():
-        for test in rules[0].tests:
+        for test in () if base and rules[0].id in base.rules else rules[0].tests:
             yield run_test(pack, rules, test)
 
 
