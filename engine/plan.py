@@ -91,7 +91,8 @@ def rules_named(name: str, packs: list[Pack]) -> list[str]:
     if any(section.id == name for section in sections):
         return [rule.id for section in sections if section.id == name for rule in section.rules]
     known = [*(rule for pack in packs for rule in pack.rules), *(section.id for section in sections)]
-    raise RulecheckError(f"unknown rule or section `{name}`.{suggestion(name, known)}")
+    advice = suggestion(name, known) or " `rulecheck rules` lists them."
+    raise RulecheckError(f"unknown rule or section `{name}`.{advice}")
 
 
 def set_parameters(jobs: list[Job], chosen: dict[str, str]) -> None:

@@ -124,6 +124,11 @@ def test_a_baseline_survives_moved_lines_and_keeps_the_verdict(cli, project, mon
     assert cli("--pack", "spyre", ".", "--baseline", "../base.json").status == 1
 
 
+def test_a_table_of_targets_says_why_failures_exit_0(cli, project):
+    result = cli("--pack", "spyre", "kernels", "--write-baseline", "base.json")
+    assert (result.status, "left out of the exit status: 1 finding." in result.out) == (0, True)
+
+
 def test_writing_a_baseline_for_one_target_keeps_the_others(cli, project):
     cli("--pack", "spyre", "kernels", "--write-baseline", "base.json")
     cli("--pack", "spyre", "kernels/rms_norm", "--write-baseline", "base.json")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rulecheck.dsl.standard import listed, plural
 
-from ..report import Report
+from ..report import Report, RuleResult
+from ..score import FULL
 
 SUMMARY_HEADINGS = ["Target", "Verdict", "Failures", "Warnings", "Rules to look at"]
 
@@ -31,6 +32,22 @@ def settings_notes(report: Report) -> list[str]:
     notes = [f"Turned off by {origin}: {listed(rules, 8, '')}." for origin, rules in by_origin.items()]
     if report.severities:
         notes.append(f"Given another severity: {listed([f'{k} ({v})' for k, v in report.severities.items()], 8, '')}.")
-    if old := sum(rule.baselined + sum(finding.baselined for finding in rule.findings) for rule in report.rules):
-        notes.append(f"In the baseline, and left out of the exit status: {plural(old, 'finding')}.")
-    return notes
+    return notes + baseline_notes(report)
+
+
+def baseline_notes(*reports: Report) -> list[str]:
+    rules = [rule for report in reports for rule in report.rules]
+    old = sum(rule.baselined + sum(finding.baselined for finding in rule.findings) for rule in rules)
+    return [f"In the baseline, and left out of the exit status: {plural(old, 'finding')}."] if old else []
+
+
+def headline(report: Report) -> str:
+    if report.score:
+        outlook = f", up to {report.score.ceiling}%" if report.score.ceiling > report.score.percent else ""
+        return f"{report.verdict}, {report.score.percent}%{outlook}"
+    return f"{report.verdict}, {plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
+
+
+def standing(row: RuleResult) -> str:
+    """A scored row's points, and what they rest on."""
+    return f"{row.points} of {FULL} points" + (", answered" if row.answered else "" if row.verified else ", unverified")

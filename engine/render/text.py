@@ -12,7 +12,7 @@ from rulecheck.dsl.standard import plural
 from ..report import Finding, Report, RuleResult, SectionResult
 from .escaping import printable
 from .painting import WIDTH, Painter, wrapped
-from .summary import SUMMARY_HEADINGS, count, settings_notes, summary_row
+from .summary import SUMMARY_HEADINGS, baseline_notes, count, settings_notes, summary_row
 from .text_scores import change_lines, score_lines
 
 
@@ -24,6 +24,7 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     notes = [note for report in reports for note in settings_notes(report)]
     if len(reports) > 1:
         notes = [note for note in dict.fromkeys(notes) if not note.startswith("In the baseline")]
+        notes += baseline_notes(*reports)
     lines += [paint(line, "quiet") for note in notes for line in wrapped(note, "")]
     return "\n".join(lines).rstrip("\n") + "\n"
 
