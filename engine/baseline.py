@@ -84,4 +84,4 @@ def with_exit_status(report: Report, *, fail_on_warn: bool) -> Report:
     )
     open_rules = [rule for rule in report.rules if rule.status in ("UNKNOWN", "ERROR") and rule.severity == "fail"]
     blocked = any(not rule.baselined for rule in open_rules) or (not open_rules and report.source_unread)
-    return replace(report, exit_status=1 if failed else 3 if blocked else 0)
+    return replace(report, exit_status=1 if failed else 3 if blocked else 0, fails_on_warn=fail_on_warn)

@@ -38,6 +38,9 @@ class Finding:
     baselined: bool = False
     # Stays the same when lines move.
     fingerprint: str = ""
+    # The source around it, which starts at `context_line`.
+    context: tuple[str, ...] = ()
+    context_line: int = 1
 
 
 @fact_type
@@ -119,6 +122,10 @@ class Report:
     turned_off: dict[str, str] = field(default_factory=dict)
     severities: dict[str, str] = field(default_factory=dict)
     changes: tuple[Change, ...] | None = None
+    main_file: str | None = None
+    # Whether paths lead into a clone or an archive, and not from the current folder.
+    fetched: bool = False
+    fails_on_warn: bool = False
 
     @property
     def rules(self) -> Iterator[RuleResult]:

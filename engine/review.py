@@ -31,6 +31,7 @@ _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
 _EXIT_STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
 _SEVERITIES = ("fail", "warn", "info")
 _EXCERPT_WIDTH = 400
+_CONTEXT_LINES = 2
 
 
 class Review:
@@ -74,6 +75,8 @@ class Review:
             exit_status=2 if self._main_is_unreadable() else _EXIT_STATUSES[outcome],
             documents=documents,
             scored=self.pack.scored,
+            main_file=self.target.main.path if self.target.main else None,
+            fetched=self.target.fetched,
             source_unread=self._source_is_unread(),
             turned_off={rule: each.origin for rule, each in chosen.items() if each.value == OFF},
             severities={rule: each.value for rule, each in chosen.items() if each.value != OFF},
@@ -272,7 +275,13 @@ class Review:
             return Finding(severity, self.target.path, 1, 1, message, check=check, fix=fix)
         excerpt = span.file.line_text(span.line)[:_EXCERPT_WIDTH] if span.end else ""
         end_line, end_column = span.file.position(span.end)
-        return Finding(severity, span.path, span.line, span.column, message, end_line, end_column, check, fix, excerpt)
+        found = Finding(severity, span.path, span.line, span.column, message, end_line, end_column, check, fix, excerpt)
+        if not span.end:
+            return found
+        last_in_file, _ = span.file.position(len(span.file.source) - 1)
+        first, last = max(span.line - _CONTEXT_LINES, 1), min(end_line, span.line + _CONTEXT_LINES) + _CONTEXT_LINES
+        context = (span.file.line_text(line)[:_EXCERPT_WIDTH] for line in range(first, min(last, last_in_file) + 1))
+        return replace(found, context=tuple(context), context_line=first)
 
 
 def _plain(value: Any) -> Any:

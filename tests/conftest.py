@@ -109,3 +109,10 @@ def commit_all(folder):
     git(folder, "add", "-A")
     git(folder, "commit", "-qm", "Add files")
     return git(folder, "rev-parse", "HEAD").strip()
+
+
+def require_program(name):
+    """Its path. A missing program skips the test, except in CI."""
+    if path := shutil.which(name):
+        return path
+    return (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed")

@@ -10,7 +10,15 @@ from rulecheck.dsl.model import Pack
 
 from ..report import Report
 
-FORMATS = {"text": "text", "markdown": "markdown", "json": "json_report"}
+FORMATS = {
+    "text": "text",
+    "markdown": "markdown",
+    "json": "json_report",
+    "sarif": "sarif",
+    "github": "github",
+    "junit": "junit",
+    "html": "page",
+}
 
 
 def require_format(format: str) -> None:

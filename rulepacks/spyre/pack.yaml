@@ -44,6 +44,7 @@ sections:
       batchable_axis: first(batches).axis_name
       block_items: first(batches).block_items
       summary: peak_summary
+      charts: "[live_bytes_chart(found) for found in present([likely_peak(kernel) for kernel in kernels])]"
   - {id: descriptor-api, title: Descriptor API usage}
   - {id: compiler-patterns, title: Spyre-compiler descriptor patterns}
   - {id: gpu-patterns, title: Removed GPU patterns}

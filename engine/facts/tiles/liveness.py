@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -135,6 +136,24 @@ def usage(all_buffers: list[Buffer], launch: Launch, extent: int, element_bytes:
         alive.sort(key=lambda tile: -tile.bytes)
         found[born.first] = Usage(born.value.at, alive, sum(tile.bytes for tile in alive))
     return list(found.values())
+
+
+def by_line(trace: Trace, all_buffers: list[Buffer], births: list[Usage]) -> list[Usage]:
+    """The fullest moment of each statement that makes, reads or stores a tile. A helper counts where it is called."""
+    last_use = {buffer.value: buffer.last for buffer in all_buffers}
+    births = sorted(births, key=lambda each: each.at.time)
+    moments = [value.at for value in trace.values if value.extents and value.kind not in ("carried", "final")]
+    moments += [step.at for step in (*trace.accesses, *births)]
+    fullest: dict[int, Usage] = {}
+    for at in {at.time: at for at in moments}.values():
+        # Between one birth and the next, tiles only die.
+        born = bisect_right(births, at.time, key=lambda each: each.at.time)
+        alive = [tile for tile in births[born - 1].tiles if last_use[tile.value] >= at.time] if born else []
+        here = Usage(at.callers[0] if at.callers else at, alive, sum(tile.bytes for tile in alive))
+        line = here.node.line
+        if alive and (line not in fullest or here.bytes > fullest[line].bytes):
+            fullest[line] = here
+    return [fullest[line] for line in sorted(fullest)]
 
 
 def _exclusive(left: Value, right: Value) -> bool:

@@ -169,6 +169,11 @@ class Program:
         return liveness.usage(self._buffers, launch, extent, element_bytes)
 
     @fact_method
+    def usage_by_line(self, launch: Launch, extent: int = 1, element_bytes: int = 1) -> list[Usage]:
+        """As `usage`, but one for each of its own statements that makes, reads or stores a tile, in source order."""
+        return liveness.by_line(self.trace, self._buffers, self.usage(launch, extent, element_bytes))
+
+    @fact_method
     def compared_with(self, first: Program, treating: Any = None) -> Comparison:
         """Its data path beside another's. `treating` is a record of functions to evaluate as others."""
         key = (first, str(treating))

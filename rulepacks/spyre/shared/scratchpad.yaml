@@ -32,6 +32,14 @@ define:
   peak_summary: >-
     f"peak {size(fullest.bytes)}, {percent_of_scratchpad(fullest.bytes)}% of {size(param.scratchpad_bytes)}"
     if fullest else "no tiles"
+  live_bytes_chart(found):
+    let:
+      lines: found.kernel.usage_by_line(found.launch, param.assumed_extent, param.assumed_element_bytes)
+    value: >-
+      {"title": f"Live bytes in `{found.kernel.name}`, against the scratchpad",
+       "unit": "bytes", "limit": param.scratchpad_bytes, "note": assumed(found),
+       "points": [{"line": usage.node.line, "text": brief(usage.node, 100), "value": usage.bytes, "detail": tiles_in(usage)}
+                  for usage in lines]}
 
   # A distribution loop that takes one item at a time, reduces it, and carries nothing to the next.
   item_axis(kernel): >-

@@ -1,0 +1,91 @@
+"""A report as a flat list of things to act on, each in a real file. SARIF and annotations both show this list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ..report import Finding, Report, RuleResult
+from .repository import Repository
+from .summary import headline, settings_notes, standing
+
+UNREAD_FILE = "rulecheck/unread-file"
+MIN_SCORE = "rulecheck/min-score"
+_SEVERITIES = ("fail", "warn", "info")
+# A low row fails no run, so it is shown one step milder.
+_ROW_SEVERITIES = {"fail": "warn", "warn": "info"}
+
+
+@dataclass(frozen=True)
+class Alert:
+    rule: str
+    title: str
+    # Its path starts at the repository's root, and is empty if the repository has no file at all.
+    finding: Finding
+
+
+def alerts_of(reports: Iterable[Report]) -> list[Alert]:
+    """Gravest first, because code hosts show only so many. Waived findings and passing rows are left out."""
+    found = []
+    for report in reports:
+        repository = Repository(report)
+        found += [replace(alert, finding=_placed(alert.finding, repository)) for alert in _alerts(report)]
+    return sorted(found, key=lambda alert: _SEVERITIES.index(alert.finding.severity))
+
+
+def remarks_of(reports: Iterable[Report]) -> list[str]:
+    """What a reader must know besides the alerts: verdicts, settings and waivers."""
+    remarks = []
+    for report in reports:
+        remarks += [f"{report.target} ({report.pack}): {headline(report)}", *settings_notes(report)]
+        remarks += map(str, report.metadata.get("notices") or ())
+        remarks += [
+            f"Waived: {rule.id} at {finding.path}:{finding.line}: {finding.waiver}"
+            for rule in report.rules
+            for finding in rule.findings
+            if finding.waiver
+        ]
+    return list(dict.fromkeys(remarks))
+
+
+def _alerts(report: Report) -> Iterator[Alert]:
+    if report.scored and report.outcome == "fail":
+        message = f"The score is below the minimum: {headline(report)}"
+        yield Alert(MIN_SCORE, "The score reaches the minimum", Finding("fail", report.target, 1, 1, message))
+    for problem in report.problems:
+        severity = "fail" if report.exit_status in (2, 3) else "warn"
+        unread = Finding(severity, problem.path, problem.line, 1, f"Not read: {problem.message}", problem.line)
+        yield Alert(UNREAD_FILE, "Every file can be read", unread)
+    for rule in sorted(report.rules, key=lambda rule: -(rule.gain or 0)):
+        yield from (Alert(rule.id, rule.title, finding) for finding in _findings(rule, report))
+
+
+def _findings(rule: RuleResult, report: Report) -> Iterator[Finding]:
+    if rule.status in ("UNKNOWN", "ERROR"):
+        message = f"{rule.status}: {rule.reason}"
+        yield Finding(rule.severity, report.target, 1, 1, message, baselined=rule.baselined, fingerprint="undecided")
+    for finding in rule.findings:
+        if report.scored and finding.severity in _ROW_SEVERITIES:
+            message = f"{rule.title} ({standing(rule)}): {finding.message}"
+            yield replace(finding, severity=_ROW_SEVERITIES[finding.severity], message=message)
+        elif not report.scored and not finding.waiver:
+            yield finding
+
+
+def _placed(finding: Finding, repository: Repository) -> Finding:
+    if finding.baselined:
+        finding = replace(finding, severity="info", message=f"In the baseline: {finding.message}")
+    if path := repository.file(finding.path):
+        return replace(finding, path=path)
+    target = repository.report.target
+    place = target if finding.path == target else f"{finding.path}:{finding.line}"
+    moved = replace(finding, path=repository.anchor or "", message=f"{finding.message} (at {place})")
+    return replace(moved, line=1, column=1, end_line=1, end_column=1)
+
+
+def has_extent(finding: Finding) -> bool:
+    return (finding.end_line, finding.end_column) > (finding.line, finding.column)
+
+
+def with_fix(finding: Finding) -> str:
+    return f"{finding.message}\nFix: {finding.fix}" if finding.fix else finding.message

@@ -1,0 +1,79 @@
+"""The HTML report: one page that needs no script and no other file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from rulecheck.dsl.model import Pack
+from rulecheck.dsl.standard import plural
+from rulecheck.dsl.version import VERSION
+
+from ..report import Finding, Report, RuleResult
+from .charts import charts_of
+from .escaping import printable
+from .summary import count, headline, settings_notes, standing
+
+_BEST_GAINS = 5
+
+
+class SourceLine(NamedTuple):
+    number: int
+    before: str
+    marked: str
+    after: str
+
+
+def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(prose=_prose, share=_share, plural=plural)
+    helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines)
+    environment.globals.update({helper.__name__: helper for helper in helpers})
+    return printable(environment.get_template("page.html.j2").render(reports=reports, version=VERSION)) + "\n"
+
+
+def findings_of(report: Report) -> list[tuple[RuleResult, Finding]]:
+    """What needs work comes first, then what is baselined, then what is waived."""
+
+    def urgency(pair: tuple[RuleResult, Finding]) -> tuple[bool, bool, int]:
+        _, finding = pair
+        return bool(finding.waiver), finding.baselined, ("fail", "warn", "info").index(finding.severity)
+
+    return sorted(((rule, finding) for rule in report.rules for finding in rule.findings), key=urgency)
+
+
+def best_gains(report: Report) -> list[RuleResult]:
+    return sorted((row for row in report.rules if row.gain), key=lambda row: -(row.gain or 0))[:_BEST_GAINS]
+
+
+def source_lines(finding: Finding) -> Iterator[SourceLine]:
+    """Its context, without the indentation that all the lines share."""
+    indents = [len(text) - len(text.lstrip()) for text in finding.context]
+    shared = min((indent for indent, text in zip(indents, finding.context, strict=True) if text.strip()), default=0)
+    for number, (text, indent) in enumerate(zip(finding.context, indents, strict=True), finding.context_line):
+        start = end = len(text)
+        if finding.line <= number <= finding.end_line:
+            start = max(finding.column - 1, shared) if number == finding.line else indent
+            end = max(finding.end_column - 1, start) if number == finding.end_line else end
+        yield SourceLine(number, text[shared:start], text[start:end], text[end:])
+
+
+def _prose(text: object) -> Markup:
+    """Text in which `code` is set as code, and nothing else is markup."""
+    parts = re.split(r"`([^`]+)`", str(text or ""))
+    return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
+
+
+def _share(value: float, whole: float = 100) -> str:
+    return f"{min(max(100 * value / whole, 0), 100):.1f}%"
