@@ -20,6 +20,8 @@ _TYPE_WORDS = {
     "boolean": "true or false",
     "null": "empty",
 }
+# What other rule engines call our keys.
+_OUR_WORD = {"message": "evidence", "pattern": "query", "condition": "where", "description": "rationale"}
 
 
 def schema_path(name: str) -> Path:
@@ -65,7 +67,8 @@ def validate(document: Any, name: str, path: str) -> None:
         known = error.schema.get("properties", {})
         key = next(key for key in error.instance if key not in known)
         place = error.instance.at(key) if isinstance(error.instance, Mapping) else place
-        message = f"unknown key `{key}`.{suggestion(key, known)}"
+        advice = f" Did you mean `{_OUR_WORD[key]}`?" if _OUR_WORD.get(key) in known else suggestion(key, known)
+        message = f"unknown key `{key}`.{advice}"
     elif error.validator == "required":
         message = f"the key `{next(key for key in error.validator_value if key not in error.instance)}` is missing"
     elif error.validator == "enum":

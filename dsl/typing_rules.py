@@ -134,12 +134,23 @@ class ExpressionChecker:
                 for part in filter(None, parts):
                     self.infer(part, scope)
                 return (held if kind == "slice" else held[0]) if isinstance(held, list) else None
-        operands = (
-            [syntax[1], *syntax[3]] if syntax[0] == "compare" else syntax[1] if syntax[0] == "template" else syntax[1:]
-        )
-        for operand in operands:
+            case ["compare", first, words, rest]:
+                compared = [self.infer(operand, scope) for operand in (first, *rest)]
+                for word, left, right in zip(words, compared, compared[1:], strict=False):
+                    self.check_comparison(left, right[0] if "in" in word and isinstance(right, list) else right)
+                return "scalar"
+        for operand in syntax[1] if syntax[0] == "template" else syntax[1:]:
             self.infer(operand, scope)
         return {"template": "str", "negative": None}.get(syntax[0], "scalar")
+
+    def check_comparison(self, left: Type, right: Type) -> None:
+        """A piece of source never equals a plain value, so the rule would pass without a word."""
+        for placed, plain in ((left, right), (right, left)):
+            offered = members(TYPES[placed]) if isinstance(placed, str) and placed in TYPES else {}
+            if plain in ("str", "scalar") and "line" in offered:
+                advice = " or ".join(f"`.{name}`" for name in ("value", "text") if name in offered)
+                if advice:
+                    raise self.fail(f"{_named(placed)} cannot be compared with {_named(plain)}. Compare its {advice}.")
 
     def global_type(self, name: str, scope: Types) -> Type:
         defined = self.pack.definitions.get(name)

@@ -105,3 +105,17 @@ def test_deleting_a_rule_that_another_needs_is_caught_after_caching(tmp_path):
     (tmp_path / "rules/a.yaml").unlink()
     with pytest.raises(RulecheckError, match="unknown rule `r`"):
         rulecheck.load_pack(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("where: call.arg('end', 1) == ''", "Compare its `.value` or `.text`"),
+        ("where: 0 < call.args[0]", "Compare its `.value` or `.text`"),
+        ("where: call.parent not in ['a', 'b']", "Compare its `.text`"),
+        ("message: x", "Did you mean `evidence`"),
+    ],
+)
+def test_a_newcomers_mistake_gets_advice(make_pack, line, advice):
+    with pytest.raises(RulecheckError, match=advice):
+        make_pack(f"id: a\nquery: (call) @call\nevidence: x\n{line}")
