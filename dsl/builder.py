@@ -145,6 +145,7 @@ class PackBuilder:
             skipped=self.optional(spec, "skipped", "template"),
             metrics=self.expressions(spec.get("metrics")),
             rules=tuple(rule for rule in rules if rule.section == name),
+            folder=spec.get("folder", name),
         )
 
     def rules(self, section: str, spec: Mapping) -> list[Rule]:

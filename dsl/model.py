@@ -116,6 +116,7 @@ class Section(NamedTuple):
     skipped: Expression | None
     metrics: dict[str, Expression]
     rules: tuple[Rule, ...]
+    folder: str
 
 
 class Parameter(NamedTuple):

@@ -50,12 +50,12 @@ def accepted(stage: Stage, sites: Iterator[Site], evaluator: Evaluator) -> Itera
 
 def _bound(stage: Stage, sites: Iterator[Site], evaluator: Evaluator, target: Target) -> Iterator[Site]:
     for outer in sites:
-        for matched in _matched(stage, outer, target):
-            for site in _iterated(stage, matched, evaluator):
+        for match in matched(stage, outer, target):
+            for site in _iterated(stage, match, evaluator):
                 yield site._replace(scope=with_lets(site.scope, stage.lets)) if stage.lets else site
 
 
-def _matched(stage: Stage, site: Site, target: Target) -> Iterator[Site]:
+def matched(stage: Stage, site: Site, target: Target) -> Iterator[Site]:
     if stage.query is None or site.lost:
         yield site
         return

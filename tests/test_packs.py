@@ -7,8 +7,9 @@ import pytest
 from conftest import ROOT
 
 import rulecheck
+from rulecheck.authoring.coverage import untested
+from rulecheck.authoring.rule_tests import rule_files, run_test
 from rulecheck.dsl.loader import builtin_packs
-from rulecheck.rule_tests import rule_files, run_test
 
 PACKS = [rulecheck.load_pack(name) for name in builtin_packs()]
 CASES = [
@@ -22,6 +23,11 @@ CASES = [
 @pytest.mark.parametrize(("pack", "rules", "test"), CASES)
 def test_rule(pack, rules, test):
     assert run_test(pack, rules, test).mistakes == []
+
+
+@pytest.mark.parametrize("pack", PACKS, ids=lambda pack: pack.name)
+def test_every_rule_is_tested_both_ways(pack):
+    assert [(rule.id, lack) for rule in pack.rules.values() for lack in untested(pack, rule)] == []
 
 
 def test_every_seeded_defect_is_caught_and_no_sound_rewrite_fails():

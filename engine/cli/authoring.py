@@ -2,22 +2,167 @@
 
 from __future__ import annotations
 
+import shlex
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-from rulecheck.dsl.standard import plural
+from rulecheck.dsl.errors import RulecheckError
 
-from ..packs import load_pack
-from ..render.escaping import printable
-from .arguments import PackOption
+from .. import plan
+from ..render.painting import Painter
+from .arguments import (
+    AssumeOption,
+    ConfigOption,
+    IgnoreOption,
+    NoConfigOption,
+    PacksOption,
+    SelectOption,
+    SetOption,
+    apply_options,
+    configuration_from,
+    require_jobs,
+)
+from .terminal import notice, show_error, wants_colour
+
+if TYPE_CHECKING:
+    from ..authoring.scaffolding import Created
+
+OnePackOption = Annotated[
+    str | None, typer.Option("--pack", "-p", help="A built-in pack's name, or a folder. Default: the configured pack.")
+]
+TomlOption = Annotated[bool, typer.Option("--toml", help="Write TOML, not YAML.")]
+
+new = typer.Typer(help="Write a pack or a rule that works, to edit.", rich_markup_mode=None, no_args_is_help=True)
 
 
-def test(pack: PackOption) -> None:
-    """Run the tests inside a pack's rule files."""
-    from ..rule_tests import run_tests
+def _painter() -> Painter:
+    return Painter(wants_colour(sys.stdout))
 
-    outcomes = list(run_tests(load_pack(pack)))
-    failed = [outcome for outcome in outcomes if outcome.mistakes]
-    for outcome in failed:
-        print(printable("\n  ".join([f"{outcome.place}: {outcome.rule}: {outcome.name}", *outcome.mistakes])))
-    print(f"{plural(outcomes, 'test')}: {len(outcomes) - len(failed)} passed, {len(failed)} failed")
-    raise typer.Exit(1 if failed else 0)
+
+def _print(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)
+
+
+def _jobs(packs: list[str] | None, config: Path | None, no_config: bool) -> list[plan.Job]:
+    return require_jobs(plan.choose_jobs(packs or [], configuration_from(config, no_config)))
+
+
+def _announce(created: Created, pack: Path, rule: str = "") -> None:
+    _print(_painter()(f"Wrote {path}", "plain") for path in created.paths)
+    if not created.tests_pass:
+        notice("Its tests do not pass yet: give them the files that this pack and section need.")
+    print(f"Edit, then run: rulecheck test --pack {shlex.quote(pack.as_posix())} {rule}".rstrip())
+
+
+@new.command("pack")
+def new_pack(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    extend: Annotated[str | None, typer.Option(metavar="PACK", help="Add to this pack's rules.")] = None,
+    toml: TomlOption = False,
+) -> None:
+    """Write a pack with one rule, or one that extends another."""
+    from ..authoring import scaffolding
+
+    _announce(scaffolding.new_pack(folder, extend, toml), folder)
+
+
+@new.command("rule")
+def new_rule(
+    rule: Annotated[str, typer.Argument(metavar="ID")],
+    pack: OnePackOption = None,
+    section: Annotated[str | None, typer.Option("--section", "-s", help="Needed if the pack has several.")] = None,
+    toml: TomlOption = False,
+) -> None:
+    """Add a rule, with tests, to a pack."""
+    from ..authoring import scaffolding
+
+    job, *others = _jobs([pack] if pack else [], None, False)
+    if any(other.pack.folder != job.pack.folder for other in others):
+        raise RulecheckError("several packs are configured; choose one with --pack")
+    _announce(scaffolding.new_rule(job.pack, rule, section, toml), job.pack.folder, rule)
+
+
+def facts(
+    context: typer.Context,
+    place: Annotated[str, typer.Argument(metavar="FILE[:LINE]")],
+    pack: OnePackOption = None,
+    set_: SetOption = None,
+    assume: AssumeOption = None,
+    config: ConfigOption = None,
+    no_config: NoConfigOption = False,
+) -> None:
+    """Show a file's syntax tree, and the facts that a rule can read at a line."""
+    from ..authoring.inspecting import job_for, show_facts, split_place
+
+    path, line = split_place(place)
+    jobs = plan.choose_jobs([pack] if pack else [], configuration_from(config, no_config))
+    job = jobs[0] if pack else job_for(path, jobs)
+    apply_options([job], context, [], set_, assume)
+    _print(show_facts(job, path, line, _painter()))
+
+
+def explain(
+    context: typer.Context,
+    words: Annotated[list[str], typer.Argument(metavar="RULE [TARGET]...")],
+    pack: PacksOption = None,
+    set_: SetOption = None,
+    assume: AssumeOption = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Never clone.")] = False,
+    config: ConfigOption = None,
+    no_config: NoConfigOption = False,
+) -> None:
+    """Show what a rule is for and, with a target, what each clause made of each site."""
+    from ..authoring.explaining import describe_rule, explain_targets, find_rule
+
+    jobs = _jobs(pack, config, no_config)
+    name, *targets = apply_options(jobs, context, words, set_, assume) or [""]
+    job, rule = find_rule(name, jobs)
+    job.settings.offline = offline
+    errors = plan.assign_targets([job], targets) if targets else []
+    if job.locations or not errors:
+        _print(describe_rule(job.pack, rule, job.settings, _painter()))
+        _print(explain_targets(job, rule, _painter()))
+    for error in errors:
+        show_error(error)
+    raise typer.Exit(2 if errors else 0)
+
+
+def rules(
+    context: typer.Context,
+    pack: PacksOption = None,
+    set_: SetOption = None,
+    assume: AssumeOption = None,
+    select: SelectOption = None,
+    ignore: IgnoreOption = None,
+    config: ConfigOption = None,
+    no_config: NoConfigOption = False,
+) -> None:
+    """List the rules and parameters in effect, and where each setting came from."""
+    from ..authoring.listing import list_rules
+
+    jobs = _jobs(pack, config, no_config)
+    if extra := apply_options(jobs, context, context.args, set_, assume, select, ignore):
+        raise RulecheckError(
+            f"unexpected `{extra[0]}`: name a pack with --pack, or see a rule with `rulecheck explain`"
+        )
+    print("\n\n".join("\n".join(list_rules(job.pack, job.settings, _painter())) for job in jobs))
+
+
+def test(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[RULE]...", help="Only these rules or sections.")] = None,
+    pack: PacksOption = None,
+    config: ConfigOption = None,
+    no_config: NoConfigOption = False,
+) -> None:
+    """Run the tests inside a pack's rule files. Each rule needs one that it fails and one that it passes."""
+    from ..authoring.coverage import examine
+
+    packs = {job.pack.folder: job.pack for job in _jobs(pack, config, no_config)}
+    passed, lines = examine(list(packs.values()), ids or [], _painter())
+    _print(lines)
+    raise typer.Exit(0 if passed else 1)

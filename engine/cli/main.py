@@ -29,8 +29,12 @@ Exit status: 0 passed, 1 failed, 2 could not run, 3 undecided."""
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command(context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(check.check)
 app.command()(authoring.test)
+app.command(context_settings={"ignore_unknown_options": True})(authoring.explain)
+app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})(authoring.rules)
+app.command()(authoring.facts)
+app.add_typer(authoring.new, name="new")
 app.command()(vendor.vendor)
-_COMMANDS = ("check", "test", "vendor")
+_COMMANDS = ("check", "test", "explain", "rules", "facts", "new", "vendor")
 
 
 def _show_version(wanted: bool) -> None:

@@ -5,22 +5,25 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
-from rulecheck.dsl.model import Pack, Rule, RuleTest
+from rulecheck.dsl.model import Pack, Rule, RuleTest, Section
+from rulecheck.dsl.values import UndecidedError
 
-from .packs import load_pack
-from .report import RuleResult
-from .review import Review
-from .run import find_targets
-from .settings import make_settings
-from .source.targets import as_words
+from ..packs import load_pack
+from ..report import RuleResult
+from ..review import Review
+from ..run import find_targets
+from ..settings import make_settings
+from ..source.languages import LANGUAGES
+from ..source.targets import as_words
+from ..source.walking import globs
 
-_MARK = re.compile(r"[ \t]*(?:#|//|<!--)[ \t]*expect:[ \t]*(fail|warn|info|unknown)\b[ \t]*(?:-->)?[ \t]*$", re.I)
+MARK = re.compile(r"[ \t]*(?:#|//|<!--)[ \t]*expect:[ \t]*(fail|warn|info|unknown)\b[ \t]*(?:-->)?[ \t]*$", re.I)
 
 
 class Mark(NamedTuple):
@@ -44,30 +47,54 @@ def rule_files(pack: Pack) -> dict[str, list[Rule]]:
     return files
 
 
-def run_tests(pack: Pack) -> Iterator[Outcome]:
+def section_of(pack: Pack, rule: Rule) -> Section:
+    return next(section for section in pack.sections if section.id == rule.section)
+
+
+def run_tests(pack: Pack, chosen: Container[str]) -> Iterator[Outcome]:
     """An inherited rule is tested in its own pack, since its tests know nothing of later overrides."""
     base = load_pack(pack.folders[-2]) if len(pack.folders) > 1 else None
-    yield from run_tests(base) if base else ()
+    yield from run_tests(base, chosen) if base else ()
     for rules in rule_files(pack).values():
-        for test in () if base and rules[0].id in base.rules else rules[0].tests:
-            yield run_test(pack, rules, test)
+        if any(rule.id in chosen for rule in rules) and not (base and rules[0].id in base.rules):
+            yield from (run_test(pack, rules, test) for test in rules[0].tests)
 
 
 def run_test(pack: Pack, rules: list[Rule], test: RuleTest) -> Outcome:
     try:
         with staged(pack, test) as (review, marks, folder):
-            results = [review.result(rule) for rule in rules]
+            results = [_result(review, rule) for rule in rules]
             found = _wrong_points(test, results) if pack.scored else _mistakes(test, results, marks, review, folder)
-            mistakes = [*_unparsed(test, review, folder), *found, *_unsaid(test, results)]
+            mistakes = [*_unparsed(test, rules[0], review, folder), *found, *_unsaid(test, results)]
     except RulecheckError as error:
         mistakes = [f"cannot run: {error.message}"]
     return Outcome(rules[0].id, test.name, test.place, mistakes)
 
 
+def _result(review: Review, rule: Rule) -> RuleResult:
+    when = section_of(review.pack, rule).when
+    if when and review.plain_value(when) is False:
+        reason = f"its section is present only when {when.text}"
+        return RuleResult(rule.id, rule.title, "N/A", reason=reason, note=reason, verified=True)
+    return review.result(rule)
+
+
+def main_file(pack: Pack) -> str:
+    """Where a test's `source` goes."""
+    if named := pack.settings.get("testing", {}).get("file"):
+        return str(named)
+    usual = "example" + LANGUAGES.get(pack.settings.get("language", ""), LANGUAGES["python"]).suffixes[0]
+    patterns = pack.layouts[0].files if pack.layouts else as_words(pack.settings.get("files"))
+    if not patterns or (not pack.layouts and globs(patterns).match(usual)):
+        return usual
+    name = patterns[0].replace("**/", "").replace("**", usual).replace("*", "example").lstrip("/")
+    return name + usual if name.endswith("/") else name
+
+
 def files_of(pack: Pack, test: RuleTest) -> dict[str, str]:
     """The test's files, marks included."""
     defaults = pack.settings.get("testing", {})
-    main = defaults.get("file") or (pack.layouts[0].files[0] if pack.layouts else "example.py").replace("*", "example")
+    main = main_file(pack)
     files: dict[str, str] = {}
     for name in as_words(test.spec.get("sample")):
         if name not in pack.samples:
@@ -93,9 +120,9 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
         for name, text in files_of(pack, test).items():
             lines = text.split("\n")
             marks |= {
-                Mark(name, n, found[1].lower()) for n, line in enumerate(lines, 1) if (found := _MARK.search(line))
+                Mark(name, n, found[1].lower()) for n, line in enumerate(lines, 1) if (found := MARK.search(line))
             }
-            _write(folder, name, "\n".join(_MARK.sub("", line) for line in lines))
+            _write(folder, name, "\n".join(MARK.sub("", line) for line in lines))
         parameters = {
             name: _inside(folder, value) if name in pack.parameters and pack.parameters[name].kind == "path" else value
             for name, value in test.spec.get("set", {}).items()
@@ -169,7 +196,15 @@ def _wrong_points(test: RuleTest, results: list[RuleResult]) -> Iterator[str]:
             yield f"{row_id} should be {'un' * bool(row.verified)}verified: {row.note}"
 
 
-def _unparsed(test: RuleTest, review: Review, folder: str) -> Iterator[str]:
+def _unparsed(test: RuleTest, rule: Rule, review: Review, folder: str) -> Iterator[str]:
+    """Also of files that the rule never read: a broken example would pass for the wrong reason."""
+    queried = {stage.query.language for check in rule.checks for stage in check.stages if stage.query}
+    for file in map(review.target.open, files_of(review.pack, test)):
+        with suppress(UndecidedError):
+            file.require_valid()
+            is_lenient = file.grammar and not file.grammar.syntax_error
+            if is_lenient and file.language in queried and file.tree.root_node.has_error:
+                file.give_up(f"the {file.language} grammar finds a syntax error")
     for path, (_, cause) in review.target.problems.items():
         if test.spec.get("status") != "UNKNOWN" and test.spec.get("verified") is not False:
             yield f"does not parse: {os.path.relpath(path, folder)}: {cause}"

@@ -1,0 +1,1 @@
+"""Tools for people who write rules: new files, facts, explanations and tests."""
