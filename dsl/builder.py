@@ -100,6 +100,7 @@ class PackBuilder:
                 Demand(self.required(spec, "that"), self.required(spec, "otherwise", "template"))
                 for spec in self.settings.get("require", ())
             ),
+            sourceless=self.optional(self.settings.get("targets", {}), "sourceless"),
             announcement=self.optional(report, "announce", "template"),
             before_rows=tuple(self.expressions(self.settings.get("scoring", {}).get("before")).values()),
             report_files=tuple(

@@ -30,6 +30,7 @@ def check_pack(pack: Pack, queries: QueryChecker) -> None:
     for expression in pack.metadata.values():
         checker.check(expression, {})
     checker.check(pack.announcement, {})
+    checker.check(pack.sourceless, {})
     for step in pack.before_rows:
         checker.check(step, {"row": None, "this": None})
     for demand in pack.demands:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 import stat
 from pathlib import Path
 
 from . import limits
-from .errors import RulecheckError
+from .errors import Place, RulecheckError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -76,3 +77,8 @@ def _declared_encoding(raw: bytes) -> str | None:
         return "utf-16-be"
     declared = _CODING_LINE.match(raw[:400])
     return declared[1].decode("ascii") if declared else None
+
+
+def require_inside(path: Path, folder: Path, place: Place) -> None:
+    if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise RulecheckError(f"{path} leads outside the pack, and a pack may read only its own files", place)

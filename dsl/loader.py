@@ -9,7 +9,7 @@ from typing import Any
 
 from . import cache
 from .builder import PackBuilder
-from .decoding import decode, read_bytes
+from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping, parse_document
 from .errors import Place, RulecheckError, suggestion
 from .model import Pack, Syntax
@@ -123,11 +123,6 @@ class _Reader:
         for section, spec in builder.sections.items():
             for path in _rule_files(folder / spec.get("folder", section), folder, spec.place):
                 builder.add_rule_file(section, self.document(path, "rule", folder))
-
-
-def require_inside(path: Path, folder: Path, place: Place) -> None:
-    if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
-        raise RulecheckError(f"{path} leads outside the pack, and a pack may read only its own files", place)
 
 
 def _rule_files(directory: Path, folder: Path, place: Place) -> list[Path]:

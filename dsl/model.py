@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .decoding import require_inside
 from .errors import Place
 
 Syntax = list[Any]
@@ -154,6 +156,7 @@ class Pack:
     rules: dict[str, Rule] = field(repr=False)
     folders: tuple[Path, ...] = field(repr=False)
     demands: tuple[Demand, ...] = field(repr=False)
+    sourceless: Expression | None = field(repr=False)
     announcement: Expression | None = field(repr=False)
     before_rows: tuple[Expression, ...] = field(repr=False)
     report_files: tuple[ReportFile, ...] = field(repr=False)
@@ -162,6 +165,12 @@ class Pack:
     def noun(self) -> str:
         """What the pack calls a target."""
         return str(self.settings.get("targets", {}).get("noun", "target"))
+
+    def own_file(self, name: str) -> Path:
+        """A file of this pack, or of the one that it extends."""
+        folder = next((folder for folder in reversed(self.folders) if os.path.lexists(folder / name)), self.folder)
+        require_inside(folder / name, folder, Place(str(self.folder)))
+        return folder / name
 
     @property
     def scored(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
@@ -180,3 +181,16 @@ def show(value: Any) -> str:
 
 def _nested(value: Any) -> str:
     return f"({show(value)})" if isinstance(value, list | tuple | dict) else show(value)
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON can hold it. Unknown becomes none, and a fact its spelling."""
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return {show(key): plain(item) for key, item in value.items()}
+    if isinstance(value, Unknown):
+        return None
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
+    return value if value is None or isinstance(value, int) else show(value)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rulecheck.dsl.model import Pack
 
-from .render.templating import pack_template, render_template
+from .render.templating import render_template
 from .report import Report
 from .writing import write_atomically
 
@@ -23,5 +23,5 @@ def write_documents(reports: list[Report], packs: list[Pack], chosen_folder: Pat
             stem = re.sub(r"[^\w.-]", "_", name.removesuffix(".md"), flags=re.ASCII).lstrip(".")[:200] or "report"
             paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
             written.append(next(path for path in paths if path not in written))
-            write_atomically(written[-1], render_template(pack_template(pack, template), report))
+            write_atomically(written[-1], render_template(pack.own_file(template), report))
     return written

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from rulecheck.dsl import loader
+from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 
 from . import facts
@@ -23,6 +24,11 @@ def _verify(pack: Pack) -> None:
 
     from .source.queries import QueryChecks
 
+    named = [spec["script"] for spec in pack.settings.get("probes", {}).values()]
+    named += [file.template for file in pack.report_files] + [pack.settings.get("report", {}).get("markdown")]
+    for name in filter(None, named):
+        if not pack.own_file(name).is_file():
+            raise RulecheckError(f"the pack in {pack.folder} names the file {name}, which it does not have")
     facts.check_tables(pack)
     check_pack(pack, QueryChecks())
 

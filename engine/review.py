@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 from collections import Counter
@@ -15,7 +14,7 @@ from rulecheck.dsl.errors import EvaluationError, RulecheckError
 from rulecheck.dsl.evaluator import Evaluator, Scope
 from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
 from rulecheck.dsl.standard import plural
-from rulecheck.dsl.values import UndecidedError, Unknown, show
+from rulecheck.dsl.values import UndecidedError, Unknown, plain, show
 
 from . import waivers
 from .report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
@@ -137,7 +136,7 @@ class Review:
         """A value for the report itself. A mistake here is the pack's, and no rule can carry it."""
         self.evaluator.steps = 0
         try:
-            return _plain(self.evaluator.value(expression, {}))
+            return plain(self.evaluator.value(expression, {}))
         except UndecidedError:
             return None
         except (EvaluationError, RecursionError) as error:
@@ -282,15 +281,3 @@ class Review:
         first, last = max(span.line - _CONTEXT_LINES, 1), min(end_line, span.line + _CONTEXT_LINES) + _CONTEXT_LINES
         context = (span.file.line_text(line)[:_EXCERPT_WIDTH] for line in range(first, min(last, last_in_file) + 1))
         return replace(found, context=tuple(context), context_line=first)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, dict):
-        return {show(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, Unknown):
-        return None
-    if isinstance(value, float) and math.isfinite(value):
-        return float(value)
-    return value if value is None or isinstance(value, int) else show(value)

@@ -51,6 +51,11 @@ def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool
     return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
 
 
+def sourceless_target(pack: Pack, settings: Settings) -> Location | None:
+    name = Review(pack, Location("."), settings).plain_value(pack.sourceless) if pack.sourceless else None
+    return Location(".", fetched=str(name), has_source=False) if name else None
+
+
 def review(pack: Pack, location: Location, settings: Settings, announce: Announce | None = None) -> Report:
     started = time.monotonic()
     current = Review(pack, location, settings)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
@@ -22,6 +22,10 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 class Assumption(NamedTuple):
     value: str
     origin: str
+
+
+class Prober(Protocol):
+    def run(self, target: str, script: str, name: str, facts: Any, label: str) -> Any: ...
 
 
 class RuleSetting(NamedTuple):
@@ -45,6 +49,8 @@ class Settings:
     named_paths: frozenset[str] = frozenset()
     answers: dict[str, Answer] = field(default_factory=dict)
     min_score: float | None = None
+    # Set by `--run` alone.
+    prober: Prober | None = None
     offline: bool = False
     exclude: tuple[str, ...] = ()
     exclude_from: str = "."

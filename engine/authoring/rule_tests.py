@@ -14,6 +14,7 @@ from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Rule, RuleTest, Section
 from rulecheck.dsl.values import UndecidedError
 
+from ..facts.probes import CannedRunner
 from ..packs import load_pack
 from ..report import RuleResult
 from ..review import Review
@@ -128,6 +129,7 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
             for name, value in test.spec.get("set", {}).items()
         }
         settings = make_settings(pack, parameters, test.spec.get("assume", {}))
+        settings.prober = CannedRunner(test.spec["probes"]) if "probes" in test.spec else None
         yield Review(pack, find_targets(pack, folder, settings)[0], settings), marks, folder
 
 

@@ -17,7 +17,7 @@ from .. import plan
 from ..answers import read_answers
 from ..render import FORMATS, render, require_format
 from ..report import Report, exit_status
-from ..run import review_all
+from ..run import review_all, sourceless_target
 from .arguments import (
     AssumeOption,
     ConfigOption,
@@ -30,7 +30,7 @@ from .arguments import (
     configuration_from,
     require_jobs,
 )
-from .terminal import ask, emit, notice, show_error, wants_colour, with_progress
+from .terminal import ask, emit, notice, show_activity, show_error, wants_colour, with_progress
 
 
 def check(
@@ -55,6 +55,11 @@ def check(
     report_dir: Annotated[Path | None, typer.Option(help="Where the pack's report files go.")] = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Do not write the pack's report files.")] = False,
     offline: Annotated[bool, typer.Option("--offline", help="Never clone.")] = False,
+    run: Annotated[
+        bool, typer.Option("--run", help="Also run the pack's probes. This EXECUTES the target's code.")
+    ] = False,
+    python: Annotated[str | None, typer.Option(help="The interpreter for probes. Default: this one.")] = None,
+    probe_seconds: Annotated[float | None, typer.Option(min=0.1, help="The time limit of one probe.")] = None,
     config: ConfigOption = None,
     no_config: NoConfigOption = False,
 ) -> None:
@@ -72,6 +77,13 @@ def check(
     _set_scoring(jobs, answers, min_score)
     for job in jobs:
         job.settings.offline = offline
+    if run:
+        _start_probing(context, jobs, python, probe_seconds)
+    elif python:
+        raise RulecheckError("--python has no effect without --run")
+    for job in jobs if not names and not changed else ():
+        if job.paths is None and (location := sourceless_target(job.pack, job.settings)):
+            job.paths, job.locations = [], {location: None}
     if not names and not changed and any(job.paths is None for job in jobs):
         noun = jobs[0].pack.noun
         names = [ask(f"Which {noun}?", f"name a {noun}: rulecheck --pack {' '.join(pack or ())} TARGET")]
@@ -112,8 +124,17 @@ def _set_scoring(jobs: list[plan.Job], answers: Path | None, min_score: float | 
         job.settings.min_score = job.settings.min_score if min_score is None else min_score
 
 
+def _start_probing(context: typer.Context, jobs: list[plan.Job], python: str | None, seconds: float | None) -> None:
+    from ..probes.runner import ProcessRunner
+
+    for job in jobs:
+        job.settings.prober = runner = ProcessRunner(job.pack, python, seconds, show_activity)
+        context.call_on_close(runner.close)
+
+
 def _review(jobs: list[plan.Job], errors: list[RulecheckError]) -> list[Report]:
     results = (each for job in jobs for each in review_all(job.pack, list(job.locations), job.settings, notice))
     finished = list(with_progress(results, sum(len(job.locations) for job in jobs), "Reviewing"))
+    show_activity(None)
     errors += [each for each in finished if isinstance(each, RulecheckError)]
     return [each for each in finished if isinstance(each, Report)]

@@ -25,6 +25,14 @@ def notice(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def show_activity(label: str | None) -> None:
+    """On a terminal, one line that is rewritten; None clears it. Elsewhere, a line for each."""
+    if sys.stderr.isatty():
+        print("\r\x1b[K" + printable(f"Running {label}"[:78] if label else ""), end="", file=sys.stderr, flush=True)
+    elif label:
+        notice(f"Running {label}")
+
+
 def ask(question: str, otherwise: str) -> str:
     """Only a person at a terminal is asked."""
     if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():

@@ -1,6 +1,6 @@
 """The fact providers. Importing one registers its facts in the vocabulary."""
 
-from . import entry_points, junit, markdown, project, review, structured, suites
+from . import entry_points, junit, markdown, probes, project, review, structured, suites
 from .cpp import definitions
 from .python import objects, searches
 from .tiles import program, sweep
@@ -13,6 +13,7 @@ __all__ = [
     "junit",
     "markdown",
     "objects",
+    "probes",
     "program",
     "project",
     "review",

@@ -10,7 +10,7 @@ from rulecheck.dsl.model import Pack
 from ..report import Report
 from .escaping import table_cell
 from .summary import SUMMARY_HEADINGS, summary_row
-from .templating import pack_template, render_template
+from .templating import render_template
 
 _DEFAULT = Path(__file__).with_name("report.md.j2")
 
@@ -26,4 +26,4 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
 def _template_for(report: Report, pack: Pack | None) -> Path:
     name = pack.settings.get("report", {}).get("markdown") if pack else None
     name = next(iter(report.documents.values()), name)
-    return pack_template(pack, name) if pack and name else _DEFAULT
+    return pack.own_file(name) if pack and name else _DEFAULT

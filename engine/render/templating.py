@@ -11,20 +11,12 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from rulecheck.dsl.decoding import read_text
 from rulecheck.dsl.errors import Place, RulecheckError
-from rulecheck.dsl.loader import require_inside
-from rulecheck.dsl.model import Pack
 from rulecheck.dsl.standard import size
 from rulecheck.dsl.version import VERSION
 
 from ..report import Report
 from . import escaping
 from .summary import settings_notes
-
-
-def pack_template(pack: Pack, name: str) -> Path:
-    folder = next((folder for folder in reversed(pack.folders) if (folder / name).exists()), pack.folder)
-    require_inside(folder / name, folder, Place(str(pack.folder)))
-    return folder / name
 
 
 def render_template(path: Path, report: Report) -> str:

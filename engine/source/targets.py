@@ -34,6 +34,7 @@ class Location(NamedTuple):
     fetched: str | None = None
     # For an installed package: the entries of the folder that belong to it.
     only: tuple[str, ...] = ()
+    has_source: bool = True
 
     @property
     def shown(self) -> str:
@@ -51,6 +52,7 @@ class Target:
 
     path: Annotated[str, "The path, as reports show it."]
     layout: Annotated[str | None, "The name of the pack's layout that it has."]
+    has_source: Annotated[bool, "False for a target that has no files, and can only be probed."]
 
     def __init__(self, location: Location, pack: Pack, settings: Settings) -> None:
         self.location = location
@@ -58,6 +60,7 @@ class Target:
         self.fetched = location.fetched is not None
         self.path = location.shown
         self.layout = location.layout
+        self.has_source = location.has_source
         self.pack = pack
         self.settings = settings
         self.problems: dict[str, tuple[int, str]] = {}
@@ -125,6 +128,8 @@ class Target:
     def file(self, name: str) -> File | None:
         """The file at a path from the target's folder, or none."""
         location = os.path.join(self.folder, name)
+        if not self.has_source and name not in self.settings.named_paths:
+            return None
         try:
             self.require_allowed(os.path.dirname(location) or ".")
         except UnreadableError as error:
@@ -135,6 +140,8 @@ class Target:
     def listing(self) -> list[str]:
         if self.location.loose and self.location.main:
             return [self.location.main]
+        if not self.has_source:
+            return []
         if tops := self.location.only:
             files = [top for top in tops if os.path.isfile(os.path.join(self.folder, top))]
             return files + [f"{top}/{path}" for top in tops if top not in files for path in self._listed(top)]

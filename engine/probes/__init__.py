@@ -1,0 +1,1 @@
+"""Runs the probe scripts of a pack in child processes. Only `--run` reaches this package."""
