@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from rulecheck.dsl import limits
 from rulecheck.dsl.cache import digest
 from rulecheck.dsl.errors import EvaluationError, RulecheckError
 from rulecheck.dsl.evaluator import Evaluator, Scope
@@ -25,6 +26,7 @@ from .sites import Site, accepted, candidates, rule_scope
 from .source.languages import language_for
 from .source.nodes import Span, span_of
 from .source.targets import Location, Target
+from .watchdog import watched
 
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
 _EXIT_STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
@@ -136,7 +138,8 @@ class Review:
         """A value for the report itself. A mistake here is the pack's, and no rule can carry it."""
         self.evaluator.steps = 0
         try:
-            return plain(self.evaluator.value(expression, {}))
+            with watched(limits.RULE_SECONDS):
+                return plain(self.evaluator.value(expression, {}))
         except UndecidedError:
             return None
         except (EvaluationError, RecursionError) as error:
@@ -160,7 +163,8 @@ class Review:
             self._results[rule.id] = None
             self.evaluator.steps = 0
             try:
-                self._results[rule.id] = self._evaluate(rule)
+                with watched(limits.RULE_SECONDS):
+                    self._results[rule.id] = self._evaluate(rule)
             except UndecidedError as error:
                 self._results[rule.id] = self._bare(rule, "UNKNOWN", error.unknown.reason)
             except Exception as error:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from rulecheck.dsl.cache import shortcuts_allowed
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Layout, Pack
 
@@ -17,6 +18,7 @@ from .settings import Settings, make_settings
 from .source.discovery import discover, folder_target
 from .source.targets import Location
 
+_TARGETS_WORTH_A_PROCESS = 4
 Announce = Callable[[str], None]
 
 
@@ -68,12 +70,24 @@ def review(pack: Pack, location: Location, settings: Settings, announce: Announc
     return report
 
 
+def review_or_error(
+    pack: Pack, location: Location, settings: Settings, announce: Announce | None = None
+) -> Report | RulecheckError:
+    """A target that cannot be reviewed gives its error, so that the others are still reviewed."""
+    try:
+        return review(pack, location, settings, announce)
+    except RulecheckError as error:
+        return error
+
+
 def review_all(
-    pack: Pack, locations: list[Location], settings: Settings, announce: Announce
+    pack: Pack, locations: list[Location], settings: Settings, announce: Announce, jobs: int | None = None
 ) -> Iterator[Report | RulecheckError]:
-    """A target that cannot be reviewed gives its error, and the others are still reviewed."""
-    for location in locations:
-        try:
-            yield review(pack, location, settings, announce)
-        except RulecheckError as error:
-            yield error
+    """`jobs` is the most processes to use. By default, every core that has enough work."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    processes = min(jobs, len(locations)) if jobs else min(cores, len(locations) // _TARGETS_WORTH_A_PROCESS)
+    if processes > 1 and settings.prober is None and pack.announcement is None and shortcuts_allowed():
+        from .workers import review_in_parallel
+
+        return review_in_parallel(pack, locations, settings, processes)
+    return (review_or_error(pack, location, settings, announce) for location in locations)

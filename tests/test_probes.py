@@ -39,7 +39,8 @@ PROBES = "probes: {main: {script: probes/main.py, needs: [json], env: {MODE: tes
 def pack(tmp_path):
     def make(*calls, probes=PROBES):
         rules = {
-            f"rules/r{number}.yaml": f"id: r{number}\nlet: {{result: \"probe('main', {call})\"}}\nwhere: result.status\n"
+            f"rules/r{number}.yaml": f"id: r{number}\nlet: {{result: \"probe('main', {call})\"}}\n"
+            "where: result.status\n"
             "evidence: '{result.status} {result.message or result.value}'\n"
             for number, call in enumerate(calls)
         }

@@ -60,6 +60,9 @@ def check(
     ] = False,
     python: Annotated[str | None, typer.Option(help="The interpreter for probes. Default: this one.")] = None,
     probe_seconds: Annotated[float | None, typer.Option(min=0.1, help="The time limit of one probe.")] = None,
+    processes: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, help="Processes to use. Default: all cores.")
+    ] = None,
     config: ConfigOption = None,
     no_config: NoConfigOption = False,
 ) -> None:
@@ -89,7 +92,7 @@ def check(
         names = [ask(f"Which {noun}?", f"name a {noun}: rulecheck --pack {' '.join(pack or ())} TARGET")]
     errors = plan.assign_changed(jobs, names, configuration) if changed else plan.assign_targets(jobs, names)
 
-    reports = _review(jobs, errors)
+    reports = _review(jobs, errors, processes)
     if compare:
         from ..changes import with_changes
 
@@ -132,8 +135,10 @@ def _start_probing(context: typer.Context, jobs: list[plan.Job], python: str | N
         context.call_on_close(runner.close)
 
 
-def _review(jobs: list[plan.Job], errors: list[RulecheckError]) -> list[Report]:
-    results = (each for job in jobs for each in review_all(job.pack, list(job.locations), job.settings, notice))
+def _review(jobs: list[plan.Job], errors: list[RulecheckError], processes: int | None) -> list[Report]:
+    results = (
+        each for job in jobs for each in review_all(job.pack, list(job.locations), job.settings, notice, processes)
+    )
     finished = list(with_progress(results, sum(len(job.locations) for job in jobs), "Reviewing"))
     show_activity(None)
     errors += [each for each in finished if isinstance(each, RulecheckError)]

@@ -57,8 +57,15 @@ def emit(document: str, output: Path | None) -> None:
     if output:
         write_atomically(output, document)
     else:
-        sys.stdout.write(document)
-        sys.stdout.flush()
+        try:
+            sys.stdout.write(document)
+            sys.stdout.flush()
+        except OSError as error:
+            # Nothing more can be written, also not by Python's own flush at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            # A reader that has seen enough, such as `head`, does not change the result.
+            if not isinstance(error, BrokenPipeError):
+                raise RulecheckError(f"cannot write the report: {error.strerror}") from None
 
 
 def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
@@ -68,4 +75,4 @@ def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
     from rich.console import Console
     from rich.progress import track
 
-    yield from track(items, label, total=total, console=Console(stderr=True), transient=True)
+    yield from track(items, label, total=total, console=Console(stderr=True), transient=True, auto_refresh=False)

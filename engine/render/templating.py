@@ -3,34 +3,74 @@
 from __future__ import annotations
 
 import json
+import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from rulecheck.dsl import limits
 from rulecheck.dsl.decoding import read_text
-from rulecheck.dsl.errors import Place, RulecheckError
+from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError
 from rulecheck.dsl.standard import size
+from rulecheck.dsl.values import calculate
 from rulecheck.dsl.version import VERSION
 
 from ..report import Report
+from ..watchdog import watched
 from . import escaping
 from .summary import settings_notes
 
+_INFLATING = ("center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice", "format_map", "to_bytes")
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Jinja's sandbox keeps code out. This one also keeps a single step from building something huge."""
+
+    intercepted_binops = frozenset({"*", "**", "%"})
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        return calculate(operator, left, right)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        return attr not in _INFLATING and super().is_safe_attribute(obj, attr, value)
+
+    def __init__(self) -> None:
+        super().__init__(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        self.filters = {name: each for name, each in self.filters.items() if name not in _INFLATING}
+        self.filters.update(text=escaping.markdown, cell=escaping.table_cell, size=size, format=_format)
+        del self.globals["lipsum"]
+
+
+def _format(pattern: str, *values: Any) -> str:
+    if re.search(r"%[^%a-z]*(\d{4}|\*)", pattern):
+        raise TemplateError("a width in `format` is too large")
+    return pattern % values
+
+
+@lru_cache(maxsize=8)
+def _compiled(source: str) -> Template:
+    return _Sandbox().from_string(source)
+
 
 def render_template(path: Path, report: Report) -> str:
-    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters.update(text=escaping.markdown, cell=escaping.table_cell, size=size)
     plain: dict[str, Any] = json.loads(json.dumps(report, default=vars))
     sections = {section["id"]: section for section in plain["sections"]}
     try:
-        template = environment.from_string(read_text(path))
-        return (
-            template.render(report=plain, sections=sections, tool_version=VERSION, notes=settings_notes(report)).strip()
-            + "\n"
-        )
+        with watched(limits.TEMPLATE_SECONDS):
+            names = {"report": plain, "sections": sections, "tool_version": VERSION, "notes": settings_notes(report)}
+            return _compiled(read_text(path)).render(names).strip() + "\n"
     except TemplateSyntaxError as error:
         raise RulecheckError(f"bad template: {error.message}", Place(str(path), error.lineno)) from None
-    except (TemplateError, ArithmeticError, TypeError, ValueError, LookupError, RecursionError) as error:
+    except (
+        TemplateError,
+        EvaluationError,
+        ArithmeticError,
+        TypeError,
+        ValueError,
+        LookupError,
+        RecursionError,
+    ) as error:
         raise RulecheckError(f"the template failed: {error}", Place(str(path))) from None

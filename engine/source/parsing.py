@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import sys
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulecheck.dsl import limits
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     import tree_sitter
 
 _CHUNK = 16384
+_WORST_BYTES_PER_BYTE = 300
 _DEEP_INDENT = re.compile(rb"\n([ \t]{%d,})" % (limits.INDENT_LEVELS // 2))
 
 
@@ -29,10 +32,23 @@ def require_parsable(source: bytes) -> None:
         raise UnparsableError(f"it is indented deeper than the limit of {limits.INDENT_LEVELS} levels")
 
 
+def _require_memory(source: bytes) -> None:
+    """tree-sitter crashes when an allocation fails, so under a cap on memory its worst case must fit."""
+    if sys.platform == "linux" and len(source) > _CHUNK:
+        import resource
+
+        caps = [resource.getrlimit(each)[0] for each in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+        if caps := [cap for cap in caps if cap != resource.RLIM_INFINITY]:
+            used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            if used + _WORST_BYTES_PER_BYTE * len(source) > min(caps):
+                raise UnparsableError(f"parsing it may need more than this process's {min(caps) >> 20:,} MiB of memory")
+
+
 def parse(source: bytes, language: str) -> tree_sitter.Tree:
     import tree_sitter
 
     require_parsable(source)
+    _require_memory(source)
     deadline = time.monotonic() + limits.PARSE_SECONDS
     late = False
 
