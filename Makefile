@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
+RUN_VENV ?= .venv-run
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test test-run lint docs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -16,7 +17,7 @@ demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --ignore tests/run
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
@@ -26,3 +27,12 @@ lint: $(VENV)/installed
 
 docs: $(VENV)/installed
 	$(BIN)/python scripts/generate_docs.py
+
+# The probes need PyTorch and Triton, which the tool itself does not. They get an environment of their own.
+$(RUN_VENV)/installed: tests/run/requirements.txt
+	$(PYTHON) -m venv $(RUN_VENV)
+	$(RUN_VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+test-run: $(VENV)/installed $(RUN_VENV)/installed
+	RULECHECK_TEST_PYTHON=$(abspath $(RUN_VENV))/bin/python $(BIN)/python -m pytest -q tests/run
