@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulecheck.dsl import loader
+from rulecheck.dsl.decoding import require_inside
 from rulecheck.dsl.documents import RULE_SUFFIXES
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Rule, RuleTest
@@ -203,7 +204,7 @@ def _copy_schema(name: str, pack_folder: Path, seen_from: Path, made: list[Path]
     """The copy travels with the pack, so editors find it on any machine, with no network."""
     source = schema_path(name)
     copy = pack_folder / _SCHEMAS / source.name
-    loader.require_inside(copy, pack_folder, Place(str(copy)))
+    require_inside(copy, pack_folder, Place(str(copy)))
     if not os.path.lexists(copy):
         _create(copy, source.read_text("utf-8"), made)
     return Path(os.path.relpath(copy, seen_from)).as_posix()
