@@ -102,9 +102,11 @@ def _provided(host: Host, function: Closure, name: str) -> list[Arguments]:
     provider = function.scope.names.get(name)
     if not isinstance(provider, Closure) or not (marks := _parametrizers(host, provider, provider.tree)):
         return []
-    listed = [each.value for each in getattr(marks[0], "keywords", ()) if each.arg == "params"]
+    words = host.dialect.provider
+    listed = [each.value for each in getattr(marks[0], "keywords", ()) if each.arg == words.get("keyword")]
     choices = host.items(host.evaluate(listed[0], provider.scope)) if listed else [None]
-    requests = [{"request": record(provider.scope, {"param": each})} for each in choices[:_MOST_SAMPLE_ROWS]]
+    parameter, attribute = words.get("parameter", ""), words.get("attribute", "")
+    requests = [{parameter: record(provider.scope, {attribute: each})} for each in choices[:_MOST_SAMPLE_ROWS]]
     return [{name: value} for request in requests if (value := host.result_of(provider, request)) is not None]
 
 

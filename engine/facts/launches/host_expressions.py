@@ -171,7 +171,7 @@ class HostExpressions:
             return self._member(owner, name) if owner.definition else self.lookup(name, owner.scope)
         if isinstance(owner, Closure) and isinstance(owner.tree, ast.FunctionDef):
             self.program_tests += owner.is_program
-            return _function_attribute(owner, owner.tree, name)
+            return _function_attribute(owner, owner.tree, self.dialect.program_attributes.get(name, name))
         if isinstance(owner, Opaque):
             dotted = f"{owner.label}.{name}"
             if owner.imported:
@@ -252,12 +252,11 @@ def takes_owner(method: Closure) -> bool:
 def _function_attribute(function: Closure, tree: ast.FunctionDef, name: str) -> Any:
     """What a launcher can ask of a function to tell it from another."""
     parameters = [parameter.arg for parameter, _ in parameters_of(tree)]
-    if name == "params":
-        return [record(function.scope, {"name": each}) for each in parameters]
     answers = {
-        "arg_names": parameters,
+        "parameter names": parameters,
+        "parameter records": [record(function.scope, {"name": each}) for each in parameters],
         "parameters": Table(dict.fromkeys(parameters)),
-        "fn": function,
+        "itself": function,
         "__name__": tree.name,
         "__module__": f"{function.module.file.target.name}.{function.module.file.name.removesuffix('.py')}",
     }

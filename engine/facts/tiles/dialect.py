@@ -74,6 +74,8 @@ class Dialect:
         self.measures: list[str] = host.get("measures", [])
         self.keeps_type: list[str] = host.get("keeps_type", [])
         self.parametrizers: list[str] = host.get("parametrizers", [])
+        self.program_attributes: dict[str, str] = host.get("program_attributes", {})
+        self.provider: dict[str, str] = host.get("provider", {})
         self.counterpart: str = host.get("counterpart", "")
         self.operations: dict[str, dict[str, Any]] = tables.get("operations", {})
         self.types = {

@@ -8,6 +8,8 @@ tables:
       - {file: wrapper.py, types: SIGNATURE, values: CONSTEXPR, grid: GRID}
     sites: [wrapper.py]
     tests: {tests: "test_{name}*.py"}
+    program_attributes: {arg_names: parameter names, params: parameter records, fn: itself}
+    provider: {keyword: params, parameter: request, attribute: param}
     counterpart: original.py
     libraries: [torch, triton, numpy, pytest, math, copy, functools, itertools, typing, os, sys, inspect, types, dataclasses]
     measures: [shape, size, numel, nelement]
