@@ -64,6 +64,15 @@ sections:
     metrics:
       variants: len(fixture_variants)
       non_parallel: len([v for v in fixture_variants if not is_parallel(v)])
+  - {id: execution, title: Execution, when: running}
+
+probes:
+  kernels:
+    script: probes/start.py
+    needs: [numpy, torch, triton]
+    install: "'rulecheck[run]'"
+    seconds: 120
+    env: {TRITON_INTERPRET: 1, OMP_NUM_THREADS: 1}
 
 metadata:
   profile: param.profile

@@ -15,9 +15,9 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from . import arithmetic
-from .datapath import DataPath, Stream, asks_type, unwrapped
-from .graph import Access, Loop, Value, cone
-from .sampling import EXTREME, LOOPED, POINTS, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
+from .datapath import DataPath, Stream, asks_type
+from .graph import Access, Loop, Value, cone, unwrapped
+from .sampling import EXTREME, LOOPED, POINTS, RUNNING, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
 
 if TYPE_CHECKING:
     from .program import Program
@@ -25,7 +25,12 @@ if TYPE_CHECKING:
 _MOST_PAIRINGS = 720
 # Constants such as log2(e) are written to different lengths.
 _TOLERANCE = 1e-5
-_PROBLEMS = {SCALAR: "one element", TILE: "two elements in a tile", LOOPED: "four elements over two tiles"}
+_PROBLEMS = {
+    SCALAR: "one element",
+    TILE: "two elements in a tile",
+    LOOPED: "four elements over two tiles",
+    RUNNING: "the third tile of a loop",
+}
 
 
 @fact_type
@@ -293,6 +298,9 @@ class Comparison:
                 elif tried.lined_up and (model != LOOPED or len(signatures) == 1):
                     outcome = tried
                     break
+            if agreed == LOOPED and outcome.agrees and self._recur_alike:
+                tried = self._outcome(pairing, RUNNING)
+                outcome = tried if tried.lined_up else outcome
             # Identities such as var = E[x²] - E[x]² hold only where a size is the true count of elements.
             may_need_count = outcome.witness and agreed is None and reduces and self._same_sizes(pairing)
             if may_need_count and self._outcome(pairing, TILE, counted=True).agrees:
@@ -303,6 +311,15 @@ class Comparison:
             if outcome.witness is None and agreed:
                 break
         return best[1], best[2]
+
+    @cached_property
+    def _recur_alike(self) -> bool:
+        """Whether both store running results, in loops that can be compared iteration by iteration."""
+        first, second = (
+            {tuple(loop in shape.tiled for loop in loops) for loops in shape.recurs.values()} for shape in self.shapes
+        )
+        before, after = ({each.name for each in path.reductions} for path in self.paths)
+        return any(first) and first == second and before == after and not self.obstacles
 
     def _same_sizes(self, pairing: Pairing) -> bool:
         return {pairing.symbols.get(name) for name in self.paths[1].symbols} == set(self.paths[0].symbols)

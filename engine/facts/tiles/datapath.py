@@ -11,9 +11,9 @@ from rulecheck.dsl.vocabulary import fact, fact_type
 
 from . import arithmetic
 from .dialect import ElementType
-from .graph import Access, Loop, Trace, Value, cone
-from .lanes import loads_along, own_axis
-from .terms import MOVING, Atom, Monomial, Term, lane
+from .graph import Access, Loop, Trace, Value, cancelled_side, cone, unwrapped
+from .lanes import direction, is_crossed, loads_along
+from .terms import MOVING, Atom, Monomial, Term
 
 _ROUNDING = ("add", "sub", "mul", "div", "exp", "exp2", "log", "log2", "sqrt", "tanh", "erf", "sin", "cos", "pow")
 
@@ -63,13 +63,6 @@ def _is_scaling(value: Value) -> bool:
 def asks_type(value: Value) -> bool:
     """Whether it is a yes-or-no question about an element type, which only a launch can answer."""
     return (value.function or "").startswith("is_") and value.operands[0].kind == "type"
-
-
-def unwrapped(value: Value) -> Value:
-    """Without casts and reshapes."""
-    while value.kind in ("view", "cast"):
-        value = value.operands[0]
-    return value
 
 
 @fact_type
@@ -166,7 +159,9 @@ class DataPath:
         for side, other in ((chosen, otherwise), (otherwise, chosen)):
             if other.kind == "parameter" or other in cone([side], lambda value: value.kind != "carried"):
                 return side
-        return None
+        fills = {cancelled_side(value) for value in self.trace.values if select in value.operands}
+        side, other = (chosen, otherwise) if self.inside(test) else (otherwise, chosen)
+        return side if fills == {other} else None
 
     def inside(self, test: Value) -> bool:
         """What a bound test gives for a position within the work."""
@@ -374,14 +369,23 @@ class DataPath:
         """Which ways its reductions run through memory: `along` adjacent elements; `across` rows that are shared
         out between programs; or `other`."""
         reductions = [value for value in self.reducing if value.kind == "reduce" and not value.doubt]
-        return self._ingredients(
-            [
-                (_direction(load, along), value)
-                for value in reductions
-                for axis in value.detail[1] or ()
-                for load, along, _ in loads_along(value.operands[0], axis)
-            ]
-        )
+        return self._directions([(value, value.operands[0], value.detail[1]) for value in reductions])
+
+    @fact
+    def scan_directions(self) -> list[Ingredient]:
+        """The same for its scans."""
+        scans = [op for op in self.trace.operations if op.scanned and op.result in self.values and not op.result.doubt]
+        return self._directions([(op.result, *op.scanned[0]) for op in scans])
+
+    def _directions(self, runs: list[tuple[Value, Value, tuple[int, ...] | None]]) -> list[Ingredient]:
+        loads = [(value, loads_along(operand, axis)) for value, operand, axes in runs for axis in axes or ()]
+        return self._ingredients([(direction(load, axis), value) for value, each in loads for load, axis, _ in each])
+
+    @fact
+    def crossed(self) -> list[Value]:
+        """Elementwise values in which a vector loaded for one axis of a tile is laid along another."""
+        pairs = [value for value in self.values if value.function and len(value.operands) == 2]
+        return [value for value in pairs if is_crossed(*value.operands) or is_crossed(*reversed(value.operands))]
 
     @cached_property
     def _combinations(self) -> list[tuple[str, Value]]:
@@ -445,16 +449,3 @@ class DataPath:
         return self._ingredients(
             [(str(v.dtype), v) for v in on_data if getattr(v.operands[0].dtype.known, "bits", 0) != 1]
         )
-
-
-def _direction(load: Value, axis: int) -> str:
-    descriptor = load.detail.descriptor
-    if descriptor is None:
-        return "along" if load.detail.offsets[0].term.split(lane(axis))[0] == 1 else "other"
-    own, strides = own_axis(load, axis), descriptor.stride_terms
-    if own is None or not strides:
-        return "other"
-    if strides[own.position : own.position + 1] == (1,):
-        return "along"
-    has_columns = strides[-1] == 1 and load.extent(-1) is not None
-    return "across" if has_columns and own.offset.uses("program_id") else "other"

@@ -82,7 +82,7 @@ class Value(Step):
     serial: int = 0
     exact: Term | None = None
     # For a value carried round a loop: what the body leaves in it.
-    update: Value | None = None
+    update: Annotated[Value | None, "For a value that a loop carries: what each iteration passes to the next."] = None
     # The value that it overwrites, where a variable is assigned again.
     replaces: Value | None = None
     declared_compile_time: bool = False
@@ -163,6 +163,23 @@ def cone(roots: Iterable[Value], enter: Callable[[Value], bool] = lambda _: True
             yield value
             if enter(value):
                 pending += [*([value.update] if value.update else []), *reversed(value.operands)]
+
+
+def unwrapped(value: Value) -> Value:
+    """Without casts and reshapes."""
+    while value.kind in ("view", "cast"):
+        value = value.operands[0]
+    return value
+
+
+def cancelled_side(difference: Value) -> Value | None:
+    """For `where(test, x, m) - m`: the side `m`, whose lanes come to zero."""
+    select = difference.operands[0] if difference.function == "sub" else None
+    if select is None or select.kind != "select":
+        return None
+    taken = difference.operands[1]
+    alike = (side for side in select.operands[1:] if side.extents == taken.extents and side.dtype == taken.dtype)
+    return next((side for side in alike if unwrapped(side) is unwrapped(taken)), None)
 
 
 def _is_nonnegative(value: Value, assumed: set[Value]) -> bool:
@@ -344,6 +361,8 @@ class Operation(Step):
     result: Annotated[Any, "What it returns: a Value, a Descriptor, a list of them, or none."] = None
     # The values whose axes it reduces or contracts, each with those axes.
     reduced: list[tuple[Value, tuple[int, ...] | None]] = field(default_factory=list)
+    # The same for the axes that a scan runs along.
+    scanned: list[tuple[Value, tuple[int, ...] | None]] = field(default_factory=list)
     combine: Annotated[str | None, "For a reduction: `add`, `max`, ..., or `custom`."] = None
 
     @fact

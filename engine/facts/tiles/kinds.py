@@ -294,8 +294,9 @@ def _scan(call: Call) -> Any:
     )
     results = []
     for operand in inputs or (call.value(0),):
+        call.operation.scanned.append((operand, _reduced_axes(call, operand) if call.optional("axis") else (-1,)))
         if call.constant("reverse"):
-            call.operation.reduced.append((operand, _reduced_axes(call, operand) if call.optional("axis") else (-1,)))
+            call.operation.reduced.append(call.operation.scanned[-1])
         name = f"{'reversed ' * bool(call.constant('reverse'))}running {call.operation.combine}"
         results.append(call.run.make("opaque", operand, extents=operand.extents, dtype=operand.dtype, detail=name))
     return tuple(results) if inputs else results[0]

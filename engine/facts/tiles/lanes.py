@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulecheck.dsl.values import UndecidedError
 
 from .graph import Axis, Value
-from .terms import Term
+from .terms import Term, lane
 
 
 class Edge(NamedTuple):
@@ -83,3 +83,32 @@ def distinct(found: list[Edge]) -> list[Edge]:
     for edge in found:
         kept.setdefault(edge.overhang, edge)
     return list(kept.values())
+
+
+def direction(load: Value, axis: int) -> str:
+    descriptor = load.detail.descriptor
+    if descriptor is None:
+        return "along" if load.detail.offsets[0].term.split(lane(axis))[0] == 1 else "other"
+    own, strides = own_axis(load, axis), descriptor.stride_terms
+    if own is None or not strides:
+        return "other"
+    if strides[own.position : own.position + 1] == (1,):
+        return "along"
+    has_columns = strides[-1] == 1 and load.extent(-1) is not None
+    return "across" if has_columns and own.offset.uses("program_id") else "other"
+
+
+def _places(value: Value, axis: int) -> set[tuple[Term | None, Term]]:
+    """The extent and offset of each tensor axis that an axis of the value runs along."""
+    found = (own_axis(load, along) for load, along, regrouped in loads_along(value, axis) if not regrouped)
+    return {(own.extent, own.offset) for own in found if own}
+
+
+def is_crossed(vector: Value, tile: Value) -> bool:
+    """Whether the vector was loaded for one axis of the tile, and is laid along another."""
+    axes = [axis for axis in range(-len(tile.extents or ()), 0) if tile.extent(axis)]
+    shared = [axis for axis in axes if vector.extent(axis)]
+    if len(shared) != 1 or len(axes) < 2 or vector.doubt or tile.doubt:
+        return False
+    own, met = _places(vector, shared[0]), _places(tile, shared[0])
+    return bool(own and met) and own.isdisjoint(met) and any(own <= _places(tile, axis) for axis in axes)

@@ -15,7 +15,7 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from . import arithmetic
-from .graph import Axis, Operation, Trace, Value, cone
+from .graph import Axis, Operation, Trace, Value, cancelled_side, cone
 from .lanes import Edge, distinct, edges, loads_along, own_axis, sources_of
 from .terms import MOVING, Atom, Term, lane
 
@@ -144,12 +144,23 @@ class PastEdge:
                 return _inherit(content if keeps else DATA, sources, value)
             case "dot":
                 return _inherit(0 if any(each.content == 0 for each in sources) else DATA, sources, value)
+            case "elementwise" if self._cancels(value, axis):
+                return Held(0, selected_by=value.operands[0])
             case "elementwise":
                 moving = [operand.extent(axis) is not None for operand in value.operands]
                 return _inherit(_fold(value.detail, [each.content for each in sources], moving), sources, value)
             case "opaque" if "running" not in value.detail and all(each.content == 0 for each in sources) and sources:
                 return sources[0]
         return _inherit(DATA, sources, value)
+
+    def _cancels(self, value: Value, axis: int) -> bool:
+        """Whether a select fills the lanes with the very value that is then subtracted, such as a mean."""
+        side = cancelled_side(value)
+        if side is None:
+            return False
+        test, chosen, otherwise = value.operands[0].operands
+        passes = self.held(test, axis).content
+        return not isinstance(passes, str) and side is (chosen if passes else otherwise)
 
     def _is_elsewhere(self, value: Value, axis: int) -> bool:
         """Whether, along the axis, it is made only of other tiles than the one that overhangs."""

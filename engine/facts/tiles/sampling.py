@@ -37,9 +37,13 @@ class Model(NamedTuple):
 
     elements: int
     looped: bool = False
+    # The iteration at which to take a store that depends on earlier iterations of its loop.
+    iteration: int = 0
 
 
 SCALAR, TILE, LOOPED = Model(1), Model(2), Model(4, looped=True)
+# Only the third iteration tells a running total from the previous tile's.
+RUNNING = Model(4, looped=True, iteration=2)
 
 
 class Inputs(NamedTuple):
@@ -78,7 +82,9 @@ class Sampler:
     def stored(self, access: Access) -> Row:
         """None at the points where a compile-time flag turns the store off."""
         assert access.value is not None
-        row = self.row(access.value, (), ())
+        # Earlier iterations count as having read their data, even if their results are lost.
+        for number in range(self.model.iteration + 1):
+            row = self.row(access.value, (), tuple((loop, number) for loop in self.shape.recurs[access]))
         for flag in self.path.flags_of(access):
             row = [value if on else None for value, on in zip(row, self.row(flag, (), ()), strict=True)]
         return row
@@ -228,6 +234,7 @@ class LoopShape:
         self.tiled = {loop for loop in path.loops if self._is_tiled(loop)}
         self.reductions = path.reducing
         self.looped = {value for value in self.reductions if self._runs_with_a_loop(value)}
+        self.recurs = {store: self._recurrences(store) for store in path.stores}
         self.stored = {
             value for a in path.stores if a.value for value in cone([a.value], lambda v: v.kind in ("view", "cast"))
         }
@@ -235,6 +242,11 @@ class LoopShape:
     @staticmethod
     def _loops_in(load: Value) -> set[Loop]:
         return {value.detail for value in cone(load.detail.address) if value.kind in ("counter", "carried")}
+
+    def _recurrences(self, store: Access) -> list[Loop]:
+        """The loops round the store whose earlier iterations reach what it writes."""
+        origins = store.value.origins if store.value else []
+        return [loop for loop in store.at.loops if any(v.detail is loop and v in origins for v in self.path.carried)]
 
     def _is_tiled(self, loop: Loop) -> bool:
         moving = cone(load for load, loops in self.moves_with.items() if loop in loops)

@@ -82,3 +82,11 @@ tests:
                   row_desc = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [1, BN])
                   row_desc.scatter(tl.zeros([BM, BN], tl.float32), rows, 0)  # expect: fail
     says: overwrites row 0
+  - name: a tail filled with what is then subtracted
+    sample: row_sum
+    edit: [["x * x", "tl.where(col + tl.arange(0, BN)[None, :] < N, x, total[:, None]) - total[:, None]"]]
+    status: PASS
+  - name: the same, with the sides of the select exchanged
+    sample: row_sum
+    edit: [["x * x", "tl.where(col + tl.arange(0, BN)[None, :] < N, total[:, None], x) - total[:, None]"]]
+    status: FAIL

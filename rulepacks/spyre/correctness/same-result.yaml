@@ -64,6 +64,18 @@ checks:
     at: item.node
     evidence: This reduces across rows; the original reduces along each row (original.py:{first(before.directions).node.node.line}).
     fix: Reduce over the tile's last axis.
+  - id: scan-axis
+    each: item in after.scan_directions if item.name == "across"
+    where: before.scan_directions and all(other.name == "along" for other in before.scan_directions)
+    at: item.node
+    evidence: This scans across rows; the original scans along each row (original.py:{first(before.scan_directions).node.node.line}).
+    fix: Scan over the tile's last axis.
+  - id: broadcast-axis
+    each: value in after.crossed
+    where: not before.crossed
+    at: value
+    evidence: "`{brief(value.node, 60)}` lays a vector along one axis of the tile, though it was loaded for the other."
+    fix: Broadcast it the other way, as with `[None, :]` for `[:, None]`.
   - id: index-limit
     each: item in lacking(after.index_tests, before.index_tests)
     let:
@@ -259,3 +271,50 @@ tests:
       - ["out_desc.store([band * BM],", "slot = tl.load(x_ptr + band)\n        if True:\n            out_desc.store([slot],"]
     status: WARN
     says: no such test guards
+  - name: a scan along each row
+    sample: row_sum
+    edit: [&scan [original.py, "x * x", "tl.cumsum(x, 0)"], ["x * x", "tl.cumsum(x, 1)"]]
+    status: PASS
+  - name: a scan across rows
+    sample: row_sum
+    edit: [*scan, ["x * x", "tl.cumsum(x, 0)"]]
+    status: FAIL
+    says: scans across rows
+  - name: a running total
+    sample: row_sum
+    edit:
+      - &running
+        - original.py
+        - "    x = tl.load(x_ptr + row * N + cols, mask=cols < N, other=0.0).to(tl.float32)\n    tl.store(out_ptr + row, tl.sum(x * x, axis=0))"
+        - |2-
+              total = 0.0
+              for col in range(0, N, BN):
+                  x = tl.load(x_ptr + row * N + col + cols, mask=col + cols < N, other=0.0).to(tl.float32)
+                  tl.store(out_ptr + col, total)
+                  total += tl.sum(x * x, axis=0)
+      - &moved ["        out_desc.store([band * BM], total)\n", ""]
+      - ["total +=", "out_desc.store([col], total)\n            total +="]
+    status: PASS
+  - name: a running total that keeps only the last tile
+    sample: row_sum
+    edit: [*running, *moved, ["total +=", "out_desc.store([col], total)\n            total ="]]
+    status: FAIL
+    says: the third tile
+  - name: a scale for each row
+    sample: row_sum
+    edit:
+      - &scaled [original.py, "x * x", "x * tl.load(out_ptr + row)"]
+      - ["x * x", "x * out_desc.load([band * BM])[:, None]"]
+    status: PASS
+  - name: a scale for each row, laid along the columns
+    sample: row_sum
+    edit: [*scaled, ["x * x", "x * out_desc.load([band * BM])[None, :]"]]
+    status: FAIL
+    says: loaded for the other
+  - name: a tail filled with what is then subtracted
+    sample: row_sum
+    edit:
+      - [original.py, "x * x", "tl.where(cols < N, x - tl.load(out_ptr + row), 0.0)"]
+      - ["total +=", "mean = out_desc.load([band * BM])[:, None]\n            total +="]
+      - ["x * x", "tl.where(col + tl.arange(0, BN)[None, :] < N, x, mean) - mean"]
+    status: PASS

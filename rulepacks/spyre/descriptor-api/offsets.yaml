@@ -13,7 +13,18 @@ let:
     all(launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0 for launch in kernel.launches)
   unaligned: rest != 0 and not divides
   unscaled: counts_tiles and (axis.sweep() == none or axis.sweep().missed != none)
+  loop: sharing_loop(axis)
+  steps_by_programs: >-
+    loop.step.kind == "program_count" and loop.start.uses("program_id") and loop.start.remainder(axis.block) == 0
+    and rest == loop.counter * loop.step
 checks:
+  - id: unscaled-step
+    where: unaligned and not unscaled and steps_by_programs
+    at: loop
+    evidence: >-
+      This loop starts at a multiple of `{axis.block}`, but steps by the number of programs alone, so the tiles of
+      `{axis.access.descriptor}` overlap.
+    fix: Multiply the step by `{axis.block}`.
   - id: unscaled-counter
     where: unaligned and unscaled
     evidence: >-
@@ -22,7 +33,7 @@ checks:
     fix: Multiply it by `{axis.block}`.
   - id: not-a-multiple
     severity: warn
-    where: unaligned and not unscaled
+    where: unaligned and not unscaled and not steps_by_programs
     evidence: >-
       The offset on axis {axis.position} of `{axis.access.descriptor}` is not built as a multiple of `{axis.block}`:
       it includes `{brief(rest)}`.
@@ -34,6 +45,14 @@ tests:
     sample: row_sum
     edit: [['[band * BM, col]).to(tl.float32)', '[band, col]).to(tl.float32)  # expect: fail']]
     says: 'Multiply it by `BM`'
+  - name: a strided loop whose step is not scaled
+    source: |
+      @triton.jit
+      def k(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          for at in range(tl.program_id(0) * B, N, tl.num_programs(0)):  # expect: fail
+              x.store([at], x.load([at]) * 2)
+    says: Multiply the step
   - name: a shifted offset
     sample: row_sum
     edit: [['[band * BM, col]).to(tl.float32)', '[band * BM, col + 1]).to(tl.float32)  # expect: warn']]

@@ -58,6 +58,22 @@ checks:
       `tl.num_programs`. It is right for one number of cores only.
     fix: Compute the share from `tl.num_programs`.
 
+  - id: literal-owner
+    each: >-
+      kernel in kernels for guard in unique([guard for access in kernel.accesses for guard in access.guards
+                                             if guard.term.uses("program_id") and not guard.term.uses("program_count")])
+    let:
+      turn: first(part for part in guard.term.parts("mod") if part.operands[0].uses("counter") and part.operands[1].value > 1)
+    where: turn != none and not turn.uses("program_id")
+    downgrade: >-
+      is_fixture and all(launch.number(launch.programs) == turn.operands[1].value for launch in parallel_launches(kernel))
+      and untriggered
+    at: guard
+    evidence: >-
+      `{guard.node}` deals the work out to {turn.operands[1]} programs, whatever `tl.num_programs` is. It is right for one
+      number of cores only.
+    fix: Take the remainder by `tl.num_programs`.
+
   - id: unclamped-share
     sites: unclamped-shares
     downgrade: overrun_excuse(kernel, overrun.axis)
@@ -136,6 +152,24 @@ tests:
       - ["tl.num_programs(0)", "32"]
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands)):  # expect: fail"]
     says: one number of cores
+  - name: tiles dealt out by a literal
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          for b in range(tl.cdiv(N, B)):
+              if b % 32 == tl.program_id(0):  # expect: fail
+                  x.store([b * B], x.load([b * B]) * 2)
+    says: to 32 programs
+  - name: tiles dealt out by the number of programs
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          for b in range(tl.cdiv(N, B)):
+              if b % tl.num_programs(0) == tl.program_id(0):
+                  x.store([b * B], x.load([b * B]) * 2)
+    status: PASS
   - name: an unclamped share
     sample: row_sum
     edit: [["range(start, tl.minimum(start + share, bands)):", "range(start, start + share):  # expect: fail"]]
