@@ -23,7 +23,7 @@ class Site(NamedTuple):
 
 
 def describe(rule: Rule) -> dict[str, object]:
-    return {"id": rule.id, "title": rule.title, "section": rule.section, "data": rule.data}
+    return {"id": rule.id, "title": rule.title, "section": rule.section, "data": rule.data, "row": rule.row}
 
 
 def rule_scope(rule: Rule) -> Scope:

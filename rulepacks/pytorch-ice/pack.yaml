@@ -17,6 +17,7 @@ parameters:
 
 targets:
   noun: backend
+  sourceless: param.device if running else none
   names:
     openreg: {aliases: [open registration], distributions: [torch_openreg], repository: "https://github.com/pytorch/pytorch",
       folder: test/cpp_extensions/open_registration_extension/torch_openreg}
@@ -51,6 +52,10 @@ roles:
 
 include: [shared]
 
+probes:
+  readiness: {script: probes/readiness.py, needs: [torch], seconds: 180, fresh_for_each_target: true,
+    env: {HF_HUB_OFFLINE: 1, TORCHINDUCTOR_COMPILE_THREADS: 1}}
+
 sections:
   - {id: 1, level: 1, title: Device registration, folder: 01-device-registration, when: is_scored}
   - {id: 2, level: 1, title: Accelerator hooks, folder: 02-accelerator-hooks, when: is_scored}
@@ -79,6 +84,7 @@ scoring:
   before:
     other_path: off_path(row)
     newer_api: too_new(row)
+    probe: probed(row, this.id)
 
 metadata:
   backend: backend
@@ -89,12 +95,14 @@ metadata:
   dispatch_key: dispatch_key
   backend_version: backend_version
   path_title: tables.path_titles[path]
+  has_source: target.has_source
   commit: commit
   signals: signals
   headline: f"{backend} · {tables.path_titles[path]} · PyTorch {pytorch_version}"
   estimate: estimate
   notices: >-
-    present([f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
+    present([f"No probe ran: {load_failure}." if running and load_failure else none,
+             f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
              if absent_submodules else none,
              f"PyTorch {pytorch_version} is not among the releases that this pack knows, which end at {last(tables.releases)}."
              if not is_release(pytorch_version) else none])

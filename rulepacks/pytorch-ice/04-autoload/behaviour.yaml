@@ -25,3 +25,24 @@ tests:
         def test_guide(device):
             check_autoload()
     points: {"*": 0}
+  - name: a probe that cannot be tried leaves the test's point
+    sample: bare
+    verified: false
+    files:
+      tests/test_toy.py: |
+        def test_1(device):
+            check_autoload()
+    probes: {load: {value: {}}, observe: {value: {seen: [], unavailable: the backend is not installed}}}
+    points: {"*": 1}
+  - name: so does a device that cannot be made
+    sample: bare
+    verified: false
+    files: {tests/test_toy.py: "def test_1(device): check_autoload()"}
+    probes: {load: {status: crashed, message: the process crashed with SIGSEGV}}
+    points: {"*": 1}
+  - name: a failed probe outranks a test
+    sample: bare
+    verified: true
+    files: {tests/test_toy.py: "def test_1(device): check_autoload()"}
+    probes: {load: {value: {}}, observe: {value: {seen: [{what: what the device takes, got: an import, wanted: nothing}]}}}
+    points: {"*": 0}

@@ -200,3 +200,13 @@ tests:
       csrc/ops.cpp: |
         TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("topk", best); }
     points: {8.2.sorting: 1, "*": 0}
+  - name: probes outrank the source; a wrong value, a crash or a fallback costs a point
+    sample: bare
+    verified: true
+    probes:
+      "*": {value: {seen: [{what: the result, difference: 1.0e-6, precision: float32}]}}
+      op.sin: {value: {seen: [{what: the result, difference: 0.01, precision: float32}]}}
+      op.topk: {value: {seen: [{fallback: "aten::topk"}]}}
+      op.conv3d: {status: crashed, message: the process crashed with SIGSEGV}
+      op.scaled_dot_product_attention: {value: {seen: [], error: NotImplementedError}}
+    points: {8.2.elementwise-unary: 1, 8.2.sorting: 1, 8.2.convolution: 1, 8.2.attention: 0, "*": 2}

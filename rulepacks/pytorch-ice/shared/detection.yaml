@@ -66,12 +66,14 @@ define:
   depends_on_pytorch: >-
     len(torch_requirements) > 0 or any(file.search(r"^\s*(?:import|from)\s+torch\b") for file in source.containing("torch", "python"))
     or any("torch" in file.relative.lower() for file in binaries)
-  path: param.path or detected_path
+  # With no source, the device's name tells whether PyTorch owns its key.
+  key_of_device: first(key for key in tables.upstream.devices if not target.has_source and key.lower() == param.device)
+  path: param.path or (detected_path if target.has_source else "in-tree-key" if key_of_device else "pu1")
   is_scored: path != "private"
 
   dispatch_key: >-
     "PrivateUse1" if path in ["pu1", "hybrid"]
-    else fork_entry.text or key_in(in_tree_guard.args[0]) or key_in(in_tree_block.args[1])
+    else key_of_device or fork_entry.text or key_in(in_tree_guard.args[0]) or key_in(in_tree_block.args[1])
          or first(key_in(call.args[0]) for call in guard_registrations) or "PrivateUse1"
   backend: >-
     param.device or first(named_by(call) for call in renames + python_setups if is_text(named_by(call)))
@@ -94,4 +96,6 @@ define:
 
   # Time follows the amount of source. Test files are only scanned, and count for less.
   estimated_seconds: 0.4 + (source.bytes + tests.bytes / 4) / 6000000 if is_scored else 0.5
-  estimate: f"{round(estimated_seconds / 2, 1)} to {round(estimated_seconds * 2, 1)} s"
+  # Probes take far longer than reading, and most of that is compilation.
+  estimate: >-
+    "10 s to 5 min" if running else f"{round(estimated_seconds / 2, 1)} to {round(estimated_seconds * 2, 1)} s"

@@ -47,5 +47,6 @@ define:
      "converter": {"call": converter.callee, "source": converter.place} if converter else none,
      "documents": len(research_documents),
      "topics": [{"title": topic.title, "question": topic.question, "statements": statements_on(topic), "names": names_on(topic),
-                 "answers": [answer for answer in answers if answer.section in topic.sections]}
+                 "answers": [answer for answer in answers if answer.section in topic.sections],
+                 "probes": probe_notes(topic.sections)}
                 for topic in tables.topics]}

@@ -40,9 +40,11 @@ define:
     pinned_versions + configured_versions
     + [candidate(line.text, "the version of this PyTorch tree", line) for line in target.file("version.txt").search(r"^(\d\S+)")
        if is_pytorch_tree]
-  pytorch_version: param.pytorch_version or first(pytorch_versions).version or last(tables.releases)
+  sourceless_version: none if target.has_source else running_version
+  pytorch_version: param.pytorch_version or sourceless_version or first(pytorch_versions).version or last(tables.releases)
   pytorch_version_source: >-
     "given" if param.pytorch_version
+    else "the one that ran the probes" if sourceless_version
     else f"{first(pytorch_versions).kind} at {first(pytorch_versions).place}" if pytorch_versions
     else "the newest that this pack knows; the backend names none"
   is_release(text): text.matches(r"^v?\d+\.\d+") and any(version(each) == version(text)[:2] for each in tables.releases)

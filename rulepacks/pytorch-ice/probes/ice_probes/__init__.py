@@ -1,0 +1,1 @@
+"""The readiness probes, by subject. Each takes the device and yields observations."""
