@@ -68,10 +68,10 @@ def plans(facts: Facts) -> Iterator[Problem]:
         recipes.append(Recipe(True, "positive", 2.5, True))
     if not kernel["shares_work"]:
         recipes.append(Recipe(True, "mixed", 2.5, False, _MANY_TILES))
-    launches = {}
-    for launch in kernel["launches"]:
+    launches: dict[str, Facts] = {}
+    for launch in sorted(kernel["launches"], key=lambda launch: not launch["parallel"]):
         telling = {n: v for n, v in launch["values"].items() if facts["is_fixture"] or n in kernel["compile_time"]}
-        launches[repr((telling, launch["types"]))] = launch
+        launches.setdefault(repr((telling, launch["types"])), launch)
     first, *others = list(launches.values())[:_MOST_LAUNCHES]
     yield from (Problem(first, recipe, seed) for seed, recipe in enumerate(recipes))
     yield from (Problem(launch, recipes[1], 1) for launch in others)
