@@ -27,7 +27,6 @@ CALLS = {
     "empty_like": "empty | empty_strided",
     "clone": "empty_like copy_",
     "contiguous": "clone",
-    "zero_": "fill_",
     "zeros": "empty zero_",
     "zeros_like": "empty_like zero_",
     "ones": "empty fill_",

@@ -70,7 +70,7 @@ probes:
   kernels:
     script: probes/start.py
     needs: [numpy, torch, triton]
-    install: "'rulecheck[run]'"
+    install: numpy torch triton
     seconds: 120
     env: {TRITON_INTERPRET: 1, OMP_NUM_THREADS: 1}
 

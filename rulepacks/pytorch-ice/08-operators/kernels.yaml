@@ -72,7 +72,7 @@ tests:
       codegen/kernels.yaml: |
         backend: PrivateUse1
         supported: [empty.memory_format, _copy_from, _copy_from_and_resize, _local_scalar_dense, fill_.Scalar,
-          normal_, uniform_, bernoulli_.float, arange.start_out, linspace.out, abs.out, neg.out, exp.out, log.out,
+          zero_, normal_, uniform_, bernoulli_.float, arange.start_out, linspace.out, abs.out, neg.out, exp.out, log.out,
           sqrt.out, sin.out, cos.out, tanh.out, sigmoid.out, relu, gelu.out, silu.out, add.out, sub.out, mul.out,
           div.out, remainder.Tensor_out, pow.Tensor_Tensor_out, maximum.out, minimum.out, sum.IntList_out, mean.out,
           max, min, argmax.out, argmin.out, any.out, all.out, prod.int_out, mm.out, bmm.out, addmm.out,

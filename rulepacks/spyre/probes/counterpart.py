@@ -129,7 +129,9 @@ class Counterpart:
 
     def _block(self, name: str, launched: int | None, problem: Problem) -> int:
         if name in self.theirs["addressing"]:
-            return launched or _DEFAULT_BLOCK
+            # Sizes follow the conversion's blocks, so a much smaller one here would take very many steps.
+            ours = (evaluate(block, problem.values) or 1 for view in self.ours["views"] for block in view["block"])
+            return launched or problem.values.get(name) or next_power_of_2(max(ours, default=_DEFAULT_BLOCK))
         # Nothing steps by this block, so it has to span its axis.
         if launched and name in self.launch["follow_sizes"]:
             return launched
