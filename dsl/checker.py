@@ -20,7 +20,8 @@ class QueryChecker(Protocol):
         """Check a query given to `.find(...)` on a value of the type `owner`."""
 
 
-def check_pack(pack: Pack, queries: QueryChecker) -> None:
+def check_pack(pack: Pack, queries: QueryChecker) -> list[str]:
+    """Returns the modules that provide the functions and global names that the pack uses."""
     checker = ExpressionChecker(pack, queries.check_inline)
     try:
         for name in pack.definitions:
@@ -59,6 +60,7 @@ def check_pack(pack: Pack, queries: QueryChecker) -> None:
             checker.uses[checker.owner] = checker.uses.get(first, set())
     checker.finish()
     _reject_cycles(pack, checker.uses)
+    return sorted(checker.providers)
 
 
 def _check_rule(rule: Rule, scope: Types, checker: ExpressionChecker, queries: QueryChecker) -> None:

@@ -44,19 +44,19 @@ def locate(name: str, relative_to: Path = Path(), place: Place | None = None) ->
     raise RulecheckError(f"no pack `{name}`: it is neither built in nor a folder.{suggestion(name, builtin)}", place)
 
 
-def load(folder: Path, verify: Callable[[Pack], None], code_stamp: str) -> Pack:
-    """`verify` runs the static checks. Only a pack that passed them is cached."""
+def load(folder: Path, verify: Callable[[Pack], list[str]], use: Callable[[list[str]], None], code_stamp: str) -> Pack:
+    """`verify` runs the static checks. It names the providers that the pack needs, and those are
+    given to `use` when the checks are skipped. Only a pack that passed them is cached."""
     reader = _Reader(folder, code_stamp)
     builder = PackBuilder(reader.syntax)
     folders = reader.lineage(folder, [])
     for each in folders:
         reader.add_pack(each, builder)
     pack = builder.finish(tuple(folders))
-    if reader.changed:
-        verify(pack)
-        cache.remember(folder, reader.key, {**reader.kept, "files": reader.stamps})
-    elif reader.stamps != reader.recalled["files"]:
-        verify(pack)
+    if reader.stamps == reader.recalled["files"]:
+        use(reader.recalled["providers"])
+    else:
+        cache.remember(folder, reader.key, {**reader.kept, "files": reader.stamps, "providers": verify(pack)})
     return pack
 
 
@@ -69,7 +69,6 @@ class _Reader:
         self.kept: dict[str, dict[str, Any]] = {"documents": {}, "syntax": {}}
         self.stamps: list[str] = []
         self.manifests: dict[Path, Mapping] = {}
-        self.changed = False
 
     def syntax(self, kind: str, text: str, place: Place) -> Syntax:
         key = f"{kind} {text}"
@@ -92,7 +91,6 @@ class _Reader:
             return thawed
         from .schema import validate
 
-        self.changed = True
         document: Mapping = parse_document(decode(raw, path), str(path))
         if schema == "rule":
             _fold_case(document)

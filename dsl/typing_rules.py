@@ -43,6 +43,7 @@ class ExpressionChecker:
         self.pack = pack
         self.check_query = check_query
         self.uses: dict[str, set[str]] = {}
+        self.providers: set[str] = set()
         self.owner = ""
         self.place = Place("")
         self.results: Types = {}
@@ -154,6 +155,8 @@ class ExpressionChecker:
 
     def global_type(self, name: str, scope: Types) -> Type:
         defined = self.pack.definitions.get(name)
+        if not defined and name in GLOBALS:
+            self.providers.add(GLOBALS[name].run.__module__)
         if defined and defined.parameters is None:
             return self.definition(name)
         if not defined and name in ("param", "tables"):
@@ -228,6 +231,7 @@ class ExpressionChecker:
         if entry is None or entry.run is None:
             functions = [key for key, each in self.pack.definitions.items() if each.parameters is not None]
             raise self.fail(f"unknown function `{name}`.{suggestion(name, [*FUNCTIONS, *functions])}")
+        self.providers.add(entry.run.__module__)
         self.check_arguments(name, inspect.signature(entry.run), len(positional) + entry.needs_context, named)
         if name == "rule" and (other := _literal(positional)) is not None:
             if other not in self.pack.rules:

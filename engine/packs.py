@@ -16,21 +16,23 @@ from . import facts
 def load_pack(name: str | os.PathLike[str]) -> Pack:
     """A built-in pack by name, or any pack by path. Raises RulecheckError, with file and line, for a broken one."""
     folder = loader.locate(name if isinstance(name, str) else os.path.join(".", name))
-    return loader.load(folder, _verify, _code_stamp())
+    return loader.load(folder, _verify, facts.load, _code_stamp())
 
 
-def _verify(pack: Pack) -> None:
+def _verify(pack: Pack) -> list[str]:
     from rulecheck.dsl.checker import check_pack
 
+    from .facts.tiles.tables import check_tables
     from .source.queries import QueryChecks
 
+    facts.load_all()
     named = [spec["script"] for spec in pack.settings.get("probes", {}).values()]
     named += [file.template for file in pack.report_files] + [pack.settings.get("report", {}).get("markdown")]
     for name in filter(None, named):
         if not pack.own_file(name).is_file():
             raise RulecheckError(f"the pack in {pack.folder} names the file {name}, which it does not have")
-    facts.check_tables(pack)
-    check_pack(pack, QueryChecks())
+    check_tables(pack)
+    return check_pack(pack, QueryChecks())
 
 
 @cache

@@ -50,7 +50,7 @@ def with_waiver(finding: Finding, rule: str, target: Target) -> Finding:
     if not file or not waivers:
         return finding
     start = file.offset(finding.line, len(file.line_text(finding.line)[: finding.column - 1].encode()))
-    lines = (file.grammar.node_class if file.grammar else Span)(file, start, start + 1).statement_lines()
+    lines = (file.grammar.support.node_class if file.grammar else Span)(file, start, start + 1).statement_lines()
     for waiver in waivers:
         if waiver.span.line in lines:
             waiver.used.add(rule)

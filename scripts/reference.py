@@ -10,7 +10,10 @@ from typing import Any
 from rulecheck.dsl.schema import load_schema
 from rulecheck.dsl.values import show
 from rulecheck.dsl.vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, Entry, own_members
+from rulecheck.facts import load_all
 from rulecheck.facts.tiles.kinds import KINDS
+
+load_all()
 
 Schema = dict[str, Any]
 

@@ -204,7 +204,7 @@ def _unparsed(test: RuleTest, rule: Rule, review: Review, folder: str) -> Iterat
     for file in map(review.target.open, files_of(review.pack, test)):
         with suppress(UndecidedError):
             file.require_valid()
-            is_lenient = file.grammar and not file.grammar.syntax_error
+            is_lenient = file.grammar and not file.grammar.support.syntax_error
             if is_lenient and file.language in queried and file.tree.root_node.has_error:
                 file.give_up(f"the {file.language} grammar finds a syntax error")
     for path, (_, cause) in review.target.problems.items():

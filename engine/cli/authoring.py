@@ -22,10 +22,9 @@ from .arguments import (
     PacksOption,
     SelectOption,
     SetOption,
-    apply_options,
-    configuration_from,
-    require_jobs,
+    own_flags,
 )
+from .overlay import apply_options, configuration_from, require_jobs
 from .terminal import notice, show_error, wants_colour
 
 if TYPE_CHECKING:
@@ -102,7 +101,7 @@ def facts(
     path, line = split_place(place)
     jobs = plan.choose_jobs([pack] if pack else [], configuration_from(config, no_config))
     job = jobs[0] if pack else job_for(path, jobs)
-    apply_options([job], context, [], set_, assume)
+    apply_options([job], own_flags(context), [], set_, assume)
     _print(show_facts(job, path, line, _painter()))
 
 
@@ -120,7 +119,7 @@ def explain(
     from ..authoring.explaining import describe_rule, explain_targets, find_rule
 
     jobs = _jobs(pack, config, no_config)
-    name, *targets = apply_options(jobs, context, words, set_, assume) or [""]
+    name, *targets = apply_options(jobs, own_flags(context), words, set_, assume) or [""]
     job, rule = find_rule(name, jobs)
     job.settings.offline = offline
     errors = plan.assign_targets([job], targets) if targets else []
@@ -146,7 +145,7 @@ def rules(
     from ..authoring.listing import list_rules
 
     jobs = _jobs(pack, config, no_config)
-    if extra := apply_options(jobs, context, context.args, set_, assume, select, ignore):
+    if extra := apply_options(jobs, own_flags(context), context.args, set_, assume, select, ignore):
         raise RulecheckError(
             f"unexpected `{extra[0]}`: name a pack with --pack, or see a rule with `rulecheck explain`"
         )

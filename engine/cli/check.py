@@ -1,23 +1,14 @@
-"""`rulecheck check`."""
+"""The options of `rulecheck check`."""
 
 from __future__ import annotations
 
-import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rulecheck.dsl.errors import RulecheckError
-from rulecheck.dsl.loader import builtin_packs
-from rulecheck.dsl.standard import plural
-
-from .. import baseline as baselines
-from .. import plan
-from ..answers import read_answers
-from ..render import FORMATS, render, require_format
-from ..report import Report, exit_status
-from ..run import review_all, sourceless_target
+from ..render import FORMATS
 from .arguments import (
     AssumeOption,
     ConfigOption,
@@ -26,11 +17,9 @@ from .arguments import (
     PacksOption,
     SelectOption,
     SetOption,
-    apply_options,
-    configuration_from,
-    require_jobs,
+    own_flags,
 )
-from .terminal import ask, emit, notice, show_activity, show_error, wants_colour, with_progress
+from .request import Request, execute
 
 
 def check(
@@ -67,79 +56,6 @@ def check(
     no_config: NoConfigOption = False,
 ) -> None:
     """Review targets. This is the default command. Without --pack, the project's configuration says what to run."""
-    require_format(format)
-    configuration = configuration_from(config, no_config)
-    configured = configuration.document if configuration else {}
-    fail_on = (fail_on or configured.get("fail_on") or "fail").lower()
-    if fail_on not in ("fail", "warn"):
-        raise RulecheckError(f"--fail-on takes fail or warn, not `{fail_on}`")
-    jobs = plan.choose_jobs(pack or [], configuration)
-    if changed and not jobs:
-        jobs = [job for job in plan.choose_jobs(list(builtin_packs()), configuration) if job.pack.layouts]
-    names = apply_options(require_jobs(jobs), context, targets, set_, assume, select, ignore)
-    _set_scoring(jobs, answers, min_score)
-    for job in jobs:
-        job.settings.offline = offline
-    if run:
-        _start_probing(context, jobs, python, probe_seconds)
-    elif python:
-        raise RulecheckError("--python has no effect without --run")
-    for job in jobs if not names and not changed else ():
-        if job.paths is None and (location := sourceless_target(job.pack, job.settings)):
-            job.paths, job.locations = [], {location: None}
-    if not names and not changed and any(job.paths is None for job in jobs):
-        noun = jobs[0].pack.noun
-        names = [ask(f"Which {noun}?", f"name a {noun}: rulecheck --pack {' '.join(pack or ())} TARGET")]
-    errors = plan.assign_changed(jobs, names, configuration) if changed else plan.assign_targets(jobs, names)
-
-    reports = _review(jobs, errors, processes)
-    if compare:
-        from ..changes import with_changes
-
-        reports = with_changes(reports, compare)
-    if write_baseline:
-        notice(f"Recorded {plural(baselines.write_baseline(write_baseline, reports), 'finding')} in {write_baseline}")
-    if configuration and "baseline" in configured:
-        baseline = baseline or Path(configuration.resolve(configured["baseline"]))
-    if known := write_baseline or baseline:
-        reports = baselines.with_baseline(reports, known)
-    reports = [baselines.with_exit_status(report, fail_on_warn=fail_on == "warn") for report in reports]
-
-    packs = [job.pack for job in jobs]
-    if reports or (changed and format != "text"):
-        emit(render(reports, format, packs=packs, colour=not output and wants_colour(sys.stdout)), output)
-    if not no_report and any(report.documents for report in reports):
-        from ..documents import write_documents
-
-        for path in write_documents(reports, packs, report_dir):
-            (print if format == "text" and not output else notice)(f"  Report: {path}")
-    for error in errors:
-        show_error(error)
-    raise typer.Exit(exit_status([*(2 for _ in errors), *(report.exit_status for report in reports)]))
-
-
-def _set_scoring(jobs: list[plan.Job], answers: Path | None, min_score: float | None) -> None:
-    scored = [job for job in jobs if job.pack.scored]
-    if not scored and (answers or min_score is not None):
-        raise RulecheckError(f"--answers and --min-score need a scored pack, and {jobs[0].pack.name} is not one")
-    for job in scored:
-        job.settings.answers |= read_answers(answers, job.pack) if answers else {}
-        job.settings.min_score = job.settings.min_score if min_score is None else min_score
-
-
-def _start_probing(context: typer.Context, jobs: list[plan.Job], python: str | None, seconds: float | None) -> None:
-    from ..probes.runner import ProcessRunner
-
-    for job in jobs:
-        job.settings.prober = runner = ProcessRunner(job.pack, python, seconds, show_activity)
-        context.call_on_close(runner.close)
-
-
-def _review(jobs: list[plan.Job], errors: list[RulecheckError], processes: int | None) -> list[Report]:
-    results = (
-        each for job in jobs for each in review_all(job.pack, list(job.locations), job.settings, notice, processes)
-    )
-    finished = list(with_progress(results, sum(len(job.locations) for job in jobs), "Reviewing"))
-    show_activity(None)
-    errors += [each for each in finished if isinstance(each, RulecheckError)]
-    return [each for each in finished if isinstance(each, Report)]
+    given = locals()
+    request = Request(**{each.name: given[each.name] for each in fields(Request)})
+    raise typer.Exit(execute(request, own_flags(context)))

@@ -1,24 +1,33 @@
 """The fact providers. Importing one registers its facts in the vocabulary."""
 
-from . import entry_points, junit, markdown, probes, project, review, structured, suites
-from .cpp import definitions
-from .python import objects, searches
-from .tiles import program, sweep
-from .tiles.tables import check_tables
+from __future__ import annotations
 
-__all__ = [
-    "check_tables",
-    "definitions",
+from collections.abc import Iterable
+from importlib import import_module
+
+PROVIDERS = (
+    "cpp.definitions",
     "entry_points",
     "junit",
     "markdown",
-    "objects",
     "probes",
-    "program",
     "project",
+    "python.objects",
+    "python.searches",
     "review",
-    "searches",
     "structured",
     "suites",
-    "sweep",
-]
+    "tiles.program",
+    "tiles.sweep",
+)
+
+
+def load(modules: Iterable[str]) -> None:
+    """A pack that has been checked before needs only the modules whose names it uses."""
+    for module in modules:
+        if module.startswith("rulecheck."):
+            import_module(module)
+
+
+def load_all() -> None:
+    load(f"{__name__}.{provider}" for provider in PROVIDERS)

@@ -143,11 +143,11 @@ class File:
         return spans
 
     def is_valid(self) -> bool:
-        return not (self.grammar and self.grammar.syntax_error and self.grammar.syntax_error(self))
+        return not (self.grammar and self.grammar.support.syntax_error and self.grammar.support.syntax_error(self))
 
     def require_valid(self) -> None:
         """Give up on a file that its own language would reject."""
-        if self.grammar and self.grammar.syntax_error and (error := self.grammar.syntax_error(self)):
+        if self.grammar and self.grammar.support.syntax_error and (error := self.grammar.support.syntax_error(self)):
             self.give_up(error[1], error[0])
 
     @property
@@ -182,6 +182,8 @@ class File:
 def _parse(file: File) -> tree_sitter.Tree:
     assert file.grammar is not None
     try:
-        return parsing.parse(file.grammar.prepare(file) if file.grammar.prepare else file.source, file.grammar.name)
+        return parsing.parse(
+            file.grammar.support.prepare(file) if file.grammar.support.prepare else file.source, file.grammar.name
+        )
     except parsing.UnparsableError as error:
         file.give_up(str(error))

@@ -14,10 +14,9 @@ if TYPE_CHECKING:
     from .nodes import Node
 
 
-class Language(NamedTuple):
-    name: str
-    suffixes: tuple[str, ...]
-    grammar_module: str
+class Support(NamedTuple):
+    """What a language's provider offers, as its `SUPPORT`."""
+
     node_class: type[Node]
     # Rewrites the bytes that the parser sees, keeping every offset.
     prepare: Callable[[File], bytes] | None = None
@@ -25,11 +24,29 @@ class Language(NamedTuple):
     syntax_error: Callable[[File], tuple[int, str] | None] | None = None
 
 
-LANGUAGES: dict[str, Language] = {}
+class Language(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    grammar_module: str
+    # Imported only when a file of the language is parsed.
+    provider: str
+
+    @property
+    def support(self) -> Support:
+        return _support(self.provider)
 
 
-def register(language: Language) -> None:
-    LANGUAGES[language.name] = language
+_CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".cu", ".cuh", ".mm", ".mu", ".muh", ".mlu", ".inl")
+LANGUAGES = {
+    "python": Language("python", (".py", ".pyi"), "tree_sitter_python", "rulecheck.facts.python.nodes"),
+    "cpp": Language("cpp", _CPP_SUFFIXES, "tree_sitter_cpp", "rulecheck.facts.cpp.definitions"),
+}
+
+
+@cache
+def _support(provider: str) -> Support:
+    support: Support = import_module(provider).SUPPORT
+    return support
 
 
 def language_for(name: str) -> Language | None:

@@ -83,7 +83,7 @@ class Node(Span):
     @classmethod
     def of(cls, file: File, syntax: tree_sitter.Node) -> Node:
         assert file.grammar is not None
-        node = file.grammar.node_class(file, syntax.start_byte, syntax.end_byte)
+        node = file.grammar.support.node_class(file, syntax.start_byte, syntax.end_byte)
         node.__dict__["syntax"] = syntax
         return node
 

@@ -181,11 +181,11 @@ class QueryChecks:
 
     def captures(self, query: Query) -> dict[str, Any]:
         found = CompiledQuery(query.text, query.language, query.place)
-        node_type = LANGUAGES[query.language].node_class.__name__
+        node_type = LANGUAGES[query.language].support.node_class.__name__
         return {name: [node_type] if name in found.repeated else node_type for name in found.names}
 
     def check_inline(self, text: str, owner: str | None, place: Place) -> None:
-        fitting = [name for name, language in LANGUAGES.items() if language.node_class.__name__ == owner]
+        fitting = [name for name, language in LANGUAGES.items() if language.support.node_class.__name__ == owner]
         errors = []
         for language in fitting or LANGUAGES:
             try:

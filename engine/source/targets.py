@@ -15,7 +15,7 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from .files import File, shown_path
 from .languages import LANGUAGES
-from .walking import Listing, globs, walk
+from .walking import Globs, Listing, globs, walk
 
 if TYPE_CHECKING:
     from ..settings import Settings
@@ -64,6 +64,7 @@ class Target:
         self.pack = pack
         self.settings = settings
         self.problems: dict[str, tuple[int, str]] = {}
+        self._real_folders: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._derived: dict[object, Any] = {}
 
@@ -106,7 +107,14 @@ class Target:
         return tuple(os.path.join(os.path.realpath(path), "") for path in (self.folder, str(self.repository), *by_user))
 
     def allows(self, location: str) -> bool:
-        return "\0" not in location and (os.path.realpath(location) + os.sep).startswith(self._allowed)
+        if "\0" in location:
+            return False
+        folder, name = os.path.split(location)
+        if name in ("", ".", "..") or os.path.islink(location):
+            return (os.path.realpath(location) + os.sep).startswith(self._allowed)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name, "").startswith(self._allowed)
 
     def require_allowed(self, location: str) -> None:
         if not self.allows(location):
@@ -158,8 +166,11 @@ class Target:
         return found.files
 
     def role_of(self, relative: str) -> str:
-        roles = self.pack.settings.get("roles", {})
-        return next((role for role, patterns in roles.items() if globs(tuple(patterns)).match(relative)), "product")
+        return next((role for role, patterns in self._roles if patterns.match(relative)), "product")
+
+    @cached_property
+    def _roles(self) -> list[tuple[str, Globs]]:
+        return [(role, globs(tuple(patterns))) for role, patterns in self.pack.settings.get("roles", {}).items()]
 
     @fact_method
     def files(self, glob: Any = None, role: Any = None, language: str | None = None) -> list[File]:

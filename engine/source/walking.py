@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,7 +33,12 @@ class Globs:
             compiled: list[Any] = list(PathSpec.from_lines(_pattern_style(), patterns).patterns)
         except (ValueError, re.error) as error:
             raise EvaluationError(f"bad glob: {error}") from None
-        self.rules = [(each.regex, each.include) for each in reversed(compiled) if each.include is not None]
+        # Neighbouring patterns of one kind are searched as one.
+        runs = groupby((each for each in reversed(compiled) if each.include is not None), lambda each: each.include)
+        self.rules = [
+            (re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", each.regex.pattern) for each in run)), include)
+            for include, run in runs
+        ]
 
     def decide(self, path: str) -> bool | None:
         """Whether the last pattern that speaks of the path includes it."""

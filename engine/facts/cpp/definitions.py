@@ -11,7 +11,7 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 from ...source import parsing
 from ...source.codebase import Codebase
 from ...source.files import File
-from ...source.languages import Language, register
+from ...source.languages import Support
 from ...source.nodes import Node
 from ...source.targets import as_words
 from .bodies import classify
@@ -308,5 +308,4 @@ def cpp_functions(code: Codebase, name: str) -> list[CppFunction]:
     return code.remembered(("cpp_functions", name), lambda: list(code.search([name], "cpp", find)))
 
 
-_SUFFIXES = (".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".cu", ".cuh", ".mm", ".mu", ".muh", ".mlu", ".inl")
-register(Language("cpp", _SUFFIXES, "tree_sitter_cpp", CppNode, prepare=lambda file: text_of(file).parsable))
+SUPPORT = Support(CppNode, prepare=lambda file: text_of(file).parsable)

@@ -14,6 +14,12 @@ from ...source.files import File
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.Module)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_LEAVES = frozenset({ast.Name, ast.Constant})
+_MARKERS = frozenset(
+    marker
+    for kind in (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
+    for marker in kind.__subclasses__()
+)
 _ALIAS_HOPS = 32
 
 
@@ -68,6 +74,18 @@ def parameters_of(function: Function | ast.Lambda) -> list[tuple[ast.arg, ast.ex
     return list(zip([*positional, *spec.kwonlyargs], defaults, strict=True))
 
 
+def children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, without contexts and operators, and several times as fast."""
+    found = []
+    if type(node) not in _LEAVES:
+        for value in node.__dict__.values():
+            if type(value) is list:
+                found += [item for item in value if isinstance(item, ast.AST) and type(item) not in _MARKERS]
+            elif isinstance(value, ast.AST) and type(value) not in _MARKERS:
+                found.append(value)
+    return found
+
+
 def within_scope(scope: ast.AST) -> Iterator[ast.AST]:
     """The nodes of a scope's body, without the insides of scopes nested in it."""
     body = getattr(scope, "body", [])
@@ -76,7 +94,7 @@ def within_scope(scope: ast.AST) -> Iterator[ast.AST]:
         node = pending.pop()
         yield node
         if not isinstance(node, _SCOPES):
-            pending += reversed(list(ast.iter_child_nodes(node)))
+            pending += reversed(children(node))
 
 
 class Module:
@@ -91,7 +109,13 @@ class Module:
 
     @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+        parents: dict[ast.AST, ast.AST] = {}
+        nodes: list[ast.AST] = [self.tree]
+        for node in nodes:
+            for child in children(node):
+                parents[child] = node
+                nodes.append(child)
+        return parents
 
     @cached_property
     def scopes(self) -> list[ast.AST]:

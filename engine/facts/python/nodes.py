@@ -10,7 +10,7 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.files import File
-from ...source.languages import Language, register
+from ...source.languages import Support
 from ...source.nodes import Node
 from . import flow
 from .module import Function, Module, module_of, parameters_of, start_of, syntax_error
@@ -217,14 +217,19 @@ class PythonNode(Node):
     @fact
     def calls(self) -> list[PythonNode]:
         """Every call inside it, in order."""
-        found = [each for each in ast.walk(self.tree) if isinstance(each, ast.Call)] if self.tree else []
+        inside = self.module.parents if self.tree is self.module.tree else ast.walk(self.tree) if self.tree else ()
+        found = [each for each in inside if isinstance(each, ast.Call)]
         return self._wrap_all(sorted(found, key=start_of))
 
 
 @function
 def calls(file: File | None) -> list[PythonNode]:
     """Every call in a Python file, in order."""
-    return node_for(module_of(file), module_of(file).tree).calls if file else []
+    return file.derived(_all_calls) if file else []
+
+
+def _all_calls(file: File) -> list[PythonNode]:
+    return node_for(module_of(file), module_of(file).tree).calls
 
 
 @function
@@ -238,4 +243,4 @@ def functions(file: File | None) -> list[PythonNode]:
     ]
 
 
-register(Language("python", (".py", ".pyi"), "tree_sitter_python", PythonNode, syntax_error=syntax_error))
+SUPPORT = Support(PythonNode, syntax_error=syntax_error)

@@ -1,0 +1,45 @@
+"""The typer application: every command, and the help."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from rulecheck.dsl.version import VERSION
+
+from . import authoring, check, vendor
+
+EXAMPLES = """\b
+Examples:
+  rulecheck --pack spyre kernels/softmax      review one kernel
+  rulecheck --pack spyre kernels/ -f json     review every kernel below
+  rulecheck --pack spyre kernels/x --assume BLOCK=1024
+  rulecheck --pack pytorch-ice ../torch_npu   score a backend
+  rulecheck vendor spyre rules/spyre          copy a pack into your project
+  rulecheck test --pack ./rules/spyre         run the tests in a pack
+
+\b
+Exit status: 0 passed, 1 failed, 2 could not run, 3 undecided."""
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command(context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(check.check)
+app.command()(authoring.test)
+app.command(context_settings={"ignore_unknown_options": True})(authoring.explain)
+app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})(authoring.rules)
+app.command()(authoring.facts)
+app.add_typer(authoring.new, name="new")
+app.command()(vendor.vendor)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"rulecheck {VERSION}")
+        raise typer.Exit
+
+
+@app.callback(epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+def _rulecheck(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Review source code against packs of rules. With no command, it runs `check`: see `rulecheck check --help`."""
