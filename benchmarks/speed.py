@@ -93,6 +93,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["RULECHECK_CACHE_DIR"] = str(cache := scratch / "cache")
+        # An installed copy has its bytecode, so a checkout gets it too.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         kernel = shutil.copytree(KERNELS / "layer_norm", scratch / "layer_norm")
         semgrep = ["semgrep", "scan", "--metrics=off", "--disable-version-check", "-c", options.semgrep_rules, kernel]
         against("One kernel", ["--pack", "spyre", kernel], options.semgrep_rules and semgrep, cache, options.runs)
