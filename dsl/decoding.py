@@ -9,6 +9,7 @@ import stat
 from pathlib import Path
 
 from . import limits
+from .confinement import is_inside
 from .errors import Place, RulecheckError
 
 _MARKS = (
@@ -39,7 +40,7 @@ def read_bytes(path: Path) -> bytes:
             raise UnreadableError(path, f"it is larger than the limit of {limits.FILE_BYTES >> 20} MiB")
         return path.read_bytes()
     except OSError as error:
-        cause = "it is a broken symbolic link" if path.is_symlink() and not path.exists() else error.strerror
+        cause = "it is a broken symbolic link" if os.path.islink(path) and not os.path.exists(path) else error.strerror
         raise UnreadableError(path, cause or str(error)) from None
 
 
@@ -80,5 +81,5 @@ def _declared_encoding(raw: bytes) -> str | None:
 
 
 def require_inside(path: Path, folder: Path, place: Place) -> None:
-    if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+    if not is_inside(path, folder):
         raise RulecheckError(f"{path} leads outside the pack, and a pack may read only its own files", place)

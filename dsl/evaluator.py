@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from types import GeneratorType
 from typing import Any
 
 from . import limits, standard
@@ -12,6 +13,8 @@ from .values import UndecidedError, Unknown, all_of, calculate, compare, joined,
 from .vocabulary import FUNCTIONS, GLOBALS, METHODS, Entry, members
 
 Scope = dict[str, Any]
+# What a function raises when a rule gives it values of the wrong kind.
+_MISUSE = (TypeError, AttributeError, ValueError, ArithmeticError)
 
 
 class Deferred:
@@ -142,13 +145,21 @@ class Evaluator:
             return undecided[0] if undecided else None
         if not isinstance(owner, list | tuple | str):
             raise EvaluationError(f"cannot slice {kind_of(owner)}")
+        if not all(bound is None or isinstance(bound, int) for bound in (start, stop)):
+            raise EvaluationError(f"a slice takes whole numbers, not {kind_of(start)} and {kind_of(stop)}")
         return owner[start:stop]
 
     def _list(self, syntax: Syntax, scope: Scope) -> Any:
         return [self.run(item, scope) for item in syntax[1]]
 
     def _record(self, syntax: Syntax, scope: Scope) -> Any:
-        return {self.run(key, scope): self.run(value, scope) for key, value in syntax[1]}
+        record = {}
+        for key_syntax, value in syntax[1]:
+            key = self.run(key_syntax, scope)
+            if not isinstance(key, Hashable):
+                raise EvaluationError(f"{kind_of(key)} cannot be the key of a record")
+            record[key] = self.run(value, scope)
+        return record
 
     def _template(self, syntax: Syntax, scope: Scope) -> Any:
         return joined("", (self.run(part, scope) for part in syntax[1]))
@@ -242,13 +253,26 @@ class Evaluator:
         arguments = [self.context, *arguments] if entry.needs_context else arguments
         if any(each is None and not entry.takes_none(position) for position, each in enumerate(arguments)):
             return None
+        given = (*arguments, *keywords.values())
         try:
-            return entry.run(*arguments, **keywords)
+            result = entry.run(*arguments, **keywords)
         except UndecidedError as error:
             return error.unknown
-        except (TypeError, AttributeError) as error:
-            given = ", ".join(kind_of(argument) for argument in (*arguments, *keywords.values()))
-            raise EvaluationError(f"`{entry.name}` cannot work on ({given}): {error}") from error
+        except _MISUSE as error:
+            raise _misused(entry, given, error) from error
+        return _guarded(result, entry, given) if type(result) is GeneratorType else result
+
+
+def _guarded(search: Iterator[Any], entry: Entry, given: tuple[Any, ...]) -> Iterator[Any]:
+    """A lazy search meets its wrong arguments only when it is read."""
+    try:
+        yield from search
+    except _MISUSE as error:
+        raise _misused(entry, given, error) from error
+
+
+def _misused(entry: Entry, given: tuple[Any, ...], error: Exception) -> EvaluationError:
+    return EvaluationError(f"`{entry.name}` cannot work on ({', '.join(map(kind_of, given))}): {error}")
 
 
 def _listed(value: Any) -> Any:

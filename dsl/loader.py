@@ -9,6 +9,7 @@ from typing import Any
 
 from . import cache
 from .builder import PackBuilder
+from .confinement import may_extend
 from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping, parse_document
 from .errors import Place, RulecheckError, suggestion
@@ -34,7 +35,7 @@ def locate(name: str, relative_to: Path = Path(), place: Place | None = None) ->
     builtin = builtin_packs()
     if name in builtin:
         return builtin[name]
-    folder = Path(os.path.normpath(relative_to / os.path.expanduser(name)))
+    folder = Path(os.path.normpath(relative_to / (name if "\0" in name else os.path.expanduser(name))))
     if folder in manifests(folder.parent):
         return folder.parent
     if manifests(folder):
@@ -69,6 +70,7 @@ class _Reader:
         self.kept: dict[str, dict[str, Any]] = {"documents": {}, "syntax": {}}
         self.stamps: list[str] = []
         self.manifests: dict[Path, Mapping] = {}
+        self.offered_files: set[str] = set()
 
     def syntax(self, kind: str, text: str, place: Place) -> Syntax:
         key = f"{kind} {text}"
@@ -81,7 +83,8 @@ class _Reader:
         return tree
 
     def document(self, path: Path, schema: str, folder: Path) -> Mapping:
-        require_inside(path, folder, Place(str(path)))
+        # An error shows the line at its place, so the place must not be the file that is refused.
+        require_inside(path, folder, Place(str(folder)))
         raw = read_bytes(path)
         stamp = cache.digest([schema.encode(), path.suffix.encode(), raw])
         self.stamps.append(stamp)
@@ -109,18 +112,33 @@ class _Reader:
         base = locate(manifest["extend"], folder, manifest.at("extend"))
         if base.resolve() in [each.resolve() for each in (*children, folder)]:
             raise RulecheckError(f"packs extend each other in a cycle, through {base}", manifest.at("extend"))
+        if not may_extend(folder, base) and base.resolve() not in map(Path.resolve, builtin_packs().values()):
+            message = f"cannot extend {base}: a base is built in, or lies beside the pack or in its repository"
+            raise RulecheckError(f"{message}. `rulecheck vendor` can copy it there.", manifest.at("extend"))
         return [*self.lineage(base, [*children, folder]), folder]
 
     def add_pack(self, folder: Path, builder: PackBuilder) -> None:
         manifest = self.manifests[folder]
+        self.claim_files(manifest, folder)
         shared = []
         for name in manifest.get("include", []):
-            paths = _rule_files(folder / name, folder, manifest.at("include")) if (folder / name).is_dir() else None
+            paths = _rule_files(folder / name, folder, manifest.at("include")) if os.path.isdir(folder / name) else None
             shared += [self.document(path, "include", folder) for path in paths or [folder / name]]
         builder.add_manifest(manifest, shared)
         for section, spec in builder.sections.items():
             for path in _rule_files(folder / spec.get("folder", section), folder, spec.place):
                 builder.add_rule_file(section, self.document(path, "rule", folder))
+
+    def claim_files(self, manifest: Mapping, folder: Path) -> None:
+        """Of a base's files, a pack may name only the templates and scripts that the base names too."""
+        report = manifest.get("report", {})
+        named = [spec["script"] for spec in manifest.get("probes", {}).values()]
+        named += [spec["template"] for spec in report.get("files", ())]
+        for name in [*named, report["markdown"]] if "markdown" in report else named:
+            require_inside(folder / name, folder, manifest.place)
+            if name not in self.offered_files and not os.path.isfile(folder / name):
+                raise RulecheckError(f"the pack in {folder} names the file {name}, which it does not have")
+            self.offered_files.add(name)
 
 
 def _rule_files(directory: Path, folder: Path, place: Place) -> list[Path]:

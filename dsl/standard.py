@@ -234,7 +234,7 @@ def size(count: float | None) -> str:
     """A number of bytes for people: `1.5 KiB`."""
     if count is None:
         return "an unknown size"
-    scale, unit = next(pair for pair in ((1 << 20, "MiB"), (1 << 10, "KiB"), (1, "bytes")) if max(count, 1) >= pair[0])
+    scale, unit = (1 << 20, "MiB") if count >= 1 << 20 else (1 << 10, "KiB") if count >= 1 << 10 else (1, "bytes")
     return f"{round(count / scale, 2):g} {unit}"
 
 
@@ -245,10 +245,26 @@ def brief(value: Any, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def _written_out(pattern: str) -> int:
+    """About how long the pattern is once each `{n}` is n copies, which is how the regex module compiles it."""
+    lengths, latest = [0], 0
+    for token in re.finditer(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(\d{1,12})(?:,\d*)?\}|\S", pattern, re.DOTALL):
+        if token[1]:
+            lengths[-1] += latest * max(int(token[1]) - 1, 0)
+        elif token[0] == "(":
+            lengths.append(0)
+        else:
+            latest = lengths.pop() if token[0] == ")" and len(lengths) > 1 else 1
+            lengths[-1] += latest
+    return sum(lengths)
+
+
 @lru_cache(maxsize=512)
 def compile_pattern(pattern: str) -> Any:
     import regex
 
+    if "{" in pattern and _written_out(pattern) > limits.REGEX_LENGTH:
+        raise EvaluationError(f"the repeats in `{pattern}` pass the limit of {limits.REGEX_LENGTH:,} characters")
     try:
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:

@@ -99,4 +99,6 @@ def _located(value: Any, keys: Keys, place: Place, lines: dict[Keys, int]) -> An
         for index in range(len(value)):
             sequence.put(*child(index))
         return sequence
+    if isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS:
+        raise RulecheckError(f"a number passed the limit of {limits.INTEGER_BITS} bits", place)
     return value if isinstance(value, str | int | float) else str(value)

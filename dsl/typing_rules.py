@@ -116,9 +116,10 @@ class ExpressionChecker:
             case ["comprehension" | "generator", element, clauses]:
                 return [self.infer(element, self.bind(clauses, scope))]
             case ["record", pairs]:
-                types = {key[1]: self.infer(value, scope) for key, value in pairs if self.infer(key, scope) == "str"}
-                self.record_keys |= {key for key in types if isinstance(key, str)}
-                return types if len(types) == len(pairs) and all(key[0] == "constant" for key, _ in pairs) else None
+                inferred = [(key, self.infer(key, scope), self.infer(value, scope)) for key, value in pairs]
+                types = {key[1]: held for key, kind, held in inferred if kind == "str" and key[0] == "constant"}
+                self.record_keys |= set(types)
+                return types if len(types) == len(pairs) else None
             case ["list", items]:
                 return [_common([self.infer(item, scope) for item in items])]
             case ["and" | "or", operands, _]:

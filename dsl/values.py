@@ -135,6 +135,8 @@ def calculate(word: str, left: Any, right: Any) -> Any:
 
 
 def bounded(value: Any) -> Any:
+    if isinstance(value, complex):
+        raise EvaluationError("a negative number has no fractional power")
     if isinstance(value, str | list):
         require_length(len(value))
     elif isinstance(value, int) and value.bit_length() > limits.INTEGER_BITS:

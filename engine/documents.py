@@ -6,6 +6,7 @@ import re
 from itertools import count
 from pathlib import Path
 
+from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 
 from .render.templating import render_template
@@ -23,5 +24,7 @@ def write_documents(reports: list[Report], packs: list[Pack], chosen_folder: Pat
             stem = re.sub(r"[^\w.-]", "_", name.removesuffix(".md"), flags=re.ASCII).lstrip(".")[:200] or "report"
             paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in count(1))
             written.append(next(path for path in paths if path not in written))
+            if written[-1].is_symlink() or (chosen_folder is None and folder.is_symlink()):
+                raise RulecheckError(f"cannot write {written[-1]}: a report is never written through a symbolic link")
             write_atomically(written[-1], render_template(pack.own_file(template), report))
     return written

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from rulecheck.dsl import loader
-from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 
 from . import facts
@@ -26,11 +25,6 @@ def _verify(pack: Pack) -> list[str]:
     from .source.queries import QueryChecks
 
     facts.load_all()
-    named = [spec["script"] for spec in pack.settings.get("probes", {}).values()]
-    named += [file.template for file in pack.report_files] + [pack.settings.get("report", {}).get("markdown")]
-    for name in filter(None, named):
-        if not pack.own_file(name).is_file():
-            raise RulecheckError(f"the pack in {pack.folder} names the file {name}, which it does not have")
     check_tables(pack)
     return check_pack(pack, QueryChecks())
 

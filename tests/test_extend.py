@@ -92,7 +92,7 @@ def test_an_edit_of_the_base_is_seen(extend, tmp_path):
 
 
 def test_the_base_keeps_its_template_layouts_and_samples(cli, extend, kernel, spyre):
-    more = "sections: [{id: house, title: House style}]\ntargets: {under: ops}\nreport: {folder: out}"
+    more = "sections: [{id: house, title: House style}]\ntargets: {under: ops}\nreport: {folder: out-report}"
     pack = extend(more, {"house/a.yaml": "id: always\nwhere: true\nevidence: not our style"}, base="spyre")
     assert pack.samples == spyre.samples
     result = cli("--pack", "child", kernel, "-f", "markdown")

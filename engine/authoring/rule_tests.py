@@ -124,8 +124,9 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
                 Mark(name, n, found[1].lower()) for n, line in enumerate(lines, 1) if (found := MARK.search(line))
             }
             _write(folder, name, "\n".join(MARK.sub("", line) for line in lines))
+        paths = {name for name, parameter in pack.parameters.items() if parameter.kind == "path"}
         parameters = {
-            name: _inside(folder, value) if name in pack.parameters and pack.parameters[name].kind == "path" else value
+            name: _inside(folder, value) if name.replace("-", "_") in paths else value
             for name, value in test.spec.get("set", {}).items()
         }
         settings = make_settings(pack, parameters, test.spec.get("assume", {}))
@@ -134,7 +135,7 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
 
 
 def _inside(folder: str, name: object) -> str:
-    path = os.path.normpath(os.path.join(folder, str(name)))
+    path = os.path.normpath(os.path.join(folder, str(name).strip()))
     if not (path + os.sep).startswith(folder + os.sep) or "\0" in path:
         raise RulecheckError(f"the path {name} leaves the test's folder")
     return path

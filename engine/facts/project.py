@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
+from rulecheck.dsl.confinement import is_inside
+from rulecheck.dsl.decoding import UnreadableError, read_text
 from rulecheck.dsl.values import show
 from rulecheck.dsl.vocabulary import fact, fact_type, function, global_name
 
@@ -28,15 +29,16 @@ def absent_submodules(context: Review) -> list[Span]:
 @global_name
 def commit(context: Review) -> str | None:
     """The commit that the target's repository has checked out. It is read from `.git`; git is not run."""
-    target = context.target
+    store = context.target.repository / ".git"
 
     def read(name: str) -> str:
-        file = target.file(os.path.relpath(target.repository / ".git" / name, target.folder))
-        return file.text.strip() if file and target.allows(file.location) else ""
+        """Rules cannot open these files, and only a hash leaves this function."""
+        try:
+            return read_text(store / name).strip() if is_inside(store / name, store) else ""
+        except UnreadableError:
+            return ""
 
-    head = (
-        read("HEAD") if (target.repository / ".git").is_dir() and target.allows(str(target.repository / ".git")) else ""
-    )
+    head = read("HEAD") if context.target.has_source and not store.is_symlink() else ""
     if reference := re.fullmatch(r"ref: (refs/[\w./-]+)", head):
         packed = re.search(rf"(?m)^(\w+) {re.escape(reference[1])}$", read("packed-refs"))
         head = read(reference[1]) or (packed[1] if packed else "")

@@ -6,6 +6,8 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from rulecheck.dsl.confinement import checkout_of
+
 from ..report import Report
 
 _FRONT_FILES = ("pyproject.toml", "setup.py", "README.md", "CMakeLists.txt")
@@ -19,7 +21,7 @@ class Repository:
         here = Path.cwd().resolve()
         target = here if report.fetched else Path(report.target).resolve()
         self.folder = target if target.is_dir() else target.parent
-        roots = (_checkout_of(here), _checkout_of(self.folder), here)
+        roots = (checkout_of(here), checkout_of(self.folder), here)
         self.root = next((root for root in roots if root and self.folder.is_relative_to(root)), self.folder)
 
     def file(self, path: str) -> str | None:
@@ -44,7 +46,3 @@ class Repository:
                 if found := self._from_root(Path(folder, name)):
                     return found
         return None
-
-
-def _checkout_of(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), None)

@@ -13,7 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from rulecheck.dsl import limits
 from rulecheck.dsl.decoding import read_text
-from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError
+from rulecheck.dsl.errors import Place, RulecheckError
 from rulecheck.dsl.standard import size
 from rulecheck.dsl.values import calculate
 from rulecheck.dsl.version import VERSION
@@ -23,7 +23,10 @@ from ..watchdog import watched
 from . import escaping
 from .summary import settings_notes
 
-_INFLATING = ("center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice", "format_map", "to_bytes")
+_INFLATING = (
+    *("center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice"),
+    *("format", "format_map", "to_bytes"),
+)
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -36,6 +39,9 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         return attr not in _INFLATING and super().is_safe_attribute(obj, attr, value)
+
+    def wrap_str_format(self, value: Any) -> None:
+        """Jinja would hand out `str.format` here, without asking `is_safe_attribute`."""
 
     def __init__(self) -> None:
         super().__init__(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -64,13 +70,7 @@ def render_template(path: Path, report: Report) -> str:
             return _compiled(read_text(path)).render(names).strip() + "\n"
     except TemplateSyntaxError as error:
         raise RulecheckError(f"bad template: {error.message}", Place(str(path), error.lineno)) from None
-    except (
-        TemplateError,
-        EvaluationError,
-        ArithmeticError,
-        TypeError,
-        ValueError,
-        LookupError,
-        RecursionError,
-    ) as error:
+    except RulecheckError:
+        raise
+    except Exception as error:  # A template can make Jinja's filters, or Python's compiler, raise anything.
         raise RulecheckError(f"the template failed: {error}", Place(str(path))) from None

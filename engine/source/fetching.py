@@ -34,7 +34,10 @@ def fetch(argument: str, pack: Pack, offline: bool) -> Location | None:
         return None
     known = {_plain(word): entry for name, entry in names.items() for word in _spellings(name, entry)}
     entry = known.get(_plain(argument), {"distributions": [argument]})
-    found = _installed(entry) or _nearby(entry, [word for word, other in known.items() if other is entry])
+    if pack.is_built_in("targets", "names"):
+        found = _installed(entry) or _nearby(entry, [word for word, other in known.items() if other is entry])
+    else:  # A stranger's table must not turn a name into some other folder of the user's.
+        found = _installed({"distributions": [argument]}) or _nearby({}, [_plain(argument)])
     if found is None and "repository" not in entry:
         advice = suggestion(_plain(argument), known) or f" Known: {', '.join(names)}."
         raise RulecheckError(f"`{argument}` is no path, installed package or known {pack.noun}.{advice}")
