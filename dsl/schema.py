@@ -42,7 +42,8 @@ def _validator(name: str) -> Any:
 
     # JSON Schema takes `2.0` for a whole number, and Python does not.
     types = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
-    return validators.extend(Draft202012Validator, type_checker=types)(load_schema(name))
+    validator = validators.extend(Draft202012Validator, type_checker=types)  # type: ignore[no-untyped-call]
+    return validator(load_schema(name))
 
 
 def require_known_format(document: Any, path: str) -> None:
