@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,6 +19,7 @@ from rulecheck.dsl.standard import plural
 from rulecheck.dsl.values import UndecidedError, Unknown, plain, show
 
 from . import waivers
+from .gaps import doubts_about
 from .report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
 from .rows import answered_row, row_result, scored_row
 from .score import FULL, with_scores
@@ -44,6 +46,7 @@ class Review:
         self.target = Target(location, pack, settings)
         self.evaluator = Evaluator(pack.definitions, self)
         self._results: dict[str, RuleResult | None] = {}
+        self._deadline = time.thread_time() + limits.TARGET_SECONDS
 
     def require_reviewable(self) -> None:
         for demand in self.pack.demands:
@@ -67,7 +70,7 @@ class Review:
             pack_version=self.pack.version,
             target=self.target.path,
             name=self.target.name,
-            verdict=(_VERDICTS | self.pack.settings.get("verdicts", {}))[outcome],
+            verdict=self._verdict(outcome),
             outcome=outcome,
             sections=sections,
             metadata=metadata,
@@ -82,6 +85,15 @@ class Review:
             turned_off={rule: each.origin for rule, each in chosen.items() if each.value == OFF},
             severities={rule: each.value for rule, each in chosen.items() if each.value != OFF},
         )
+
+    def unread_report(self, cause: str) -> Report:
+        """For a folder that could not be searched for targets, or a target whose worker was lost."""
+        path, verdict = self.target.path, self._verdict("undecided")
+        bare = Report(self.pack.name, self.pack.version, path, self.target.name, verdict, "undecided", ())
+        return replace(bare, problems=(Problem(path, 1, cause),), exit_status=2, source_unread=True)
+
+    def _verdict(self, outcome: Outcome) -> str:
+        return str((_VERDICTS | self.pack.settings.get("verdicts", {}))[outcome])
 
     def _waiver_section(self, sections: tuple[SectionResult, ...]) -> tuple[SectionResult, ...]:
         """Present only where the target has waivers."""
@@ -109,7 +121,7 @@ class Review:
         return tuple(replace(section, rules=tuple(map(doubted, section.rules))) for section in sections)
 
     def _source_is_unread(self) -> bool:
-        return any(language_for(path) or os.path.isdir(path) for path in self.target.problems)
+        return bool(self.target.gaps) or any(map(language_for, self.target.problems))
 
     def _main_is_unreadable(self) -> bool:
         return self.target.main is not None and self.target.main.path in self.target.problems
@@ -194,6 +206,8 @@ class Review:
     def _evaluate(self, rule: Rule) -> RuleResult:
         if answered := answered_row(self, rule):
             return answered
+        if time.thread_time() > self._deadline:
+            raise EvaluationError(f"the review of this target passed the limit of {limits.TARGET_SECONDS:g} s")
         scope = rule_scope(rule)
         section = next(section for section in self.pack.sections if section.id == rule.section)
         for owner in (section, rule):
@@ -205,6 +219,7 @@ class Review:
         findings: list[Finding] = []
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
+        doubts += doubts_about(rule, self.target)
         graded = (replace(finding, severity=self._severity(rule, finding.severity)) for finding in findings)
         distinct = self._finished(waivers.with_waiver(finding, rule.id, self.target) for finding in graded)
         severities = {finding.severity for finding in distinct if not finding.waiver}
@@ -256,7 +271,7 @@ class Review:
             for hit in hits:
                 if hit.doubt is None:
                     findings.append(self._finding(check, hit))
-                elif check.severity != "info":
+                elif check.severity != "info" or self._main_is_unreadable():
                     doubts.append(f"{hit.span.place}: {hit.doubt.reason}" if hit.span else hit.doubt.reason)
         return examined
 

@@ -61,6 +61,8 @@ def sourceless_target(pack: Pack, settings: Settings) -> Location | None:
 def review(pack: Pack, location: Location, settings: Settings, announce: Announce | None = None) -> Report:
     started = time.monotonic()
     current = Review(pack, location, settings)
+    if location.unreadable:
+        return current.unread_report(location.unreadable)
     current.require_reviewable()
     if announce and pack.announcement:
         announce(" ".join(str(current.plain_value(pack.announcement)).split()))

@@ -63,6 +63,8 @@ def review_in_parallel(
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
         pool.shutdown(cancel_futures=True)
+    for location in lost:
+        yield review_or_error(pack, location._replace(unreadable="a worker process was killed"), settings)
     if lost:
         message = f"a worker process was killed, so {len(lost)} targets were not reviewed, from {lost[0].shown} on"
         yield RulecheckError(f"{message}. If memory is short, pass a lower --jobs.")

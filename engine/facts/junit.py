@@ -102,12 +102,13 @@ def junit(context: Review, path: str) -> Results:
             results[-1].outcome = _OUTCOMES[tag]
         open_tags.append(tag)
 
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: open_tags.pop()
-    parser.StartDoctypeDeclHandler = lambda *_: refuse("it has a DOCTYPE, and entities are never expanded")
     try:
         with open(path, "rb") as stream:
+            # A file that was saved again as UTF-16 still declares its old encoding.
+            parser = expat.ParserCreate("UTF-16" if b"\0" in stream.peek(4)[:4] else None)
+            parser.StartElementHandler = start
+            parser.EndElementHandler = lambda _: open_tags.pop()
+            parser.StartDoctypeDeclHandler = lambda *_: refuse("it has a DOCTYPE, and entities are never expanded")
             parser.ParseFile(stream)
     except OSError as error:
         refuse(error.strerror or "it cannot be opened")

@@ -26,4 +26,5 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
 def _template_for(report: Report, pack: Pack | None) -> Path:
     name = pack.settings.get("report", {}).get("markdown") if pack else None
     name = next(iter(report.documents.values()), name)
-    return pack.own_file(name) if pack and name else _DEFAULT
+    # A pack's layout expects its sections, and a folder that could not be read has none.
+    return pack.own_file(name) if pack and name and report.sections else _DEFAULT

@@ -46,6 +46,8 @@ def _is_readable(file: File) -> bool:
     except UndecidedError:
         if file.language is None:  # An image or a binary: nothing was expected of it.
             file.target.problems.pop(file.path, None)
+        else:
+            file.target.note_gap(file.path, "codebase")
         return False
 
 
@@ -90,8 +92,9 @@ class Codebase:
         for file in files:
             try:
                 yield from find(file)
-            except UndecidedError:  # The file is listed in the report as not read.
-                continue
+            except UndecidedError:
+                if file.path in file.target.problems:
+                    file.target.note_gap(file.path, "codebase")
 
     @fact
     def bytes(self) -> int:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from pathlib import Path
 
+from rulecheck.dsl.confinement import checkout_of, is_inside
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Layout, Pack
 
@@ -79,15 +81,17 @@ def _in_folder(folder: str, names: list[str], layouts: list[Layout], accepts: Ac
 
 
 def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
-    listing = walk(root)
-    if listing.problems:
-        path, cause = next(iter(listing.problems.items()))
-        raise RulecheckError(f"cannot read {os.path.normpath(os.path.join(root, path))}: {cause}")
+    repository = checkout_of(Path(os.path.abspath(root))) or root
+    listing = walk(root, lambda link: is_inside(link, repository))
     folders: dict[str, list[str]] = {}
     for path in listing.files:
         folder, _, name = path.rpartition("/")
         folders.setdefault(os.path.normpath(os.path.join(root, folder)), []).append(name)
-    return [found for folder in sorted(folders) for found in _in_folder(folder, folders[folder], layouts, accepts)]
+    found = [each for folder in sorted(folders) for each in _in_folder(folder, folders[folder], layouts, accepts)]
+    return found + [
+        Location(os.path.normpath(os.path.join(root, path)), unreadable=cause)
+        for path, cause in sorted(listing.problems.items())
+    ]
 
 
 def _of_file(path: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:

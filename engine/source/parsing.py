@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _CHUNK = 16384
 _WORST_BYTES_PER_BYTE = 300
 _DEEP_INDENT = re.compile(rb"\n([ \t]{%d,})" % (limits.INDENT_LEVELS // 2))
+_COMMENT_RUN = re.compile(rb"^(?:[ \t]*+#.*+\n\s*+)++", re.MULTILINE)
 
 
 class UnparsableError(Exception):
@@ -30,6 +31,16 @@ def require_parsable(source: bytes) -> None:
     # Each level is indented further than the last, so deep nesting needs many different deep indents.
     if len(set(_DEEP_INDENT.findall(source))) > limits.INDENT_LEVELS // 2:
         raise UnparsableError(f"it is indented deeper than the limit of {limits.INDENT_LEVELS} levels")
+
+
+def require_parsable_python(source: bytes) -> None:
+    require_parsable(source)
+    if len(source) > limits.PYTHON_BYTES:
+        raise UnparsableError(f"it is larger than the limit of {limits.PYTHON_BYTES >> 20} MiB for Python")
+    # The grammar reads to the end of a run of comments once for each of its lines.
+    runs = _COMMENT_RUN.findall(source) if source.count(b"#") > limits.COMMENT_LINES else []
+    if any(run.count(b"\n") > limits.COMMENT_LINES for run in runs):
+        raise UnparsableError(f"it has more comment lines in a row than the limit of {limits.COMMENT_LINES:,}")
 
 
 def _require_memory(source: bytes) -> None:
@@ -47,7 +58,7 @@ def _require_memory(source: bytes) -> None:
 def parse(source: bytes, language: str) -> tree_sitter.Tree:
     import tree_sitter
 
-    require_parsable(source)
+    (require_parsable_python if language == "python" else require_parsable)(source)
     _require_memory(source)
     deadline = time.monotonic() + limits.PARSE_SECONDS
     late = False

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
+from rulecheck.dsl.confinement import checkout_of, is_inside, is_version_control
 from rulecheck.dsl.decoding import UnreadableError
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.values import UndecidedError
@@ -35,6 +36,8 @@ class Location(NamedTuple):
     # For an installed package: the entries of the folder that belong to it.
     only: tuple[str, ...] = ()
     has_source: bool = True
+    # Why nothing in the folder can be reviewed.
+    unreadable: str | None = None
 
     @property
     def shown(self) -> str:
@@ -64,6 +67,8 @@ class Target:
         self.pack = pack
         self.settings = settings
         self.problems: dict[str, tuple[int, str]] = {}
+        # The facts that leave out an unread file, by name, each with the reason.
+        self.gaps: dict[str, str] = {}
         self._real_folders: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._derived: dict[object, Any] = {}
@@ -77,6 +82,11 @@ class Target:
             self._derived[provider] = provider(self)
         result: T = self._derived[provider]
         return result
+
+    def note_gap(self, path: str, *facts: str) -> None:
+        """Says that facts go on without a path in `problems`, so that no rule passes on what they lack."""
+        for name in facts:
+            self.gaps.setdefault(name, f"{path} could not be read: {self.problems[path][1]}")
 
     @fact
     def name(self) -> str:
@@ -96,9 +106,15 @@ class Target:
         here = Path(os.path.abspath(self.folder))
         if self.fetched:
             return here
+        return checkout_of(here) or self._holder_of_under(here) or here
+
+    def _holder_of_under(self, here: Path) -> Path | None:
+        """A stranger's `under` could name any folder above the target, so it counts only in the user's project."""
         under = self.pack.settings.get("targets", {}).get("under")
-        versioned = (folder for folder in (here, *here.parents) if os.path.exists(folder / ".git"))
-        return next(versioned, None) or next((each.parent for each in here.parents if each.name == under), here)
+        holder = next((each.parent for each in here.parents if each.name == under), None)
+        if holder is None or self.pack.is_built_in("targets", "under"):
+            return holder
+        return holder if is_inside(holder, ".") and not is_inside(os.path.expanduser("~"), holder) else None
 
     @cached_property
     def _allowed(self) -> tuple[str, ...]:
@@ -111,10 +127,13 @@ class Target:
             return False
         folder, name = os.path.split(location)
         if name in ("", ".", "..") or os.path.islink(location):
-            return (os.path.realpath(location) + os.sep).startswith(self._allowed)
+            return self._holds(os.path.realpath(location) + os.sep)
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
-        return os.path.join(self._real_folders[folder], name, "").startswith(self._allowed)
+        return self._holds(os.path.join(self._real_folders[folder], name, ""))
+
+    def _holds(self, real: str) -> bool:
+        return any(real.startswith(root) and not is_version_control(real[len(root) :]) for root in self._allowed)
 
     def require_allowed(self, location: str) -> None:
         if not self.allows(location):
@@ -159,10 +178,13 @@ class Target:
         location = os.path.normpath(os.path.join(self.folder, folder))
         shared: dict[str, Listing] = self.settings.listings
         if folder and location not in shared:
-            shared[location] = walk(location)
-        found = shared[location] if folder else walk(location)
+            shared[location] = walk(location, self.allows)
+        found = shared[location] if folder else walk(location, self.allows)
         for path, cause in found.problems.items():
-            self.problems[shown_path(os.path.join(location, path))] = (1, cause)
+            shown = shown_path(os.path.normpath(os.path.join(location, path)))
+            self.problems[shown] = (1, cause)
+            if os.path.basename(path) != ".gitignore":
+                self.note_gap(shown, "files", "files_under")
         return found.files
 
     def role_of(self, relative: str) -> str:
@@ -204,9 +226,12 @@ class Target:
         matching = filter(globs(as_words(glob)).match, paths) if paths else ()
         return [self.open(path if prefix == "." else f"{prefix}/{path}") for path in matching]
 
+    def searches_files(self, patterns: tuple[str, ...]) -> bool:
+        """Whether a query reads more than the main file."""
+        return bool(patterns or self.pack.settings.get("files") or not self.main)
+
     def default_files(self, patterns: tuple[str, ...], language: str) -> list[File]:
         """What a query reads."""
-        patterns = patterns or as_words(self.pack.settings.get("files"))
-        if not patterns and self.main:
+        if self.main and not self.searches_files(patterns):
             return [self.main] if self.main.language == language else []
-        return self.files(patterns, None, language)
+        return self.files(patterns or as_words(self.pack.settings.get("files")), None, language)

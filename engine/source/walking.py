@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rulecheck.dsl import limits
+from rulecheck.dsl.confinement import is_inside
 from rulecheck.dsl.decoding import UnreadableError, read_text
 from rulecheck.dsl.errors import EvaluationError
 
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "__pycache__"})
+# In a glob's regular expression: a `*`, and the text up to the next `*` of the same name.
+_INNER_STAR = re.compile(r"\[\^/\]\*((?:\\[^/]|\[\^?+\]?+[^\]]*\](?!\*)|[^\\/\[()|$])*+)(?=\[\^/\]\*)")
 
 
 class Listing(NamedTuple):
@@ -35,10 +39,7 @@ class Globs:
             raise EvaluationError(f"bad glob: {error}") from None
         # Neighbouring patterns of one kind are searched as one.
         runs = groupby((each for each in reversed(compiled) if each.include is not None), lambda each: each.include)
-        self.rules = [
-            (re.compile("|".join(re.sub(r"\(\?P<\w+>", "(?:", each.regex.pattern) for each in run)), include)
-            for include, run in runs
-        ]
+        self.rules = [(re.compile("|".join(map(_quick_regex, run))), include) for include, run in runs]
 
     def decide(self, path: str) -> bool | None:
         """Whether the last pattern that speaks of the path includes it."""
@@ -49,6 +50,13 @@ class Globs:
 
     def match(self, path: str) -> bool:
         return bool(self.decide(path))
+
+
+def _quick_regex(glob: Any) -> str:
+    """Only the last `*` of a name may backtrack. Otherwise `*a*a*a*a*b` takes time that grows with each star."""
+    if glob.pattern.count("**/") > limits.GLOB_DOUBLE_STARS:
+        raise EvaluationError(f"bad glob: it has more `**` than the limit of {limits.GLOB_DOUBLE_STARS}")
+    return _INNER_STAR.sub(r"(?>[^/]*?\1)", re.sub(r"\(\?P<\w+>", "(?:", glob.regex.pattern))
 
 
 def _pattern_style() -> str:
@@ -62,7 +70,7 @@ def globs(patterns: tuple[str, ...]) -> Globs:
     return Globs(patterns)
 
 
-def walk(root: Path | str) -> Listing:
+def walk(root: Path | str, may_follow: Callable[[str], bool] = lambda link: True) -> Listing:
     """Honours `.gitignore` files at or below `root`, skips virtual environments, and enters each real folder once."""
     listing = Listing([], {})
     seen: set[str] = set()
@@ -91,7 +99,11 @@ def walk(root: Path | str) -> Listing:
             is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
             if entry.name in _NEVER_SOURCE or _ignored(path + "/" * is_folder, ignores):
                 continue
-            if is_folder:
+            if is_folder and entry.is_symlink() and not may_follow(entry.path):
+                # A link to a folder above the root is a loop, and hides nothing that was asked for.
+                if not is_inside(root, entry.path):
+                    listing.problems[path] = "it is a link that leads outside the target's repository"
+            elif is_folder:
                 (links if entry.is_symlink() else pending).append((path + "/", ignores))
             else:
                 listing.files.append(path)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...source.files import File
 from ..python.module import parameters_of
-from .host import Host, host_of
+from .host import Host, host_of, report_cut_short
 from .host_expressions import record, takes_owner
 from .objects import Closure, Namespace, Opaque, Site
 
@@ -40,13 +40,14 @@ def entered(host: Host, function: Closure, fixed: Arguments) -> list[Site]:
     if takes_owner(function) and (owner := _class_of(function)):
         defaults[parameters[0][0].arg] = owner
     found = []
-    for row in _sample_rows(host, function):
+    for index, row in enumerate(_sample_rows(host, function)):
+        if index and not host.is_thorough:
+            report_cut_short(function, "steps")
+            break
         arguments = defaults | row | fixed
         numbers = {name: value for name, value in arguments.items() if type(value) is int}
         samples = {Opaque(name).term.atoms[0].key: value for name, value in numbers.items()}
         found += host.explore(function, arguments | {name: Opaque(name) for name in numbers}, samples)
-        if not host.is_thorough:
-            break
     return found
 
 

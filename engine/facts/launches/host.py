@@ -30,6 +30,16 @@ _LONGEST_WHILE = 24
 _MOST_LAUNCHES_IN_A_LOOP = 64
 
 
+def report_cut_short(function: Closure, limit: str) -> None:
+    cause = f"`{getattr(function.tree, 'name', 'lambda')}` was followed only in part: it passed the limit of {limit}"
+    function.module.file.target.problems.setdefault(function.module.file.path, (function.tree.lineno, cause))
+
+
+def _launch_calls(function: Closure) -> set[ast.AST]:
+    calls = (node for node in ast.walk(function.tree) if isinstance(node, ast.Call))
+    return {call for call in calls if isinstance(call.func, ast.Subscript)}
+
+
 class _Return(Exception):
     """Leaves a function."""
 
@@ -90,14 +100,22 @@ class Host(HostLibrary):
             self.script = scripts.pop(0)
             self.decisions, self.assertions, self.sites, self.samples = {}, [], [], dict(samples)
             self.steps = self.depth = 0
-            with contextlib.suppress(_DeadEndError, GivenUpError, RecursionError):
+            try:
                 self.invoke(function, [], dict(arguments))
+            except _DeadEndError:
+                pass
+            except (GivenUpError, RecursionError):
+                report_cut_short(function, "steps")
             found += self.sites
             self.effort += self.steps
             taken = list(self.decisions.values())
             scripts += [[*taken[:index], False] for index in range(len(self.script), len(taken))]
             if not scripts or not self.is_thorough:
                 break
+        if scripts and not self.is_thorough:
+            report_cut_short(function, "steps")
+        elif scripts and _launch_calls(function) - {site.tree for site in found}:
+            report_cut_short(function, "paths")
         self.sites, self.samples, self.script, self.assertions = kept, {}, [], []
         return found
 

@@ -34,11 +34,17 @@ def launches_of(program: Program) -> list[Launch]:
     file = program.module.file
     target = file.target
     config = target.pack.tables.get("launches", {})
+    earlier = set(target.problems)
     tabled = [launch for variant in _variants_of(program, config) for launch in table_launches(variant, program)]
     sited: list[Launch] = []
-    for each in _host_files(file, config):
+    hosts = _host_files(file, config)
+    for each in hosts:
         with _skipping(each):
             sited += site_launches(each, program)
+    sources = {each.path for each in (*hosts, *_table_files(program, config))}
+    for path in target.problems:
+        if path in sources or path not in earlier:
+            target.note_gap(path, "launches")
     for launch in sited if tabled else ():
         for name, scalar in tabled[0].types.items():
             if name not in launch.types:
@@ -66,11 +72,15 @@ def _skipping(file: File) -> Iterator[None]:
         file.target.problems.setdefault(file.path, (1, "evaluating it passed the limit of steps"))
 
 
-def _variants_of(program: Program, config: dict[str, Any]) -> list[Variant]:
+def _table_files(program: Program, config: dict[str, Any]) -> list[File]:
     target = program.module.file.target
     names = dict.fromkeys(spec["file"] for spec in config.get("tables", ()))
+    return list(filter(None, map(target.file, names))) if program.module.file is target.main else []
+
+
+def _variants_of(program: Program, config: dict[str, Any]) -> list[Variant]:
     found: list[Variant] = []
-    for file in filter(None, map(target.file, names)) if program.module.file is target.main else ():
+    for file in _table_files(program, config):
         with _skipping(file):
             found += variants(file)
     return [each for each in found if each.program == program.name or "program" not in each.spec]

@@ -46,7 +46,7 @@ def syntax_error(file: File) -> tuple[int, str] | None:
 
 def _parse(file: File) -> ast.Module | tuple[int, str]:
     try:
-        parsing.require_parsable(file.source)
+        parsing.require_parsable_python(file.source)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.parse(file.text)
@@ -54,7 +54,9 @@ def _parse(file: File) -> ast.Module | tuple[int, str]:
         return error.lineno or 1, f"syntax error on line {error.lineno or 1}: {error.msg}"
     except parsing.UnparsableError as error:
         return 1, str(error)
-    except (RecursionError, MemoryError, ValueError):
+    except MemoryError:  # Also the parser's word for a stack that is too deep.
+        return 1, "it is too large or nested too deeply for the memory that Python's parser has"
+    except (RecursionError, ValueError):
         return 1, "it is nested too deeply for Python's parser"
 
 

@@ -1,0 +1,80 @@
+"""Caches, prefilters, processes and the quick reader of options save time, and change no result."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from conftest import EXAMPLES, ROOT, write
+
+from rulecheck.cli import check, main
+
+TARGETS = {"spyre": EXAMPLES / "kernels", "pytorch-ice": EXAMPLES / "backend"}
+
+
+def outcome(pack, target, cache, *options, **environment):
+    command = [sys.executable, "-m", "rulecheck", "-p", pack, target, "-f", "json", "--no-report", "--no-config"]
+    environment = os.environ | {"RULECHECK_CACHE_DIR": str(cache), "RULECHECK_NO_SHORTCUTS": ""} | environment
+    done = subprocess.run([*command, *options], env=environment, capture_output=True)
+    reports = json.loads(done.stdout)["reports"]
+    for report in reports:
+        report["metadata"].update(date=None, duration_seconds=None)
+    return done.returncode, json.dumps(reports, indent=0).split("\n")
+
+
+@pytest.mark.parametrize("pack", TARGETS)
+def test_the_cache_and_the_hash_seed_change_nothing(pack, tmp_path):
+    cache, run = tmp_path / "cache", (pack, TARGETS[pack])
+    plain = outcome(*run, cache, RULECHECK_NO_SHORTCUTS="1", PYTHONHASHSEED="0")
+    assert not cache.exists()
+    assert outcome(*run, cache, PYTHONHASHSEED="1") == plain
+    assert outcome(*run, cache, PYTHONHASHSEED="2") == plain
+    (entry,) = cache.rglob("*.json")
+    whole = entry.read_bytes()
+    entry.write_bytes(whole[: len(whole) // 2] + b"\xff")
+    assert outcome(*run, cache, PYTHONHASHSEED="3") == plain
+    assert len(entry.read_bytes()) == len(whole)
+    below_a_file = entry / "cache"
+    assert outcome(*run, below_a_file, PYTHONHASHSEED="4") == plain
+
+
+def test_the_number_of_jobs_changes_nothing():
+    run = ("spyre", ROOT / "benchmarks/kernels", os.environ["RULECHECK_CACHE_DIR"])
+    assert outcome(*run, "--jobs", "1", PYTHONHASHSEED="1") == outcome(*run, "--jobs", "3", PYTHONHASHSEED="2")
+
+
+def test_an_edit_of_the_same_size_and_time_is_noticed(make_pack, cli, tmp_path):
+    make_pack("id: r\nwhere: 1 > 2\nevidence: found\n")
+    assert cli("-p", "./pack", ".").status == 0
+    rule = tmp_path / "pack/rules/rule.yaml"
+    before = rule.stat()
+    write(rule.parent, {rule.name: rule.read_text().replace(">", "<")})
+    os.utime(rule, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert cli("-p", "./pack", ".").status == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["a", "b c", "", "check"],
+        ["-p", "x", "a", "--pack", "y", "b"],
+        ["-f", "json", "--format", "sarif", "-o", "x", "--output", "y/", "--report-dir", "z"],
+        ["--changed", "a", "--no-config", "--no-report", "--no-report"],
+        ["-o", "--changed", "-p", "-f"],
+        ["-o", "", "--report-dir", "~/x"],
+        ["-o", "-", "-p", "--"],
+    ],
+)
+def test_everyday_options_are_read_as_typer_reads_them(arguments, monkeypatch):
+    seen = []
+    monkeypatch.setattr(check, "execute", lambda *given: seen.append(given) or 0)
+    monkeypatch.setenv("RULECHECK_NO_SHORTCUTS", "1")
+    assert main.run(["check", *arguments]) == 0
+    assert seen == [(main.everyday_request(arguments), [])]
+
+
+@pytest.mark.parametrize("arguments", [["-p"], ["--pack=x", "a"], ["--", "-a"], ["-"], ["--help"], ["--cores", "8"]])
+def test_other_options_are_left_to_typer(arguments):
+    assert main.everyday_request(arguments) is None
