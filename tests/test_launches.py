@@ -204,5 +204,5 @@ def test_a_block_that_is_doubled_needs_a_cap(review: Review, test: str, status: 
 @pytest.mark.parametrize("name", [WRAPPER, LOWER, TEST])
 def test_a_launch_file_that_does_not_parse_is_reported(review: Review, name: str) -> None:
     report = review({name: "def launch(:\n"})
-    assert report.verdict == "COMPLIANT"
+    assert report.verdict == "UNDECIDED"
     assert [Path(problem.path).name for problem in report.problems] == [Path(name).name]

@@ -69,10 +69,10 @@ def test_an_edit_of_the_same_size_and_time_is_noticed(make_pack, cli, tmp_path):
 )
 def test_everyday_options_are_read_as_typer_reads_them(arguments, monkeypatch):
     seen = []
-    monkeypatch.setattr(check, "execute", lambda *given: seen.append(given) or 0)
+    monkeypatch.setattr(check, "execute", lambda request, _flags: seen.append(request) or 0)
     monkeypatch.setenv("RULECHECK_NO_SHORTCUTS", "1")
     assert main.run(["check", *arguments]) == 0
-    assert seen == [(main.everyday_request(arguments), [])]
+    assert seen == [main.everyday_request(arguments)]
 
 
 @pytest.mark.parametrize("arguments", [["-p"], ["--pack=x", "a"], ["--", "-a"], ["-"], ["--help"], ["--cores", "8"]])
