@@ -53,6 +53,16 @@ class Review:
             if self.plain_value(demand.that) is False:
                 raise RulecheckError(" ".join(str(self.plain_value(demand.otherwise)).split()))
 
+    def wanted_rules(self) -> list[Rule]:
+        sections = filter(self._is_present, self.pack.sections)
+        return [rule for section in sections for rule in section.rules if not self.settings.is_off(rule.id)]
+
+    def adopt(self, results: list[RuleResult], problems: dict[str, tuple[int, str]], gaps: dict[str, str]) -> None:
+        """Takes over what a copy of this review has worked out."""
+        self._results |= {result.id: result for result in results}
+        self.target.problems |= problems
+        self.target.gaps |= gaps
+
     def report(self) -> Report:
         sections = tuple(self._section(section) for section in self.pack.sections if self._is_present(section))
         metadata = {name: self.plain_value(expression) for name, expression in self.pack.metadata.items()}

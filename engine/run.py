@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -19,6 +20,7 @@ from .source.discovery import discover, folder_target
 from .source.targets import Location
 
 _TARGETS_WORTH_A_PROCESS = 4
+_FILES_WORTH_A_PROCESS = 400
 Announce = Callable[[str], None]
 
 
@@ -58,7 +60,9 @@ def sourceless_target(pack: Pack, settings: Settings) -> Location | None:
     return Location(".", fetched=str(name), has_source=False) if name else None
 
 
-def review(pack: Pack, location: Location, settings: Settings, announce: Announce | None = None) -> Report:
+def review(
+    pack: Pack, location: Location, settings: Settings, announce: Announce | None = None, *, may_fork: bool = False
+) -> Report:
     started = time.monotonic()
     current = Review(pack, location, settings)
     if location.unreadable:
@@ -66,6 +70,10 @@ def review(pack: Pack, location: Location, settings: Settings, announce: Announc
     current.require_reviewable()
     if announce and pack.announcement:
         announce(" ".join(str(current.plain_value(pack.announcement)).split()))
+    if may_fork and pack.scored and len(current.target.listing) >= _FILES_WORTH_A_PROCESS:
+        from .sharing import score_in_two_processes
+
+        score_in_two_processes(current)
     report = current.report()
     if pack.scored:
         report.metadata.update(date=time.strftime("%Y-%m-%d"), duration_seconds=round(time.monotonic() - started, 1))
@@ -73,11 +81,11 @@ def review(pack: Pack, location: Location, settings: Settings, announce: Announc
 
 
 def review_or_error(
-    pack: Pack, location: Location, settings: Settings, announce: Announce | None = None
+    pack: Pack, location: Location, settings: Settings, announce: Announce | None = None, *, may_fork: bool = False
 ) -> Report | RulecheckError:
     """A target that cannot be reviewed gives its error, so that the others are still reviewed."""
     try:
-        return review(pack, location, settings, announce)
+        return review(pack, location, settings, announce, may_fork=may_fork)
     except RulecheckError as error:
         return error
 
@@ -88,8 +96,10 @@ def review_all(
     """`jobs` is the most processes to use. By default, every core that has enough work."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     processes = min(jobs, len(locations)) if jobs else min(cores, len(locations) // _TARGETS_WORTH_A_PROCESS)
-    if processes > 1 and settings.prober is None and pack.announcement is None and shortcuts_allowed():
+    may_share = (jobs or cores) > 1 and settings.prober is None and shortcuts_allowed()
+    if may_share and processes > 1 and pack.announcement is None:
         from .workers import review_in_parallel
 
         return review_in_parallel(pack, locations, settings, processes)
-    return (review_or_error(pack, location, settings, announce) for location in locations)
+    may_fork = may_share and sys.platform == "linux"
+    return (review_or_error(pack, location, settings, announce, may_fork=may_fork) for location in locations)

@@ -9,6 +9,7 @@ import pytest
 from conftest import EXAMPLES, ROOT, write
 
 from rulecheck.cli import check, main
+from rulecheck.review import Review
 
 TARGETS = {"spyre": EXAMPLES / "kernels", "pytorch-ice": EXAMPLES / "backend"}
 
@@ -78,3 +79,19 @@ def test_everyday_options_are_read_as_typer_reads_them(arguments, monkeypatch):
 @pytest.mark.parametrize("arguments", [["-p"], ["--pack=x", "a"], ["--", "-a"], ["-"], ["--help"], ["--cores", "8"]])
 def test_other_options_are_left_to_typer(arguments):
     assert main.everyday_request(arguments) is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize("helper_dies", [False, True])
+def test_a_backend_scored_in_two_processes_gets_the_same_report(cli, monkeypatch, helper_dies):
+    def report(jobs):
+        (found,) = cli("--pack", "pytorch-ice", EXAMPLES / "backend", "-f", "json", "--jobs", jobs).reports
+        return found | {"metadata": found["metadata"] | {"duration_seconds": None}}
+
+    adopted, adopt = [], Review.adopt
+    monkeypatch.setattr("rulecheck.run._FILES_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(Review, "adopt", lambda self, *results: adopted.append(adopt(self, *results)))
+    if helper_dies:
+        monkeypatch.setattr("rulecheck.sharing._score", lambda *_: os._exit(1))
+    assert report(2) == report(1)
+    assert len(adopted) == (0 if helper_dies else 1)

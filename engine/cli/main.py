@@ -88,4 +88,7 @@ def main() -> None:
     # A review makes many objects and few cycles, so collecting often would waste time.
     gc.freeze()
     gc.set_threshold(100_000, 20, 20)
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # Nor is it worth freeing them one by one on the way out.
+    gc.freeze()
+    sys.exit(status)

@@ -38,7 +38,7 @@ def tables(context: Review) -> Any:
 
 @global_name
 def rules(context: Review) -> list[Any]:
-    """Every rule of the pack, as a record of `id`, `title`, `section`, `data` and `row`. In a rule, `this` is its own."""
+    """Every rule of the pack: a record of `id`, `title`, `section`, `data` and `row`. A rule has its own as `this`."""
     return [sites.describe(each) for each in context.pack.rules.values()]
 
 
