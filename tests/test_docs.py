@@ -24,7 +24,6 @@ from rulecheck.facts.tiles.kinds import KINDS
 
 DOCS = ROOT / "docs"
 PAGES = sorted(DOCS.glob("*.md"))
-PAGES_NOT_YET_WRITTEN = {"running.md", "limits.md", "architecture.md"}
 FENCE = re.compile(
     r"^(?P<needs> *<!-- needs: run -->\n+)? *(?P<fence>`{3,})(?P<language>\w*)\n(?P<body>.*?)^ *(?P=fence)$",
     re.M | re.S,
@@ -126,9 +125,8 @@ def test_relative_links_resolve(page):
     prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text("utf-8")))
     for path, anchor in set(re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", prose)):
         linked = page.parent / path if path else page
-        if linked.name not in PAGES_NOT_YET_WRITTEN:
-            assert linked.exists(), f"{page.name} links to {path}"
-            assert not anchor or anchor in anchors(linked), f"{linked.name} has no heading #{anchor}"
+        assert linked.exists(), f"{page.name} links to {path}"
+        assert not anchor or anchor in anchors(linked), f"{linked.name} has no heading #{anchor}"
 
 
 def test_generated_parts_are_current_and_everything_is_described():
