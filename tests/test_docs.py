@@ -1,101 +1,21 @@
-"""Runs the examples in docs/, a page at a time, in a scratch repository that holds a copy of examples/.
+"""The docs: their examples run, their links resolve, and their generated parts are current."""
 
-A block that starts with `# file: PATH` is written there, without that line. `sh` and `python` blocks run in order.
-A command that ends in `# exits N` must exit N, and any other 0. `text` and `console` blocks are only shown, and a block
-after `<!-- needs: run -->` is left to the tests of `--run`.
-"""
-
-import os
 import re
-import shlex
-import shutil
 import subprocess
 import sys
-import textwrap
-from pathlib import Path
-from typing import NamedTuple
 
 import pytest
-from conftest import EXAMPLES, ROOT, commit_all, git
+from conftest import ROOT
+from doc_examples import DOCS, FENCE, PAGES, run_examples, scratch_repository
 
-from rulecheck.dsl.documents import parse_document
 from rulecheck.dsl.vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, own_members
+from rulecheck.facts import load_all
 from rulecheck.facts.tiles.kinds import KINDS
 
-DOCS = ROOT / "docs"
-PAGES = sorted(DOCS.glob("*.md"))
-FENCE = re.compile(
-    r"^(?P<needs> *<!-- needs: run -->\n+)? *(?P<fence>`{3,})(?P<language>\w*)\n(?P<body>.*?)^ *(?P=fence)$",
-    re.M | re.S,
-)
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
-
-class Block(NamedTuple):
-    language: str
-    body: str
-
-
-def blocks(text):
-    found = [each for each in FENCE.finditer(text) if not each["needs"] and each["language"] not in ("text", "console")]
-    return [Block(each["language"], textwrap.dedent(each["body"])) for each in found]
-
-
-def commands(script):
-    """A command ends at the first line where the shell finds it complete."""
-    pending = ""
-    for line in script.splitlines(keepends=True):
-        pending += line
-        syntax = subprocess.run(["bash", "-n"], input=pending, capture_output=True, text=True)
-        if not line.endswith("\\\n") and not syntax.stderr:
-            if pending.strip() and not pending.lstrip().startswith("#"):
-                yield pending
-            pending = ""
-    assert not pending, f"unfinished command: {pending}"
-
-
-def steps(block):
-    """Shell commands, each with the status that it must exit with."""
-    if file := re.match(r"# file: (\S+)\n", block.body):
-        folder, path, text = map(shlex.quote, (os.path.dirname(file[1]) or ".", file[1], block.body[file.end() :]))
-        yield f"mkdir -p {folder} && printf %s {text} > {path}", 0
-    elif block.language == "python":
-        yield shlex.join([sys.executable, "-c", block.body]), 0
-    elif block.language == "sh":
-        for command in commands(block.body):
-            expected = re.search(r"# exits (\d+)\s*\Z", command)
-            yield command, int(expected[1]) if expected else 0
-    else:
-        assert block.language in ("yaml", "toml", "json"), f"mark this block as `sh`, `text` or a file:\n{block.body}"
-        parse_document(block.body, f"fragment.{block.language}")
-
-
-def run_examples(text, folder):
-    """One shell runs the whole page, so that `cd` and variables last."""
-    script = ""
-    for command, status in (step for block in blocks(text) for step in steps(block)):
-        script += f"echo {shlex.quote('$ ' + command.strip()[:200])}\n{command}\n"
-        script += f'ended=$?; [ $ended = {status} ] || {{ echo "exited $ended, and should exit {status}"; exit 1; }}\n'
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    return subprocess.run(
-        ["bash", "-c", script],
-        cwd=folder,
-        env={**os.environ, "PATH": path, "GIT_CONFIG_GLOBAL": os.devnull},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=600,
-    )
-
-
-@each_page
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    commit_all(tmp_path)
-    git(tmp_path, "config", "user.name", "test")
-    git(tmp_path, "config", "user.email", "test@example.invalid")
-    done = run_examples(page.read_text("utf-8"), tmp_path)
+    done = run_examples(page.read_text("utf-8"), scratch_repository(tmp_path))
     assert done.returncode == 0, done.stdout[-5000:]
 
 
@@ -137,6 +57,7 @@ def test_generated_parts_are_current_and_everything_is_described():
 
 
 def test_the_reference_names_the_whole_vocabulary():
+    load_all()
     text = (DOCS / "reference.md").read_text("utf-8")
     tables = [GLOBALS, FUNCTIONS, KINDS, *METHODS.values(), *map(own_members, TYPES.values())]
     assert {name for table in tables for name in table} <= set(re.findall(r"^\| `+(\w+)", text, re.M))
