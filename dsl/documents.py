@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,9 @@ class Decimal(float):
     spelling: str
 
     def __new__(cls, spelling: str) -> Decimal:
-        number = super().__new__(cls, re.sub(r"(?i)\.(inf|nan)", r"\1", spelling))
+        # Only YAML writes `.inf`, and evidence is not YAML.
+        spelling = spelling.replace(".inf", "inf")
+        number = super().__new__(cls, spelling)
         number.spelling = spelling
         return number
 

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-PackOption = Annotated[str, typer.Option("--pack", "-p", help="A built-in pack's name, or a pack's folder.")]
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter of the pack. Each is also a flag of its own."),

@@ -115,7 +115,7 @@ class Builder:
         whole = not dtype.floating and not any(isinstance(each.constant, float) for each in (chosen, otherwise))
         exact = terms.compute("select", terms.truth(test.term), chosen.term, otherwise.term) if whole else None
         extents = broadcast([each.extents for each in ((chosen, otherwise) if branch else (test, chosen, otherwise))])
-        exact = exact if exact and len(exact.key) < 4000 else None
+        exact = terms.manageable(exact)
         return self.make("select", test, chosen, otherwise, extents=extents, dtype=dtype, exact=exact, detail=branch)
 
     def cast(self, operand: Value, dtype: ElementType, detail: str | None = None) -> Value:

@@ -18,9 +18,9 @@ from .graph import Access, Loop, Value, cone
 from .padding import HUGE
 from .terms import Atom, Term
 
-# Most points hold ordinary data. The rest look for what ordinary data never shows: `>` for `>=`, a lost test for a
+# The first points hold ordinary data. The rest look for what ordinary data never shows: `>` for `>=`, a lost test for a
 # special value, and an exponential that is no longer kept in range.
-ORDINARY, TIED, SPECIAL, EXTREME = range(24), range(24, 26), range(26, 32), range(32, 40)
+TIED, SPECIAL, EXTREME = range(24, 26), range(26, 32), range(32, 40)
 POINTS = EXTREME.stop
 # Small data shows up a changed epsilon, and large data a changed threshold.
 _SCALES = (1.0, 1.0, 1e-3, 1.0, 6.0, 1e-3)

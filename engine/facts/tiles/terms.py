@@ -453,5 +453,8 @@ _LARGEST_KEY = 4000
 def apply(function: str, operands: list[Term]) -> Term | None:
     if function not in FUNCTIONS or FUNCTIONS[function].__code__.co_argcount != len(operands):
         return None
-    result = FUNCTIONS[function](*operands)
-    return result if result is not None and len(result.key) < _LARGEST_KEY else None
+    return manageable(FUNCTIONS[function](*operands))
+
+
+def manageable(term: Term | None) -> Term | None:
+    return term if term is not None and len(term.key) < _LARGEST_KEY else None

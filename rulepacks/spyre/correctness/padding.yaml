@@ -46,6 +46,7 @@ tests:
   - name: zeros into a maximum
     sample: row_sum
     edit: [["tl.sum(x * x, axis=1)", "tl.max(x, axis=1)  # expect: fail"]]
+    says: Select -inf there
   - name: zeros into a maximum of magnitudes
     sample: row_sum
     edit: [["tl.sum(x * x, axis=1)", "tl.max(tl.abs(x), axis=1)"]]
