@@ -62,6 +62,7 @@ def test_the_checklist_is_whole():
             "hpu",
             "in-tree-key",
         ),
+        ({"key.h": "#define OUR_KEY IPU\n", "a.cpp": "C10_REGISTER_GUARD_IMPL(OUR_KEY, G);\n"}, "ipu", "in-tree-key"),
         (FORK, "zpu", "fork"),
         (FORK | RENAME, "toy", "hybrid"),
         ({"sdk/core.so": b"\0", "sdk/__init__.py": "import torch\n"}, "backend", "private"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -22,6 +23,7 @@ _TYPE_BEFORE = re.compile(
 )
 _BLOCK = re.compile(rb"[\s\\]*\{")
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
 _MACRO_DEPTH = 4
 
 
@@ -62,8 +64,24 @@ class CppCode(Span):
     def calls(self, names: Any = None) -> list[CppCall]:
         """The calls and macro uses inside it: all, or those with one of the names."""
         wanted = as_words(names)
-        found = _calls_between(self.codebase, self.file, self.start, self.end, _pattern(wanted) if wanted else _CALL)
-        return [call for call in found if call.start > self.start or not isinstance(self, CppCall)]
+        pattern = _pattern(wanted) if wanted else _CALL
+        found = _calls_between(self.codebase, self.file, self.start, self.end, pattern)
+        own = [call for call in found if call.start > self.start or not isinstance(self, CppCall)]
+        return own + [
+            call
+            for file in self._included()
+            for call in _calls_between(self.codebase, file, 0, len(file.source), pattern)
+            if is_live(self.codebase, file, call.start)
+        ]
+
+    def _included(self) -> list[File]:
+        """The files that an `#include` pastes into it, directly or not. Their calls are inside it too."""
+        found = _includes_between(self.codebase, self.file, self.start, self.end)
+        for file in found:
+            # A fragment's own headers declare things; only further fragments continue it.
+            nested = _includes_between(self.codebase, file, 0, len(file.source))
+            found += [each for each in nested if each not in found and each.language != "cpp"]
+        return found
 
 
 @fact_type
@@ -135,6 +153,28 @@ def _calls_between(
         call.name, call.qualifier = found[1].decode(), (qualifier[0] if qualifier else b"").decode()
         call.arguments = [CppCode.at(codebase, file, *part) for part in parts if text.bare[part[0] : part[1]].strip()]
         yield call
+
+
+def _includes_between(codebase: Codebase, file: File, start: int, end: int) -> list[File]:
+    names = _INCLUDE.findall(text_of(file).code, start, end)
+    found = (_included_file(codebase, file, name.decode("utf-8", "replace")) for name in names)
+    return list(dict.fromkeys(each for each in found if each and each != file))
+
+
+def _included_file(codebase: Codebase, includer: File, name: str) -> File | None:
+    """The file beside the includer, or else the only one whose path ends so: the build's search path is not known."""
+
+    def candidates() -> list[File]:
+        last = posixpath.basename(name)
+        named = Codebase([file for file in codebase.files if file.name == last])
+        return [file for language in ("cpp", None) for file in named.containing("(", language)]
+
+    named = codebase.remembered(("included", posixpath.basename(name)), candidates)
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(includer.relative), name))
+    found = [file for file in named if file.relative == beside] or [
+        file for file in named if f"/{file.relative}".endswith(f"/{name}")
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _uses(codebase: Codebase, macro: str, depth: int) -> list[CppCall]:

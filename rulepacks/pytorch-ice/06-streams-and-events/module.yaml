@@ -79,3 +79,12 @@ tests:
             def elapsed_time(self): return driver.elapsed()
       tests/toy.py: "class Stream: pass"
     points: {"*": 0}
+  - name: on a borrowed key, the package is named after the backend
+    sample: on_in_tree_key
+    files:
+      plugin/torch_toy/__init__.py: ""
+      plugin/torch_toy/toy.py: |
+        class Stream:
+            def synchronize(self):
+                driver.drain(self.handle)
+    points: {6.2: 2, 6.4: 2, "*": 0}

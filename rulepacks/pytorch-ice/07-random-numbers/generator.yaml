@@ -21,12 +21,15 @@ rows:
     fix: "Override the hook `getNewGenerator`."
 let:
   written: first(generator_classes)
+  replaced: first(python_assignments(source, "torch.Generator"))
 points: >-
   (runtime_lacks("a subclass of `c10::GeneratorImpl`") if not written
    else earns(2, written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
    else never_registered(written, f"`{written.name}` is defined"))
   if row.id == "7.1"
   else earns(2, generator_macro, f"Registered at {generator_macro.place}") if generator_macro
+  else earns(2, replaced, f"`torch.Generator` is replaced at {replaced.place}, and `{written.name}` is at {written.place}")
+  if row.id == "7.5" and written and generator_factory.rank == 0 and replaced
   else never_registered(written, f"`{written.name}` is defined") if row.id == "7.5" and written and generator_factory.rank == 0
   else graded_parts([generator_factory], "the hook `getNewGenerator` and `REGISTER_GENERATOR_PRIVATEUSE1`")
 tests:
@@ -53,3 +56,14 @@ tests:
       tests/roll.cpp: |
         Dice dice;
     points: {"7.2": 0, "*": 1}
+  - name: a replacement for `torch.Generator` hands the class out
+    sample: bare
+    files:
+      csrc/dice.h: |
+        struct Dice : c10::GeneratorImpl {};
+      csrc/bind.cpp: |
+        Generator make_dice() { return at::make_generator<Dice>(); }
+      torch_toy/dice.py: |
+        import torch
+        torch.Generator = choose_generator
+    points: {"7.2": 0, "*": 2}

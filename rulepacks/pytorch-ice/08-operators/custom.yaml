@@ -77,6 +77,7 @@ let:
              for each in python_subclasses(codebase([file]), ["autograd.Function", "autograd.function.Function"])
              if each.member("backward").body in ["real", "constant"])
     or first(python_calls(source, "register_autograd"))
+    or first(cpp_mentions(source, "autograd::Function<", r"(?<!:):\s*public\s+(?:::)?torch::autograd::Function<", templates=true))
   backward_points: >-
     earns(2, backward_at, f"A custom backward at {backward_at.place}") if backward_at
     else unless_in_submodule(absent("subclasses of `autograd.Function` with a `backward`, and `register_autograd`"))
@@ -147,3 +148,9 @@ tests:
         def swirl_shape(x):
             return x.new_empty(x.shape)
     points: {8.5.3: 2}
+  - name: an autograd function in a generator's string
+    sample: bare
+    files:
+      codegen/text.py: |
+        GRADIENT = "struct $name : public torch::autograd::Function<$name> { $members };"
+    points: {8.5.4: 2, "*": 0}

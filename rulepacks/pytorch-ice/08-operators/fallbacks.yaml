@@ -37,8 +37,9 @@ let:
   chosen_at: >-
     first(k.at for k in aten_kernels if k.kind == "fallback")
     or first(call for b in library_blocks if b.block and b.args[0] == "aten" and len(b.args) > 1
-             and b.args[1].matches(f"^(Sparse|Quantized|Nested).*{dispatch_key}$")
+             and key_in(b.args[1]).matches(f"^(Sparse|Quantized|Nested).*{dispatch_key}$")
              for call in b.block.calls("impl") if kernel_kind(call.code) == "fallback")
+    or first(line for file in operator_files for line in file.search(r"^[ -]+(\w*fall_?back\w*): *(?:true|True)\b"))
     or first(cpp_mentions(source, "call_fallback_fn", r"\bcall_fallback_fn(_symint)?\s*<"))
     or first(each.at for each in python_on_aten if each.at.name != "fallback" and kernel_kind(each.at.text) == "fallback")
     or first(found for file in source.containing("call_fallback_fn", "python")
@@ -134,4 +135,20 @@ tests:
     files:
       codegen/emit.py: |
         # Some day: "call_fallback_fn<&on_host, Op>"
+    points: {"*": 0}
+  - name: an operator list that asks for a fallback
+    sample: bare
+    files:
+      codegen/ops.yaml: |
+        - func: addmm
+          cpu_fallback: true
+    points: {8.4.2: 2, "*": 0}
+  - name: a fallback that is switched off, and an operator with the word in its name
+    sample: bare
+    files:
+      codegen/ops.yaml: |
+        - func: addmm
+          cpu_fallback: false
+      csrc/ops.cpp: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("_grid_sampler_2d_cpu_fallback", toy_sample); }
     points: {"*": 0}

@@ -210,3 +210,52 @@ tests:
       op.conv3d: {status: crashed, message: the process crashed with SIGSEGV}
       op.scaled_dot_product_attention: {value: {seen: [], error: NotImplementedError}}
     points: {8.2.elementwise-unary: 1, 8.2.sorting: 1, 8.2.convolution: 1, 8.2.attention: 0, "*": 2}
+  - name: fragments that a block includes count, and other fragments do not
+    sample: bare
+    files:
+      csrc/ops.cpp: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
+          #include "made/order.inc"
+          #include <lists/conv.def>
+          // #include "made/spare.inc"
+          #include "made/not_built_yet.inc"
+          #include "twice.inc"
+        }
+        TORCH_LIBRARY_IMPL(aten, CPU, m) {
+          #include "made/spare.inc"
+        }
+      csrc/made/order.inc: |
+        m.impl("sort", toy_sort);
+        #include "more.inc"
+      csrc/made/more.inc: |
+        m.impl("topk", toy_topk);
+        #include "order.inc"
+      csrc/made/spare.inc: m.impl("avg_pool2d", toy_pool);
+      include/lists/conv.def: TOY_KERNEL(convolution_overrideable, toy_conv)
+      one/twice.inc: m.impl("eq.Tensor", toy_eq);
+      two/twice.inc: m.impl("eq.Tensor", toy_eq);
+    points: {8.2.sorting: 2, 8.2.convolution: 2, "*": 0}
+  - name: other block macros, and keys behind macros
+    sample: bare
+    files:
+      csrc/keys.h: |
+        #define TOY_KEY c10::DispatchKey::PrivateUse1  // For now.
+        #define HOST_KEY CPU
+        #define LOOP_KEY LOOP_KEY
+      csrc/ops.cpp: |
+        LATE_LIBRARY_IMPL(aten, TOY_KEY, m) { m.impl("sort", toy_sort); m.impl("topk", toy_topk); }
+        STABLE_TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("convolution_overrideable", toy_conv); }
+        LATE_LIBRARY_IMPL(aten, HOST_KEY, m) { m.impl("avg_pool2d", host_pool); }
+        LATE_LIBRARY_IMPL(aten, LOOP_KEY, m) { m.impl("mse_loss", toy_mse); }
+        LOAD_LIBRARY_IMPL(path);
+    points: {8.2.sorting: 2, 8.2.convolution: 2, "*": 0}
+  - name: a list of schemas, one of which opts out of registration
+    sample: bare
+    files:
+      codegen/run.py: INPUT = "wrapped.yaml"
+      codegen/wrapped.yaml: |
+        - schema: "aten::sort(Tensor self) -> (Tensor, Tensor)"
+        - schema: "topk(Tensor self, int k) -> (Tensor, Tensor)"
+        - schema: "addmm(Tensor self, Tensor a, Tensor b) -> Tensor"
+          register: false
+    points: {8.2.sorting: 2, "*": 0}

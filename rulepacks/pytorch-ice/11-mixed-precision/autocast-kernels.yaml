@@ -30,6 +30,14 @@ let:
     if any(b.args[0] == "aten" for b in blocks)
     and not any(b.block.code.matches("(?i)lower?_precision|fp32") for b in blocks) else []
   policies: '[call for b in blocks for call in block_calls(b)]'
+  # A macro that names only the operator takes its policy from a table of macros elsewhere.
+  bound_bare: >-
+    [call.arguments[0].code for call in policies if len(call.arguments) in [1, 2] and call.name.matches("^(?!TORCH_|AT)[A-Z0-9_]+$")
+     and not call.code.matches("(?i)precision|fp32|promote")]
+  tabled: >-
+    [m for m in cpp_mentions(source, ["LowerPrecision", "lower_precision"],
+                             r"\b[A-Z][A-Z0-9_]++\(\s*\w+\s*,[^()\n]*(?i:lower_?precision|fp32)\w*\s*\)")
+     if m.words[1] in bound_bare and not m.code.matches("^KERNEL_(CPU|CUDA)")] if bound_bare else []
 
   policy_at: first(b for b in blocks if b.args[0] == "aten") or first(blocks + casts)
   passes: first(catch_alls(autocast_blocks)) or first(python).at
@@ -40,6 +48,7 @@ let:
 
   lowering_at: >-
     first(call for call in policies if call.code.matches("(?i)lower?_precision|_(fp16|bf16)\\b"))
+    or first(m for m in tabled if m.code.matches("(?i)lower_?precision"))
     or first(cpp_mentions(codebase(unique(indirect)), "lower_precision_fp"))
     or first(call for call in casts
              if any(name.matches("^(mm|bmm|addmm|matmul|linear|conv)") for name in python_kernel_names(call)))
@@ -52,7 +61,7 @@ let:
     {"softmax": r"softmax|FORALL_FP32_SET_OPT_DTYPE", "layer_norm": r"layer_norm|FORALL_FP32\(",
      "losses": r"_loss|cross_entropy|FORALL_FP32\("}
   kept: >-
-    [{"at": call, "text": call.code} for call in policies if call.code.matches("(?i)fp32")]
+    [{"at": call, "text": call.code} for call in policies + tabled if call.code.matches("(?i)fp32")]
     + [{"at": m, "text": m.code} for m in cpp_mentions(codebase(unique(indirect)), "lower_precision_fp",
                                                        r"(?i)fp32\w*\s*=?\s*\{[^;]*|^.*\bfp32\w*\)")]
     + [{"at": call, "text": " ".join(python_kernel_names(call))} for call in casts
@@ -105,3 +114,29 @@ tests:
       csrc/cast.cpp: |
         TORCH_LIBRARY_IMPL(aten, AutocastCPU, m) { KERNEL_CPU(mm, lower_precision_fp) KERNEL_CPU(softmax, fp32) }
     points: {"*": 0}
+  - name: a key that a macro pastes together, and policies in a table of their own
+    sample: bare
+    files:
+      csrc/keys.h: |
+        #define TOY_KEY PrivateUse1
+        #define TOY_CAST_KEY \
+          C10_CONCATENATE(Autocast, TOY_KEY)
+      csrc/table.h: |
+        TOY_RULE(bmm, LowerPrecision);
+        TOY_RULE(softmax, Fp32);
+        TOY_RULE(layer_norm, Fp32);
+        TOY_RULE(l1_loss, Fp32);
+      csrc/cast.cpp: |
+        TORCH_LIBRARY_IMPL(aten, TOY_CAST_KEY, m) { TOY_CAST(bmm) TOY_CAST(softmax, int) TOY_CAST(layer_norm) TOY_CAST(l1_loss) }
+    points: {"*": 2}
+  - name: a table's policies count only for the operators that are registered
+    sample: bare
+    files:
+      csrc/table.h: |
+        TOY_RULE(bmm, LowerPrecision);
+        TOY_RULE(softmax, Fp32);
+        TOY_RULE(layer_norm, Fp32);
+        TOY_RULE(l1_loss, Fp32);
+      csrc/cast.cpp: |
+        TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, m) { TOY_CAST(layer_norm) }
+    points: {11.1: 2, 11.5: 0, 11.6: 1}

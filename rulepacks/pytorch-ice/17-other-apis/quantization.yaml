@@ -8,12 +8,13 @@ rows:
     fix: "Register `quantize_per_tensor`, and kernels on the quantized dispatch key."
 let:
   found: >-
-    first(call for call in library_blocks if len(call.args) > 1 and call.args[1].matches("Quantized(?!CPU|CUDA|Meta)")
+    first(call for call in library_blocks if len(call.args) > 1 and key_in(call.args[1]).matches("Quantized(?!CPU|CUDA|Meta)")
           and call.block.calls("impl"))
     or first(cpp_mentions(source, "quantize_per_", "impl\\(\\s*(\\w+\\()?\"(\\w+::)?quantize_per_(tensor|channel)"))
+    or first(k.at for k in cpp_kernels if k.kind == "native" and k.name.matches("^(aten::)?quantize_per_(tensor|channel)"))
     or first(line for language in [none, "yaml"] for file in source.containing("quantize_per_", language)
              if file.name.endswith([".yaml", ".yml"])
-             for line in file.search("^[ -]*(?:func: *)?((?:\\w+::)?quantize_per_(?:tensor|channel))\\b"))
+             for line in file.search("^[ -]*(?:(?:func|schema): *\"?)?((?:\\w+::)?quantize_per_(?:tensor|channel))\\b"))
     or first(call for file in source.containing("quantize_per_", "python")
              if file.text.matches("impl\\([^)]*quantize_per_")
              for call in calls(file) if call.name == "impl" and call.text.matches("^[^)]*quantize_per_"))
@@ -42,3 +43,12 @@ tests:
           # - quantize_per_tensor
           - abs
     points: 0
+  - name: a fragment that a block includes
+    sample: bare
+    files:
+      csrc/ops.cpp: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
+          #include "ops.inc"
+        }
+      csrc/ops.inc: m.impl("quantize_per_channel", toy_quantize);
+    points: 2

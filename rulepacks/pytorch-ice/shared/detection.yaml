@@ -24,9 +24,22 @@ define:
   cpp_renames: cpp_calls(source, "register_privateuse1_backend")
   module_registrations: python_calls(source, "torch._register_device_module")
   guard_registrations: cpp_calls(source, "C10_REGISTER_GUARD_IMPL")
-  library_blocks: cpp_calls(source, "TORCH_LIBRARY_IMPL", templates=true)
+  # `TORCH_LIBRARY_IMPL`, its stable form, or the backend's own macro of the same shape.
+  library_blocks: >-
+    [call for call in cpp_calls(source, "*_LIBRARY_IMPL", templates=true)
+     if call.name == "TORCH_LIBRARY_IMPL" or len(call.arguments) == 3 and call.block]
 
-  key_in(text): text.split("::")[-1]
+  # A key may be a macro, which may paste a prefix to another: `CONCAT(Autograd, MY_KEY)`.
+  macro_body(word): >-
+    first(found.text for file in source.containing(word, "cpp")
+          for found in file.search(r"^[ \t]*#[ \t]*define[ \t]+" + word + r"[ \t]+((?:[^\n\\/]|\\\r?\n)+)"))
+    if word.matches("^[A-Z][A-Z0-9_]+$") and word not in tables.upstream.devices else none
+  pasted_words(text): text.find_all(r"\b\w+\b(?!\s*(?:\(|::))")
+  expanded(words): '[part for word in words for part in pasted_words(macro_body(word)) or [word]]'
+  key_in(text): >-
+    text if text == none or text.matches(r"^(\w*[a-z]\w*|CPU|CUDA)$")
+    else "".join(expanded(expanded(expanded(pasted_words(text))))) if text.matches(r"^[\w:(), ]+$")
+    else text.split("::")[-1]
   enumerators(file, name):
     let:
       body: first(file.search(r"(?s)enum\s+class\s+" + name + r"\b[^{;]*\{(.*?)\n\}"))

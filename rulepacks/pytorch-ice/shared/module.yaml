@@ -45,6 +45,10 @@ define:
   module_is_registered: (module_call or module_setup or module_assignment or module_in_tree) != none and not has_default_module
   module_homes: >-
     present([python_module(name) for name in [f"torch_{backend}.{backend}", f"torch_{backend}", f"{backend}_torch", backend]])
+    or present([python_module(name) for package in plugin_packages
+                for name in [package + "." + package.removeprefix("torch_"), package]])
+  # A backend that borrows one of PyTorch's keys names its package after itself, not after the key.
+  plugin_packages: '[file.relative.split("/")[-2] for file in packaging_files("**/torch_*/__init__.py")]'
   device_module: registered_module or first(module_homes)
 
   # A function or class that the compiled extension hands to Python.

@@ -6,7 +6,7 @@ tables:
 
 define:
   # C++.
-  blocks_on(key): '[b for b in library_blocks if len(b.args) > 1 and b.args[1].split("::")[-1] == key and b.block]'
+  blocks_on(key): '[b for b in library_blocks if len(b.args) > 1 and key_in(b.args[1]) == key and b.block]'
   device_blocks: blocks_on(dispatch_key)
   autograd_blocks: blocks_on("Autograd" + dispatch_key)
   autocast_blocks: blocks_on("Autocast" + dispatch_key)
@@ -32,18 +32,20 @@ define:
     "fallthrough" if text.matches(r"(?i)fallthrough")
     else "throws" if text.matches(r"(?i)not_?(implemented|supported)|unsupported|unimplemented")
     else "fallback" if text.matches(r"(?i)fall_?back|(on|via)_?cpu") else "native"
+  # Some operators have such words in their own names, which their kernels repeat.
+  registered_kind(name, text): '"native" if kernel_kind(name) == kernel_kind(text) else kernel_kind(text)'
   kernel(name, kind, at, function): >-
     {"op": tables.operator_of_kernel.get(name.removeprefix("aten::").removesuffix(".default")), "name": name, "kind": kind,
      "at": at, "function": function}
   # Functions that begin by throwing, or by refusing every tensor that is not on the CPU.
   refusing_functions: >-
-    [first(m.words) for m in cpp_mentions(codebase(unique([b.file for b in device_blocks])), "TORCH_LIBRARY_IMPL",
+    [first(m.words) for m in cpp_mentions(codebase(unique([b.file for b in device_blocks])), "_LIBRARY_IMPL",
      r"\b\w++(?=\([^;{}()]*+\)\s*\{\s*(?:\w*(?:DEBUG|LOG|TRACE)\w*\([^;]*;\s*)*"
      + r"(?:throw\b|AT_ERROR|TORCH_CHECK\w*\(\s*(?:false|self\.is_cpu\(\))\s*,))")]
   cpp_kernels: >-
-    [kernel(kernel_name(call), "throws" if kernel_function(call) in refusing_functions else kernel_kind(call.code),
-            call, kernel_function(call))
-     for b in device_blocks + autograd_blocks if b.args[0] == "aten" for call in kernel_calls(b)]
+    [kernel(name, "throws" if function in refusing_functions else registered_kind(name, call.code), call, function)
+     for b in device_blocks + autograd_blocks if b.args[0] == "aten" for call in kernel_calls(b)
+     for name in [kernel_name(call)] for function in [kernel_function(call)]]
   # Kernels of a generator's list whose whole body hands the work to the CPU.
   fallback_bodies: >-
     [".".join(last(m.code.find_all(r"ATEN_OP2?\(([^)]*)\)")).find_all(r"\w+"))
@@ -60,11 +62,13 @@ define:
   entry_name(entry): >-
     str(entry.value if not is_record(entry.value)
         else entry.value.get("func") or entry.value.get("operator_name") or entry.value.get("op")
-        or entry.value.get("operator") or str(entry.value.get("name")).replace("(", " (")).split("(")[0]
+        or entry.value.get("operator") or entry.value.get("schema") or entry.value.get("signature")
+        or str(entry.value.get("name")).replace("(", " (")).split("(")[0]
   template_stems: '[file.name.split(".")[0] for file in target.files(role="template") if "makeFallthrough" not in file.text]'
-  # An entry is skipped if it names a template that is missing, or gives kernels for other devices only.
+  # An entry is skipped if it names a template that is missing, opts out, or gives kernels for other devices only.
   is_generated(fields, upstream): >-
-    (not is_text(fields.get("template_name") or fields.get("template"))
+    not any(str(key).matches("^regist(er|ration)(_op|_operator)?$") and fields[key] == false for key in fields)
+    and (not is_text(fields.get("template_name") or fields.get("template"))
      or (fields.get("template_name") or fields.get("template")).split(".")[0] in template_stems)
     and (any(key.matches(f"(^|[ ,]|Autograd)({dispatch_key}|{backend.upper()})($|,)") for key in fields["dispatch"])
          if is_record(fields.get("dispatch")) else not upstream)
