@@ -35,9 +35,10 @@ def report_cut_short(function: Closure, limit: str) -> None:
     function.module.file.target.problems.setdefault(function.module.file.path, (function.tree.lineno, cause))
 
 
-def _launch_calls(function: Closure) -> set[ast.AST]:
+def launch_calls(function: Closure) -> dict[ast.Call, ast.Subscript]:
+    """Each call of the form `program[grid](...)`, with its `program[grid]`."""
     calls = (node for node in ast.walk(function.tree) if isinstance(node, ast.Call))
-    return {call for call in calls if isinstance(call.func, ast.Subscript)}
+    return {call: call.func for call in calls if isinstance(call.func, ast.Subscript)}
 
 
 class _Return(Exception):
@@ -114,7 +115,7 @@ class Host(HostLibrary):
                 break
         if scripts and not self.is_thorough:
             report_cut_short(function, "steps")
-        elif scripts and _launch_calls(function) - {site.tree for site in found}:
+        elif scripts and launch_calls(function).keys() - {site.tree for site in found}:
             report_cut_short(function, "paths")
         self.sites, self.samples, self.script, self.assertions = kept, {}, [], []
         return found

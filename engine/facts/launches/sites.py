@@ -13,7 +13,7 @@ from ...source.files import File
 from ..python.module import Module, parameters_of
 from ..python.nodes import node_for
 from .callers import entered, functions_of, other_settings
-from .host import Host, host_of
+from .host import host_of, launch_calls
 from .launch import Launch, Option, grid_of
 from .objects import Closure, Namespace, Scope, Site, Table
 
@@ -39,32 +39,31 @@ def _plain_sites(file: File) -> list[Site]:
     return [*(site for site in host.sites if site.module.file is file), *found]
 
 
-def _program_parameters(host: Host, function: Closure) -> Iterator[tuple[str, Any]]:
-    """The parameters through which a launcher takes a program, each with its default."""
-    for parameter, default in parameters_of(function.tree):
-        usual = host.evaluate(default, function.scope) if default else None
-        if (isinstance(usual, Closure) and usual.is_program) or _is_launched(function, parameter.arg):
-            yield parameter.arg, usual
-
-
-def _is_launched(function: Closure, name: str) -> bool:
-    calls = (node.func for node in ast.walk(function.tree) if isinstance(node, ast.Call))
-    return any(isinstance(each, ast.Subscript) and getattr(each.value, "id", None) == name for each in calls)
+def _program_parameters(file: File) -> list[tuple[Closure, str, Any]]:
+    """Each launcher that takes a program as an argument, with the parameter's name and default."""
+    host = host_of(file.target)
+    found = []
+    for function in functions_of(file):
+        launched = {getattr(each.value, "id", None) for each in launch_calls(function).values()}
+        for parameter, default in parameters_of(function.tree):
+            usual = host.evaluate(default, function.scope) if default else None
+            if (isinstance(usual, Closure) and usual.is_program) or parameter.arg in launched:
+                found.append((function, parameter.arg, usual))
+    return found
 
 
 def _substituted_sites(file: File, program: Program) -> Iterator[Site]:
     """A launcher that takes the program as an argument launches this one only if it tells it from its default."""
     host = host_of(file.target)
     ours = Closure(program.module, program.definition, Scope(program.module), is_program=True)
-    for function in functions_of(file):
-        for name, usual in _program_parameters(host, function):
-            if usual == ours:
-                continue
-            usual_sites = entered(host, function, {})
-            host.program_tests = 0
-            sites = entered(host, function, {name: ours})
-            if host.program_tests or not (usual_sites or file.target.file(host.dialect.counterpart)):
-                yield from (s for s in sites if _fits(s) and not any(_is_twin(s, other) for other in usual_sites))
+    for function, name, usual in file.derived(_program_parameters):
+        if usual == ours:
+            continue
+        usual_sites = entered(host, function, {})
+        host.program_tests = 0
+        sites = entered(host, function, {name: ours})
+        if host.program_tests or not (usual_sites or file.target.file(host.dialect.counterpart)):
+            yield from (s for s in sites if _fits(s) and not any(_is_twin(s, other) for other in usual_sites))
 
 
 def _is_twin(site: Site, other: Site) -> bool:
@@ -119,8 +118,7 @@ def _served_sites(file: File) -> list[Site]:
             beside += [value for value in host.module_scope(each).names.values() if isinstance(value, Closure)]
     substituted = [
         site
-        for function in functions_of(file)
-        for name, _ in _program_parameters(host, function)
+        for function, name, _ in file.derived(_program_parameters)
         for other in dict.fromkeys(each for each in beside if each.is_program)
         for site in entered(host, function, {name: other})
     ]
