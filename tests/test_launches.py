@@ -206,3 +206,17 @@ def test_a_launch_file_that_does_not_parse_is_reported(review: Review, name: str
     report = review({name: "def launch(:\n"})
     assert report.verdict == "UNDECIDED"
     assert [Path(problem.path).name for problem in report.problems] == [Path(name).name]
+
+
+@pytest.mark.parametrize(
+    ("block", "status"),
+    [
+        ("triton.next_power_of_2(args['N'])", "FAIL"),
+        ("1 << 22", "FAIL"),
+        ("min(triton.next_power_of_2(args['N']), 4096)", "PASS"),
+    ],
+)
+def test_a_heuristic_sets_the_block(review, block, status):
+    kernel = KERNEL.replace("@triton.jit", f"@triton.heuristics({{'BLOCK': lambda args: {block}}})\n@triton.jit")
+    report = review({SPYRE: kernel, WRAPPER: "def run(x):\n    double[(32,)](x, x.numel())\n"})
+    assert rule(report, TILES).status == status

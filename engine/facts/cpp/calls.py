@@ -62,7 +62,7 @@ class CppCode(Span):
 
     @fact_method
     def calls(self, names: Any = None) -> list[CppCall]:
-        """The calls and macro uses inside it: all, or those with one of the names."""
+        """The calls and macro uses inside it and in the files that it includes: all, or those with one of the names."""
         wanted = as_words(names)
         pattern = _pattern(wanted) if wanted else _CALL
         found = _calls_between(self.codebase, self.file, self.start, self.end, pattern)

@@ -322,12 +322,26 @@ class Host(HostLibrary):
 
     def _launch(self, gridded: Gridded, positional: list[Any], named: Table, node: ast.Call, scope: Scope) -> None:
         program, grid = gridded.program, gridded.grid
+        order = [parameter.arg for parameter, _ in parameters_of(program.tree)]
+        by_position = dict(zip(order, positional, strict=False))
+        for name, function in self._derived_arguments(program):
+            named[name] = self.invoke(function, [Table(by_position | named)], {})
         if isinstance(grid, Closure):
-            order = [parameter.arg for parameter, _ in parameters_of(program.tree)]
-            grid = self.invoke(grid, [Table(dict(zip(order, positional, strict=False)) | named)], {})
+            grid = self.invoke(grid, [Table(by_position | named)], {})
         known = tuple(self.assertions)
         written = getattr(grid, "tree", None)
         self.sites.append(Site(scope.module, node, program, grid, positional, named, known, self.samples, written))
+
+    def _derived_arguments(self, program: Closure) -> list[tuple[str, Closure]]:
+        """The arguments that the program's decorators compute at each launch."""
+        written = [
+            argument
+            for each in getattr(program.tree, "decorator_list", ())
+            if isinstance(each, ast.Call) and program.module.name_of(each.func) in self.dialect.derivers
+            for argument in (*each.args, *(keyword.value for keyword in each.keywords))
+        ]
+        tables = [table for each in written if isinstance(table := self.evaluate(each, program.scope), Table)]
+        return [(name, value) for table in tables for name, value in table.items() if isinstance(value, Closure)]
 
     def invoke(self, function: Closure, positional: list[Any], named: dict[str, Any]) -> Any:
         spec, scope = function.tree.args, Scope(function.module, function.scope)

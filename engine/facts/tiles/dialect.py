@@ -73,6 +73,7 @@ class Dialect:
         self.libraries: list[str] = host.get("libraries", [])
         self.measures: list[str] = host.get("measures", [])
         self.keeps_type: list[str] = host.get("keeps_type", [])
+        self.derivers: list[str] = host.get("derivers", [])
         self.parametrizers: list[str] = host.get("parametrizers", [])
         self.program_attributes: dict[str, str] = host.get("program_attributes", {})
         self.provider: dict[str, str] = host.get("provider", {})

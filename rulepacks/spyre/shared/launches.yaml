@@ -15,4 +15,5 @@ tables:
     measures: [shape, size, numel, nelement]
     keeps_type: [_like, contiguous, clone, view, reshape, flatten, squeeze, detach, cuda, cpu, to, t, transpose, permute,
       new_empty, new_zeros]
+    derivers: [triton.heuristics]
     parametrizers: [pytest.mark.parametrize, pytest.param, pytest.fixture]
