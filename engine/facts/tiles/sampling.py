@@ -20,7 +20,7 @@ from .terms import Atom, Term
 
 # The first points hold ordinary data. The rest look for what ordinary data never shows: `>` for `>=`, a lost test for a
 # special value, and an exponential that is no longer kept in range.
-TIED, SPECIAL, EXTREME = range(24, 26), range(26, 32), range(32, 40)
+TIED, SPECIAL, TIED_ACROSS_TENSORS, EXTREME = range(24, 26), range(26, 32), range(32, 34), range(34, 42)
 POINTS = EXTREME.stop
 # Small data shows up a changed epsilon, and large data a changed threshold.
 _SCALES = (1.0, 1.0, 1e-3, 1.0, 6.0, 1e-3)
@@ -60,8 +60,8 @@ class Inputs(NamedTuple):
 def element(stream: Stream, index: int, specials: list[float]) -> Row:
     def at(point: int) -> float:
         draw, heads = arithmetic.scatter(stream, index, point), arithmetic.scatter(stream, index, point, "sign") < 0.5
-        if point in TIED:
-            return 0.5 + int(8 * arithmetic.scatter(stream.tensor, point)) / 8
+        if point in TIED or point in TIED_ACROSS_TENSORS:
+            return 0.5 + int(8 * arithmetic.scatter(stream.tensor if point in TIED else "", point)) / 8
         if point in SPECIAL and specials and heads == (point % 2 == 0):
             return specials[point // 2 % len(specials)]
         if point in EXTREME:

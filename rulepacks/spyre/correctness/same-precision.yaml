@@ -36,6 +36,16 @@ checks:
     evidence: >-
       This converts to {item}, where the original {f"converts to {listed(stated, 3, '')}" if stated else "follows the output's own type"}.
     fix: Convert as the original does, or leave the conversion to the store.
+  - id: signedness
+    # From one integer type to another the bits are kept. From a float, values out of range are not.
+    each: item in lacking(after.conversions, before.conversions) if item.node.operands[0].dtype.known.floating
+    let:
+      twin: >-
+        first([other for other in lacking(before.conversions, after.conversions)
+        if not other.dtype.known.floating and other.dtype.known.bits == item.dtype.known.bits])
+    where: item.dtype.known != none and not item.dtype.known.floating and twin != none
+    evidence: This converts to {item}, where the original converts to {twin}. Half of the range is lost.
+    fix: Convert to {twin}.
 examined: accumulators, arithmetic and conversions are as wide as the original's
 tests:
   - {name: the same types, sample: row_sum, status: PASS}
@@ -56,3 +66,17 @@ tests:
     sample: row_sum
     edit: [["BM], total)", "BM], total.to(tl.bfloat16))  # expect: fail"]]
     says: This converts to bf16
+  - name: the same integer type
+    sample: row_sum
+    edit:
+      - &quantized [original.py, "axis=0))", "axis=0).to(tl.int8))"]
+      - ["BM], total)", "BM], tl.cast(total, tl.int8))"]
+    status: PASS
+  - name: an unsigned type for a signed one
+    sample: row_sum
+    edit: [*quantized, ["BM], total)", "BM], total.to(tl.uint8))  # expect: fail"]]
+    says: This converts to u8, where the original converts to i8
+  - name: the same bits, read as unsigned
+    sample: row_sum
+    edit: [*quantized, ["BM], total)", "BM], total.to(tl.int8).to(tl.uint8))"]]
+    status: PASS

@@ -152,6 +152,16 @@ tests:
       - [original.py, "tl.sum(x * x, axis=0)", "tl.sum((x >= tl.load(x_ptr + row)).to(tl.float32), axis=0)"]
       - ["tl.sum(x * x, axis=1)", "tl.sum((x > tl.load(x_ptr + band)).to(tl.float32), axis=1)"]
     status: FAIL
+  - name: two tensors compared, with the sides swapped
+    sample: row_sum
+    edit:
+      - &against [original.py, "x * x", "tl.where(x >= tl.load(out_ptr + row), x, 0.0)"]
+      - ["x * x", "tl.where(out_desc.load([band * BM])[:, None] <= x, x, 0.0)"]
+    status: PASS
+  - name: a strict comparison of two tensors
+    sample: row_sum
+    edit: [*against, ["x * x", "tl.where(x > out_desc.load([band * BM])[:, None], x, 0.0)"]]
+    status: FAIL
   - name: one element picked out of a tile
     sample: row_sum
     edit:
