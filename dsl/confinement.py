@@ -26,6 +26,13 @@ def checkout_of(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if os.path.exists(each / ".git")), None)
 
 
+def builtin_root() -> Path:
+    """The folder of the packs that ship with rulecheck."""
+    from rulecheck import rulepacks
+
+    return Path(rulepacks.__file__).parent
+
+
 def may_extend(pack: Path, base: Path) -> bool:
     """A base comes with its pack: beside it, inside it, or in the same repository."""
     own, other = Path(os.path.realpath(pack)), Path(os.path.realpath(base))

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import cache
 from .builder import PackBuilder
-from .confinement import may_extend
+from .confinement import builtin_root, may_extend
 from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping, parse_document
 from .errors import Place, RulecheckError, suggestion
@@ -20,10 +20,7 @@ _CASELESS_KEYS = {"severity": str.lower, "expect": str.lower, "language": str.lo
 
 
 def builtin_packs() -> dict[str, Path]:
-    from rulecheck import rulepacks
-
-    root = Path(rulepacks.__file__).parent
-    return {folder.name: folder for folder in sorted(root.iterdir()) if manifests(folder)}
+    return {folder.name: folder for folder in sorted(builtin_root().iterdir()) if manifests(folder)}
 
 
 def manifests(folder: Path) -> list[Path]:

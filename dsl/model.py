@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .confinement import is_inside
+from .confinement import builtin_root, is_inside
 from .decoding import require_inside
 from .errors import Place
 
@@ -169,9 +169,7 @@ class Pack:
 
     def is_built_in(self, section: str, key: str) -> bool:
         """Whether a setting was written in a pack that ships with rulecheck."""
-        from rulecheck import rulepacks
-
-        return is_inside(self.settings[section].at(key).path, Path(rulepacks.__file__).parent)
+        return is_inside(self.settings[section].at(key).path, builtin_root())
 
     def own_file(self, name: str) -> Path:
         """A file of this pack, or of the one that it extends."""
