@@ -142,12 +142,16 @@ class File:
             spans.append(Span(self, offset, offset + len(found[group].encode())))
         return spans
 
+    def _syntax_error(self) -> tuple[int, str] | None:
+        find = self.grammar.support.syntax_error if self.grammar else None
+        return find(self) if find else None
+
     def is_valid(self) -> bool:
-        return not (self.grammar and self.grammar.support.syntax_error and self.grammar.support.syntax_error(self))
+        return not self._syntax_error()
 
     def require_valid(self) -> None:
         """Give up on a file that its own language would reject."""
-        if self.grammar and self.grammar.support.syntax_error and (error := self.grammar.support.syntax_error(self)):
+        if error := self._syntax_error():
             self.give_up(error[1], error[0])
 
     @property
@@ -181,9 +185,8 @@ class File:
 
 def _parse(file: File) -> tree_sitter.Tree:
     assert file.grammar is not None
+    prepare = file.grammar.support.prepare
     try:
-        return parsing.parse(
-            file.grammar.support.prepare(file) if file.grammar.support.prepare else file.source, file.grammar.name
-        )
+        return parsing.parse(prepare(file) if prepare else file.source, file.grammar.name)
     except parsing.UnparsableError as error:
         file.give_up(str(error))
