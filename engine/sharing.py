@@ -21,7 +21,8 @@ def score_in_two_processes(review: Review) -> None:
     bodies = Counter(map(_body, rules))
     if len(bodies) < 2:
         return
-    theirs = [rule for rule in rules if _body(rule) == bodies.most_common(1)[0][0]]
+    commonest = bodies.most_common(1)[0][0]
+    theirs = [rule for rule in rules if _body(rule) == commonest]
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     helper = context.Process(target=_score, args=(review, theirs, receiver, sender), daemon=True)
@@ -30,7 +31,7 @@ def score_in_two_processes(review: Review) -> None:
             with sender:
                 helper.start()
             for rule in rules:
-                if rule not in theirs:
+                if _body(rule) != commonest:
                     review.result(rule)
             review.adopt(*receiver.recv())
         except (EOFError, OSError):
