@@ -14,7 +14,7 @@ from rulecheck.dsl.version import VERSION
 from .packs import load_pack
 from .render import render
 from .report import Finding, Report, RuleResult, Score, SectionResult
-from .run import check
+from .session import check
 
 __version__ = VERSION
 __all__ = [

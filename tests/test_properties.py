@@ -18,7 +18,7 @@ import rulecheck
 from rulecheck import RulecheckError, RuleResult, SectionResult
 from rulecheck.dsl.errors import Place
 from rulecheck.dsl.parser import parse
-from rulecheck.score import with_scores
+from rulecheck.evaluate.score import with_scores
 
 KERNELS = sorted(path.parent for path in ROOT.glob("benchmarks/kernels/*/edits.toml"))
 SERVICE = EXAMPLES / "packs/web-service"

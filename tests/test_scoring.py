@@ -5,7 +5,7 @@ import pytest
 from conftest import write
 
 import rulecheck
-from rulecheck.score import rounded
+from rulecheck.evaluate.score import rounded
 
 PACK = {
     "pack.yaml": """

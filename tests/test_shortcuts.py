@@ -9,7 +9,7 @@ import pytest
 from conftest import EXAMPLES, ROOT, write
 
 from rulecheck.cli import check, main
-from rulecheck.review import Review
+from rulecheck.evaluate.review import Review
 
 TARGETS = {"spyre": EXAMPLES / "kernels", "pytorch-ice": EXAMPLES / "backend"}
 
@@ -89,9 +89,9 @@ def test_a_backend_scored_in_two_processes_gets_the_same_report(cli, monkeypatch
         return found | {"metadata": found["metadata"] | {"duration_seconds": None}}
 
     adopted, adopt = [], Review.adopt
-    monkeypatch.setattr("rulecheck.run._FILES_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("rulecheck.session._FILES_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(Review, "adopt", lambda self, *results: adopted.append(adopt(self, *results)))
     if helper_dies:
-        monkeypatch.setattr("rulecheck.sharing._score", lambda *_: os._exit(1))
+        monkeypatch.setattr("rulecheck.running.split_scoring._score", lambda *_: os._exit(1))
     assert report(2) == report(1)
     assert len(adopted) == (0 if helper_dies else 1)

@@ -13,11 +13,11 @@ from rulecheck.dsl.model import Check, Pack, Rule, RuleTest, Scoring
 from rulecheck.dsl.standard import plural
 from rulecheck.dsl.values import Unknown
 
-from ..plan import Job
+from ..evaluate.review import Review
+from ..evaluate.sites import Site, rule_scope
+from ..options.plan import Job
+from ..options.settings import Settings
 from ..render.painting import WIDTH, Painter, wrapped
-from ..review import Review
-from ..settings import Settings
-from ..sites import Site, rule_scope
 from ..source.targets import as_words
 from .coverage import claim
 from .listing import level_of, source_of

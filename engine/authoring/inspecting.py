@@ -16,16 +16,16 @@ from rulecheck.dsl.loader import builtin_packs
 from rulecheck.dsl.values import UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import members
 
+from ..evaluate.review import Review
 from ..facts.cpp.calls import cpp_calls
 from ..facts.cpp.definitions import cpp_classes, cpp_functions
 from ..facts.tiles.graph import Operation, Value
 from ..facts.tiles.padding import Padding
 from ..facts.tiles.program import Program, programs
-from ..plan import Job, choose_jobs
+from ..options.plan import Job, choose_jobs
+from ..options.settings import make_settings
 from ..render.painting import WIDTH, Painter, wrapped
-from ..review import Review
-from ..run import find_targets
-from ..settings import make_settings
+from ..session import find_targets
 from ..source.codebase import Codebase
 from ..source.discovery import NoTargetError
 from ..source.files import File

@@ -10,8 +10,8 @@ from rulecheck.dsl.loader import builtin_packs
 from rulecheck.dsl.model import Pack, Rule
 from rulecheck.dsl.standard import plural
 
+from ..options.settings import OFF, Settings
 from ..render.painting import Painter
-from ..settings import OFF, Settings
 from .wording import aligned, brief, spelled
 
 

@@ -14,12 +14,12 @@ from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Rule, RuleTest, Section
 from rulecheck.dsl.values import UndecidedError
 
+from ..evaluate.review import Review
 from ..facts.probes import CannedRunner
+from ..options.settings import make_settings
 from ..packs import load_pack
 from ..report import RuleResult
-from ..review import Review
-from ..run import find_targets
-from ..settings import make_settings
+from ..session import find_targets
 from ..source.languages import LANGUAGES
 from ..source.targets import as_words
 from ..source.walking import globs

@@ -19,7 +19,7 @@ from rulecheck.dsl.schema import load_schema, schema_path
 
 from ..packs import load_pack
 from ..source.targets import as_words
-from ..writing import write_atomically
+from ..source.writing import write_atomically
 from .documents import written
 from .rule_tests import MARK, files_of, run_test, section_of, staged
 

@@ -11,8 +11,8 @@ from rulecheck.dsl.evaluator import Scope, with_lets
 from rulecheck.dsl.model import Expression, Stage, Syntax
 from rulecheck.dsl.values import Unknown
 
-from ..review import Review
-from ..sites import Site, matched
+from ..evaluate.review import Review
+from ..evaluate.sites import Site, matched
 from ..source.nodes import span_of
 from .wording import attempt
 

@@ -12,7 +12,7 @@ import typer
 
 from rulecheck.dsl.errors import RulecheckError
 
-from .. import plan
+from ..options import plan
 from ..render.painting import Painter
 from .arguments import (
     AssumeOption,

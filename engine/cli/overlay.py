@@ -9,8 +9,8 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.loader import builtin_packs
 from rulecheck.dsl.model import Pack
 
-from ..configuration import FILE_NAME, Configuration, find_configuration, read_configuration
-from ..plan import Job, narrow, set_parameters
+from ..options.configuration import FILE_NAME, Configuration, find_configuration, read_configuration
+from ..options.plan import Job, narrow, set_parameters
 
 
 def configuration_from(path: Path | None, disabled: bool) -> Configuration | None:

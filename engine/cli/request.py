@@ -11,12 +11,13 @@ from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.loader import builtin_packs
 from rulecheck.dsl.standard import plural
 
-from .. import baseline, plan
-from ..answers import read_answers
-from ..configuration import Configuration
+from ..history import baseline
+from ..options import plan
+from ..options.answers import read_answers
+from ..options.configuration import Configuration
 from ..render import render, require_format
 from ..report import Report, exit_status
-from ..run import review_all, sourceless_target
+from ..session import review_all, sourceless_target
 from .overlay import apply_options, configuration_from, require_jobs
 from .terminal import ask, emit, notice, show_activity, show_error, wants_colour, with_progress
 
@@ -96,7 +97,7 @@ def _adjust_settings(request: Request, jobs: list[plan.Job]) -> None:
 
 
 def _start_probing(request: Request, jobs: list[plan.Job], probes: ExitStack) -> None:
-    from ..probes.runner import ProcessRunner
+    from ..running.probes.runner import ProcessRunner
 
     for job in jobs:
         runner = ProcessRunner(job.pack, request.python, request.probe_seconds, show_activity)
@@ -126,7 +127,7 @@ def _review(jobs: list[plan.Job], errors: list[RulecheckError], processes: int |
 
 def _gated(request: Request, reports: list[Report]) -> list[Report]:
     if request.compare:
-        from ..changes import with_changes
+        from ..history.comparison import with_changes
 
         reports = with_changes(reports, request.compare)
     if path := request.write_baseline:
@@ -142,7 +143,7 @@ def _publish(request: Request, reports: list[Report], jobs: list[plan.Job]) -> N
         colour = not request.output and wants_colour(sys.stdout)
         emit(render(reports, request.format, packs=packs, colour=colour), request.output)
     if not request.no_report and any(report.documents for report in reports):
-        from ..documents import write_documents
+        from ..render.report_files import write_documents
 
         for path in write_documents(reports, packs, request.report_dir):
             if request.format == "text" and not request.output:

@@ -12,7 +12,7 @@ from rulecheck.dsl.decoding import UnreadableError, read_text
 from rulecheck.dsl.errors import RulecheckError
 
 from ..render.escaping import printable
-from ..writing import write_atomically
+from ..source.writing import write_atomically
 
 T = TypeVar("T")
 

@@ -16,7 +16,7 @@ from ..source.targets import as_words
 from .suites import Case
 
 if TYPE_CHECKING:
-    from ..review import Review
+    from ..evaluate.review import Review
 
 _OUTCOMES = {"failure": "failed", "error": "failed", "skipped": "skipped"}
 

@@ -15,7 +15,7 @@ from ..source.files import File
 from ..source.targets import Target
 
 if TYPE_CHECKING:
-    from ..review import Review
+    from ..evaluate.review import Review
 
 
 @fact_type

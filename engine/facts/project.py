@@ -15,7 +15,7 @@ from ..source.files import File
 from ..source.nodes import Span, span_of
 
 if TYPE_CHECKING:
-    from ..review import Review
+    from ..evaluate.review import Review
 
 
 @global_name

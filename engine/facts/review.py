@@ -10,12 +10,12 @@ from rulecheck.dsl.model import Rule
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import function, global_name
 
-from .. import sites
+from ..evaluate import sites
 from ..report import RuleResult
 from ..source.targets import Target
 
 if TYPE_CHECKING:
-    from ..review import Review
+    from ..evaluate.review import Review
 
 
 @global_name

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rulecheck.dsl.standard import listed, plural
 
+from ..evaluate.score import FULL
 from ..report import Report, RuleResult
-from ..score import FULL
 
 SUMMARY_HEADINGS = ["Target", "Verdict", "Failures", "Warnings", "Rules to look at"]
 

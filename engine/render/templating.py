@@ -18,8 +18,8 @@ from rulecheck.dsl.standard import size
 from rulecheck.dsl.values import calculate
 from rulecheck.dsl.version import VERSION
 
+from ..evaluate.watchdog import watched
 from ..report import Report
-from ..watchdog import watched
 from . import escaping
 from .summary import settings_notes
 

@@ -19,7 +19,7 @@ from .languages import LANGUAGES
 from .walking import Globs, Listing, globs, walk
 
 if TYPE_CHECKING:
-    from ..settings import Settings
+    from ..options.settings import Settings
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rulecheck.dsl.errors import Place, RulecheckError
 from rulecheck.dsl.schema import FORMAT
 
+from ..history.stored import read_json
 from ..source.git import without_credentials
-from ..stored import read_json
 from .contents import LOCK_NAME
 from .origin import Origin
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.values import UndecidedError
 
-from ...settings import Assumption
+from ...options.settings import Assumption
 from ...source.files import File
 from ..python.module import parameters_of
 from ..tiles.dialect import Dialect

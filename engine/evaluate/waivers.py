@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from rulecheck.dsl.errors import suggestion
 from rulecheck.dsl.values import UndecidedError
 
-from .report import Finding, RuleResult
-from .source.files import File
-from .source.nodes import Span
-from .source.targets import Target
+from ..report import Finding, RuleResult
+from ..source.files import File
+from ..source.nodes import Span
+from ..source.targets import Target
 
 _WAIVER = re.compile(r"(?:#|//|/\*|<!--)\s*rulecheck:\s*ignore\b(?:\s*\[([^\]\n]*)\])?([^\n]*)", re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulecheck.dsl.model import Expression, Rule, Stage
 
-from .source.targets import Target
+from ..source.targets import Target
 
 # Where the name stands in each kind of syntax that has one.
 _NAME_AT = {"name": 1, "call": 1, "attribute": 2, "method": 2}

@@ -9,9 +9,9 @@ from rulecheck.dsl.evaluator import Scope, with_lets
 from rulecheck.dsl.model import Rule, Scoring
 from rulecheck.dsl.values import Unknown, kind_of, show
 
-from .report import RuleResult
+from ..report import RuleResult
+from ..source.nodes import span_of
 from .score import FULL, STATUS_OF_POINTS
-from .source.nodes import span_of
 
 if TYPE_CHECKING:
     from .review import Review

@@ -10,7 +10,7 @@ from typing import Any
 
 from rulecheck.dsl.errors import RulecheckError
 
-from .report import Change, Report
+from ..report import Change, Report
 from .stored import read_json
 
 

@@ -14,11 +14,11 @@ from pathlib import Path
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 
-from .packs import load_pack
-from .report import Report
-from .run import review_or_error
-from .settings import Settings
-from .source.targets import Location
+from ..options.settings import Settings
+from ..packs import load_pack
+from ..report import Report
+from ..session import review_or_error
+from ..source.targets import Location
 
 _LARGEST_BATCH = 8
 _work: list[tuple[Pack, Settings]] = []

@@ -11,9 +11,9 @@ from typing import Any
 
 from rulecheck.dsl.schema import FORMAT
 
-from .report import Report, RuleResult
+from ..report import Report, RuleResult
+from ..source.writing import write_atomically
 from .stored import read_json
-from .writing import write_atomically
 
 _UNKNOWN = "unknown"
 _KEY = ("pack", "target", "rule", "fingerprint")

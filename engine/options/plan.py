@@ -14,13 +14,13 @@ from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.values import show
 
+from ..packs import load_pack
+from ..session import find_targets
+from ..source.discovery import NoTargetError
+from ..source.targets import Location
 from .answers import read_answers
 from .configuration import Configuration
-from .packs import load_pack
-from .run import find_targets
 from .settings import OFF, Assumption, RuleSetting, Settings, make_settings
-from .source.discovery import NoTargetError
-from .source.targets import Location
 
 
 @dataclass

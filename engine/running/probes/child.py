@@ -15,7 +15,7 @@ from typing import Any
 
 from rulecheck.dsl import limits
 
-from ..facts.probes import ProbeResult
+from ...facts.probes import ProbeResult
 
 _WORKER = Path(__file__).with_name("worker.py")
 _GRACE_SECONDS = 10

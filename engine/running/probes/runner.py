@@ -13,7 +13,7 @@ from typing import Any
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 
-from ..facts.probes import ProbeResult
+from ...facts.probes import ProbeResult
 from .child import Child
 
 _DEFAULT_SECONDS = 60

@@ -9,8 +9,8 @@ from rulecheck.dsl.evaluator import Evaluator, Scope, with_lets
 from rulecheck.dsl.model import Rule, Stage
 from rulecheck.dsl.values import UndecidedError, Unknown
 
-from .source.nodes import Span, span_of
-from .source.targets import Target
+from ..source.nodes import Span, span_of
+from ..source.targets import Target
 
 
 class Site(NamedTuple):

@@ -9,9 +9,9 @@ from pathlib import Path
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 
-from .render.templating import render_template
-from .report import Report
-from .writing import write_atomically
+from ..report import Report
+from ..source.writing import write_atomically
+from .templating import render_template
 
 
 def write_documents(reports: list[Report], packs: list[Pack], chosen_folder: Path | None) -> list[Path]:

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 
 from rulecheck.dsl.model import Rule
 
-from .review import Review
+from ..evaluate.review import Review
 
 
 def score_in_two_processes(review: Review) -> None:

@@ -18,16 +18,16 @@ from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
 from rulecheck.dsl.standard import plural
 from rulecheck.dsl.values import UndecidedError, Unknown, plain, show
 
+from ..options.settings import OFF, Settings
+from ..report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
+from ..source.languages import language_for
+from ..source.nodes import Span, span_of
+from ..source.targets import Location, Target
 from . import waivers
-from .gaps import doubts_about
-from .report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
 from .rows import answered_row, row_result, scored_row
 from .score import FULL, with_scores
-from .settings import OFF, Settings
 from .sites import Site, accepted, candidates, rule_scope
-from .source.languages import language_for
-from .source.nodes import Span, span_of
-from .source.targets import Location, Target
+from .unread import doubts_about
 from .watchdog import watched
 
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}

@@ -11,9 +11,9 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
 from rulecheck.dsl.values import show
 
+from ..source.targets import Location
+from ..source.walking import Listing, globs
 from .answers import Answer
-from .source.targets import Location
-from .source.walking import Listing, globs
 
 OFF = "off"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}

@@ -12,10 +12,10 @@ from rulecheck.dsl.cache import shortcuts_allowed
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Layout, Pack
 
-from .answers import read_answers
+from .evaluate.review import Review
+from .options.answers import read_answers
+from .options.settings import Settings, make_settings
 from .report import Report
-from .review import Review
-from .settings import Settings, make_settings
 from .source.discovery import discover, folder_target
 from .source.targets import Location
 
@@ -71,7 +71,7 @@ def review(
     if announce and pack.announcement:
         announce(" ".join(str(current.plain_value(pack.announcement)).split()))
     if may_fork and pack.scored and len(current.target.listing) >= _FILES_WORTH_A_PROCESS:
-        from .sharing import score_in_two_processes
+        from .running.split_scoring import score_in_two_processes
 
         score_in_two_processes(current)
     report = current.report()
@@ -98,7 +98,7 @@ def review_all(
     processes = min(jobs, len(locations)) if jobs else min(cores, len(locations) // _TARGETS_WORTH_A_PROCESS)
     may_share = (jobs or cores) > 1 and settings.prober is None and shortcuts_allowed()
     if may_share and processes > 1 and pack.announcement is None:
-        from .workers import review_in_parallel
+        from .running.workers import review_in_parallel
 
         return review_in_parallel(pack, locations, settings, processes)
     may_fork = may_share and sys.platform == "linux"

@@ -1,0 +1,1 @@
+"""Runs a pack's rules on one target. It imports no fact provider."""

@@ -1,0 +1,1 @@
+"""What earlier runs left behind: baselines, and reports to compare with."""
