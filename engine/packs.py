@@ -21,7 +21,7 @@ def load_pack(name: str | os.PathLike[str]) -> Pack:
 def _verify(pack: Pack) -> list[str]:
     from rulecheck.dsl.checker import check_pack
 
-    from .facts.tiles.tables import check_tables
+    from .facts.kernels.graph.table_checks import check_tables
     from .source.queries import QueryChecks
 
     facts.load_all()
@@ -35,10 +35,5 @@ def _code_stamp() -> str:
     from rulecheck import schemas
 
     roots = {Path(module).parent for module in (__file__, loader.__file__, schemas.__file__)}
-    paths = [
-        path
-        for root in sorted(roots)
-        for pattern in ("*.*", "facts/*.py", "facts/*/*.py")
-        for path in root.glob(pattern)
-    ]
+    paths = [path for root in sorted(roots) for pattern in ("*.*", "facts/**/*.py") for path in root.glob(pattern)]
     return str(sum(status.st_mtime_ns + status.st_size for status in map(os.stat, paths)))

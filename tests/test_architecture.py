@@ -33,7 +33,7 @@ def test_the_language_imports_nothing_from_the_engine():
     assert [name for name in names if name.startswith(("rulecheck", "..")) and not name.startswith(allowed)] == []
 
 
-@pytest.mark.parametrize("name", ["review.py", "sites.py", "report.py"])
+@pytest.mark.parametrize("name", ["evaluate/review.py", "evaluate/sites.py", "report.py"])
 def test_evaluation_imports_no_fact_provider(name):
     assert [each for each in imports(ROOT / "engine" / name) if "facts" in each] == []
 

@@ -18,7 +18,7 @@ from pathspec import PathSpec
 import rulecheck
 from rulecheck.dsl import limits
 from rulecheck.dsl.errors import EvaluationError, RulecheckError
-from rulecheck.facts.launches import host
+from rulecheck.facts.kernels.host import evaluator as host
 from rulecheck.source.walking import Globs, _pattern_style, walk
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, /dev/full and ulimit")

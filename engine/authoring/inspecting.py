@@ -19,9 +19,9 @@ from rulecheck.dsl.vocabulary import members
 from ..evaluate.review import Review
 from ..facts.cpp.calls import cpp_calls
 from ..facts.cpp.definitions import cpp_classes, cpp_functions
-from ..facts.tiles.graph import Operation, Value
-from ..facts.tiles.padding import Padding
-from ..facts.tiles.program import Program, programs
+from ..facts.kernels.analyses.padding import Padding
+from ..facts.kernels.graph.nodes import Operation, Value
+from ..facts.kernels.program import Program, programs
 from ..options.plan import Job, choose_jobs
 from ..options.settings import make_settings
 from ..render.painting import WIDTH, Painter, wrapped

@@ -7,18 +7,18 @@ from importlib import import_module
 
 PROVIDERS = (
     "cpp.definitions",
-    "entry_points",
-    "junit",
-    "markdown",
+    "data.junit",
+    "data.markdown",
+    "data.structured",
+    "kernels.analyses.sweep",
+    "kernels.program",
     "probes",
-    "project",
+    "project.entry_points",
+    "project.pytest_and_gtest",
+    "project.repository",
     "python.objects",
     "python.searches",
     "review",
-    "structured",
-    "suites",
-    "tiles.program",
-    "tiles.sweep",
 )
 
 

@@ -1,0 +1,1 @@
+"""Facts about files that hold data or prose."""

@@ -1,0 +1,1 @@
+"""A model of Triton and languages like it. Each layer imports only from those before it: see docs/architecture.md."""

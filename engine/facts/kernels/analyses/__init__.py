@@ -1,0 +1,1 @@
+"""What holds of a kernel for all sizes."""

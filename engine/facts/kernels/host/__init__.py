@@ -1,0 +1,1 @@
+"""Evaluates the Python code that launches kernels, without running it."""

@@ -1,0 +1,197 @@
+"""One way in which a tile program is launched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
+
+from ....source.nodes import Span
+from ..dialect import Dialect, ElementType, Scalar
+from ..graph.nodes import Step, Value
+from ..host.objects import Opaque, as_term, is_plain
+from ..numbers import terms
+from ..numbers.terms import Atom, Term
+
+if TYPE_CHECKING:
+    from .tables import Variant
+
+
+@fact_type
+@dataclass(eq=False)
+class Option:
+    """A keyword at a launch that is no parameter of the program."""
+
+    name: Annotated[str, "The keyword."]
+    node: Annotated[Span, "Where it is set."]
+
+
+@fact_type
+@dataclass(eq=False)
+class Launch:
+    """Values for a program's parameters, and its grid. Anything may be missing."""
+
+    dialect: Dialect
+    origin: Annotated[str, "Where it comes from, in words."]
+    node: Annotated[Span | None, "The entry of a table, or the launch site."] = None
+    variant: Annotated[Variant | None, "The entry of a launch table that it comes from."] = None
+    grid: Annotated[list[Term] | None, "The number of programs along each axis."] = None
+    options: Annotated[list[Option], "Its keywords that are no parameters."] = field(default_factory=list)
+    constants: Annotated[list[str], "The parameters that its table fixes at compile time."] = field(
+        default_factory=list
+    )
+    given: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Term] = field(default_factory=dict)
+    types: dict[str, Scalar] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)
+    # The parameters that are sizes of tensors. Asked late, because the program is traced after its launches are found.
+    sizes: Callable[[], list[str]] = list
+    assertions: tuple[Term, ...] = ()
+    samples: dict[str, Any] = field(default_factory=dict)
+    _terms: dict[Term, Term] = field(default_factory=dict)
+    _caps: dict[Term, int | None] = field(default_factory=dict)
+    _settled: dict[Term, Term] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.origin
+
+    @cached_property
+    def numbers(self) -> dict[str, Any]:
+        """What is known as a plain value, under the keys of the program's symbols."""
+        settled = {name: self.settle(terms.symbol(name)) for name in self.values}
+        known = {name: term.evaluate({}) for name, term in settled.items() if term.kind in ("constant", "literal")}
+        return {terms.symbol(name).atoms[0].key: number for name, number in known.items()}
+
+    @fact_method
+    def term(self, term: Term) -> Term:
+        """A term of the program, in the launcher's terms. A size read off a tensor is a part of the kind `measure`."""
+        if term not in self._terms:
+            self._terms[term] = term.substitute(lambda a: self.values.get(a.label) if a.kind == "symbol" else None)
+        return self._terms[term]
+
+    @fact_method
+    def settle(self, term: Term) -> Term:
+        """The same, with the launcher's default and sample values put in."""
+        if term not in self._settled:
+            self._settled[term] = self.term(term).substitute(
+                lambda atom: as_term(self.samples[atom.key]) if atom.key in self.samples else None
+            )
+        return self._settled[term]
+
+    @fact_method
+    def number(self, term: Term) -> int | None:
+        """A term's value, if the launch settles it."""
+        return self.settle(term).value
+
+    @fact_method
+    def cap(self, term: Term) -> int | None:
+        """The greatest value that a term can have here, if constants and the launcher's own tests bound it."""
+        if term not in self._caps:
+            self._caps[term] = self._cap(self.term(term))
+        return self._caps[term]
+
+    def _cap(self, term: Term) -> int | None:
+        margins = self._margins
+        bounded = (bound for margin in margins if (bound := (margin + term).value) is not None)
+
+        def of_leaf(atom: Atom) -> int | None:
+            tested = (bound for margin in margins if (bound := (margin + Term.of(atom)).value) is not None)
+            return min(tested, default=None if self._follows(atom) else self.samples.get(atom.key))
+
+        return min(bounded, default=term.bound(of_leaf))
+
+    @cached_property
+    def _margins(self) -> list[Term]:
+        """What the launcher's tests show not to be negative."""
+        tests = (test for each in self.assertions for test in terms.conjuncts(each))
+        return [test.operands[0] for test in tests if test.kind == "nonnegative"]
+
+    def _follows(self, atom: Atom) -> bool:
+        sizes = (self.values[name] for name in self.sizes() if name in self.values)
+        return atom.kind == "measure" or any(atom in size.atoms for size in sizes)
+
+    @fact_method
+    def follows_size(self, term: Term) -> bool:
+        """Whether the launcher computes it from a tensor's size, or from what it passes as another size."""
+        others = [self.values[name] for name in self.sizes() if name in self.values and name not in term.symbols]
+        leaves = [atom for atom in self.term(term).atoms if atom.kind in ("measure", "input")]
+        return any(atom.kind == "measure" or any(atom in size.atoms for size in others) for atom in leaves)
+
+    @fact_method
+    def grows(self, term: Term) -> bool:
+        """Whether it follows a size with nothing to hold it back: no constant, no test and no other argument."""
+        unbounded = self.term(term).bound(lambda atom: None if self._follows(atom) else 1) is None
+        return unbounded and self.follows_size(term) and self.cap(term) is None
+
+    @fact_method
+    def value(self, value: Any) -> Any:
+        """The plain value (number, text, list or record) of a Value or a list of them, if the launch settles it."""
+        if not isinstance(value, Value):
+            return None if value is None else [self.value(item) for item in value]
+        if value.kind == "parameter" and is_plain(given := self.given.get(value.name or "")):
+            return given
+        return self.number(value.term) if value.constant is None else value.constant
+
+    @fact_method
+    def scalar(self, dtype: ElementType) -> Scalar | None:
+        """The element type, if the launch settles it."""
+        parts = [self.types.get(tensor) for tensor in dtype.tensors] + ([dtype.known] if dtype.known else [])
+        known = [part for part in parts if part]
+        return max(known, key=lambda scalar: scalar.rank) if known and len(known) == len(parts) else None
+
+    @fact_method
+    def type_of(self, tensor: str) -> Scalar | None:
+        """The element type of a tensor parameter, if the launch gives it."""
+        return self.types.get(tensor)
+
+    @fact_method
+    def reaches(self, step: Step) -> bool:
+        """False if the launch's values turn off a branch that the step is in."""
+        return not any(self.settle(terms.truth(guard.term)) == 0 for guard in step.at.guards)
+
+    @fact_method
+    def describe(self, names: list[str]) -> str:
+        """The known values and types of these parameters, each with its origin."""
+        by_origin: dict[str, list[str]] = {}
+        for name in dict.fromkeys(names):
+            value = self.types.get(name) or (self.settle(terms.symbol(name)) if name in self.values else None)
+            if isinstance(value, Scalar) or (value is not None and (value.kind != "input")):
+                by_origin.setdefault(self.origins.get(name, self.origin), []).append(f"{name}={value}")
+        return "; ".join(f"{', '.join(values)} from {origin}" for origin, values in by_origin.items())
+
+    @fact
+    def programs(self) -> Term | None:
+        """The product of the grid."""
+        total = terms.ONE
+        for extent in self.grid or ():
+            total *= extent
+        return total if self.grid else None
+
+    def programs_along(self, atom: Atom) -> int:
+        """Raises KeyError if the launch does not say."""
+        axis, table = atom.ref
+        if table is not None:
+            return 1 + int(max(row[axis] for row in self.given[table.name]))
+        count = self.number(self.grid[axis]) if self.grid and axis < len(self.grid) else 1 if self.grid else None
+        if count is None:
+            raise KeyError(axis)
+        return count
+
+    def set(self, name: str, value: Any, origin: str | None = None) -> None:
+        scalar = value.dtype if isinstance(value, Opaque) else value if isinstance(value, Scalar) else None
+        if scalar:
+            self.types[name] = scalar
+        self.given[name] = value.name if isinstance(value, Scalar) else value
+        self.origins[name] = origin or self.origin
+        self.values.pop(name, None)
+        if (term := as_term(self.given[name])) is not None:
+            self.values[name] = term
+
+
+def grid_of(value: Any) -> list[Term] | None:
+    extents = [as_term(each) for each in (value if isinstance(value, list | tuple) else [value])]
+    known = [extent for extent in extents if extent is not None and extent.kind != "literal"]
+    return known if known and len(known) == len(extents) else None

@@ -1,0 +1,1 @@
+"""Whole numbers as terms, and the operators on numbers and terms."""

@@ -1,0 +1,222 @@
+"""A tile program, and the facts that rules read from it."""
+
+from __future__ import annotations
+
+import ast
+from functools import cached_property
+from typing import Annotated, Any
+
+from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
+
+from ...source.files import File
+from ..python.module import Function, Module, module_of, start_of
+from ..python.nodes import PythonNode, node_for
+from .analyses import liveness
+from .analyses.comparison import Comparison
+from .analyses.datapath import DataPath
+from .analyses.liveness import Usage
+from .analyses.padding import redundant_selects
+from .dialect import Dialect
+from .graph.interpreter import interpret
+from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Trace, Value
+from .launches.launch import Launch
+from .launches.sources import launches_of
+from .numbers.terms import Term, conjuncts
+
+
+@fact_type
+class Program:
+    """A function with one of the dialect's decorators. Helpers that it calls are followed."""
+
+    name: Annotated[str, "The function's name."]
+    node: Annotated[PythonNode, "Its definition."]
+
+    def __init__(self, module: Module, definition: Function) -> None:
+        self.module = module
+        self.definition = definition
+        self.name = definition.name
+        self.node = node_for(module, definition)
+        self.dialect = module.file.target.derived(Dialect)
+        self._comparisons: dict[Any, Comparison] = {}
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def trace(self) -> Trace:
+        trace = interpret(self.module, self.definition, self.dialect)
+        extents = [extent for each in trace.descriptors for extent in each.extents or ()]
+        for launch in self.launches:
+            for name, term in launch.values.items():
+                tested = [part.operands[0] for part in term.parts("mod")] if term.kind == "equal" else []
+                trace.even_flags |= {(name, extent) for extent in extents if launch.term(extent) in tested}
+        return trace
+
+    @fact
+    def is_helper(self) -> bool:
+        """Whether another program of its file uses it."""
+        return self.definition in self.module.file.derived(_used_by_programs)
+
+    @fact
+    def parameters(self) -> list[Value]:
+        """Its parameters."""
+        return list(self.trace.parameters.values())
+
+    @fact
+    def values(self) -> list[Value]:
+        """Every scalar and tile that it makes, in order."""
+        return self.trace.values
+
+    @fact
+    def operations(self) -> list[Operation]:
+        """Its calls, in order. One that the table lacks has the kind `unknown`."""
+        return self.trace.operations
+
+    @fact
+    def descriptors(self) -> list[Descriptor]:
+        """The descriptors that it builds."""
+        return self.trace.descriptors
+
+    @fact
+    def accesses(self) -> list[Access]:
+        """Its loads, stores, gathers and scatters."""
+        return self.trace.accesses
+
+    @fact
+    def axes(self) -> list[Axis]:
+        """The axes of all its accesses."""
+        return [axis for access in self.accesses for axis in access.axes]
+
+    @fact
+    def loops(self) -> list[Loop]:
+        """Its loops."""
+        return self.trace.loops
+
+    @fact
+    def escapes(self) -> list[Escape]:
+        """The reads of names after the loop that first bound them."""
+        return self.trace.escapes
+
+    @fact
+    def sizes(self) -> list[str]:
+        """The parameters that occur in a descriptor's `shape`."""
+        return list(
+            dict.fromkeys(n for each in self.descriptors for extent in each.extents or () for n in extent.symbols)
+        )
+
+    @fact
+    def idle_selects(self) -> list[Value]:
+        """The selects that test only tensor edges, and write there what those lanes hold already."""
+        return redundant_selects(self.trace)
+
+    @fact
+    def data_path(self) -> DataPath:
+        """What it computes, apart from how it finds its data."""
+        return DataPath(self.trace)
+
+    @fact
+    def launches(self) -> list[Launch]:
+        """Each known way of launching it. With none known, one launch that holds only assumptions and defaults."""
+        return launches_of(self)
+
+    @fact_method
+    def is_compile_time(self, term: Term) -> bool:
+        """Whether a term is fixed when the program is compiled: by annotation, or in every launch table's entry."""
+
+        def is_fixed(name: str) -> bool:
+            parameter = self.trace.parameters.get(name)
+            listed = all(name in launch.constants for launch in self.launches)
+            return parameter is None or parameter.declared_compile_time or listed
+
+        for atom in term.atoms:
+            if atom.kind == "loaded":
+                if atom.ref.doubt:
+                    raise UndecidedError(atom.ref.doubt)
+                leaves = [each for each in atom.ref.origins if not each.operands or each.kind in ("load", "carried")]
+                if not all(
+                    each.kind in ("constant", "type") or (each.exact and self.is_compile_time(each.exact))
+                    for each in leaves
+                ):
+                    return False
+            elif atom.kind in ("counter", "program_id", "program_count", "lane") or (
+                atom.kind == "symbol" and not is_fixed(atom.label)
+            ):
+                return False
+        return True
+
+    @fact_method
+    def demands(self, relation: str, size: Term, bound: Term) -> bool:
+        """Whether an assertion, here or at every launch site, demands that `size` is a `multiple` of `bound`, or
+        `at_most` it."""
+        asserted = [value.term for value in self.trace.assertions]
+        sites = [launch for launch in self.launches if launch.variant is None] or self.launches
+        return _is_demanded(asserted, relation, size, bound) or all(
+            _is_demanded(
+                [*launch.assertions, *map(launch.term, asserted)], relation, launch.term(size), launch.term(bound)
+            )
+            for launch in sites
+        )
+
+    @cached_property
+    def _buffers(self) -> list[liveness.Buffer]:
+        return liveness.buffers(self.trace)
+
+    @fact_method
+    def usage(self, launch: Launch, extent: int = 1, element_bytes: int = 1) -> list[Usage]:
+        """The tiles alive at each statement that makes one. `extent` and `element_bytes` stand in for what the launch
+        leaves open, so the defaults give a lower bound."""
+        return liveness.usage(self._buffers, launch, extent, element_bytes)
+
+    @fact_method
+    def usage_by_line(self, launch: Launch, extent: int = 1, element_bytes: int = 1) -> list[Usage]:
+        """As `usage`, but one for each of its own statements that makes, reads or stores a tile, in source order."""
+        return liveness.by_line(self.trace, self._buffers, self.usage(launch, extent, element_bytes))
+
+    @fact_method
+    def compared_with(self, first: Program, treating: Any = None) -> Comparison:
+        """Its data path beside another's. `treating` is a record of functions to evaluate as others."""
+        key = (first, str(treating))
+        if key not in self._comparisons:
+            self._comparisons[key] = Comparison(first, self, treating or {})
+        return self._comparisons[key]
+
+
+def _is_demanded(asserted: list[Term], relation: str, size: Term, bound: Term) -> bool:
+    for test in (conjunct for term in asserted for conjunct in conjuncts(term)):
+        sides = test.operands
+        if test.kind == "equal" and size in sides and (bound in sides or sides[sides[0] == size].remainder(bound) == 0):
+            return relation == "multiple" or bound in sides
+        if relation == "multiple" and test.kind == "equal" and sides[1] == 0 and sides[0].kind == "mod":
+            dividend, divisor = sides[0].operands
+            if size.remainder(dividend) == 0 and divisor.remainder(bound) == 0:
+                return True
+        slack = (bound - size - sides[0]).value if test.kind == "nonnegative" else None
+        if relation == "at_most" and slack is not None and slack >= 0:
+            return True
+    return False
+
+
+def _find_programs(file: File) -> list[Program]:
+    module = module_of(file)
+    dialect = file.target.derived(Dialect)
+    found = [node for node in module.parents if isinstance(node, Function) and dialect.marks(module, node)]
+    return [Program(module, node) for node in sorted(found, key=start_of)]
+
+
+def _used_by_programs(file: File) -> set[ast.AST]:
+    module = module_of(file)
+    names = {program.name for program in programs(file)}
+    return {
+        used
+        for program in programs(file)
+        for node in ast.walk(program.definition)
+        if isinstance(node, ast.Name) and (node.id in names or isinstance(module.parents[node], ast.Call))
+        if (used := module.definition(node)) is not None and used is not program.definition
+    }
+
+
+@function
+def programs(file: File | None) -> list[Program]:
+    """The tile programs of a Python file, helpers included. The pack's `dialect` table says what marks one."""
+    return file.derived(_find_programs) if file else []
