@@ -3,13 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from types import GeneratorType
 from typing import Any
 
 from . import limits, standard
 from .errors import EvaluationError, suggestion
 from .model import Definition, Expression, Syntax
-from .values import UndecidedError, Unknown, all_of, calculate, compare, joined, kind_of, negate
+from .values import (
+    Incomplete,
+    UndecidedError,
+    Unknown,
+    all_of,
+    calculate,
+    compare,
+    doubt_of,
+    doubted,
+    gathered,
+    joined,
+    kind_of,
+    negate,
+    truth,
+)
 from .vocabulary import FUNCTIONS, GLOBALS, METHODS, Entry, members
 
 Scope = dict[str, Any]
@@ -20,13 +35,12 @@ _MISUSE = (TypeError, AttributeError, ValueError, ArithmeticError)
 class Deferred:
     """A `let` value. It is worked out on first use, so a guard earlier in `where` protects it."""
 
-    __slots__ = ("expression", "ready", "scope", "value")
+    __slots__ = ("expression", "scope", "values")
 
     def __init__(self, expression: Expression, scope: Scope) -> None:
         self.expression = expression
         self.scope = scope
-        self.ready = False
-        self.value: Any = None
+        self.values: dict[Evaluator, Any] = {}
 
 
 def with_lets(scope: Scope, lets: Mapping[str, Expression]) -> Scope:
@@ -37,8 +51,10 @@ def with_lets(scope: Scope, lets: Mapping[str, Expression]) -> Scope:
 
 
 def attribute(owner: Any, name: str) -> Any:
-    if owner is None or type(owner) is Unknown:
-        return owner
+    if owner is None:
+        return None
+    if type(owner) is Unknown:
+        return Unknown(owner.reason, owner.least) if name == owner.by else owner.derived
     if isinstance(owner, dict):
         return owner.get(name)
     entry = members(owner.__class__).get(name)
@@ -58,14 +74,43 @@ class Evaluator:
     def __init__(self, definitions: Mapping[str, Definition], context: object) -> None:
         self.definitions = definitions
         self.context = context
-        self.steps = 0
+        self._steps = 0
         self._remembered: dict[Any, Any] = {}
+        # Made when the first incomplete fact is read.
+        self._of_known_items: Evaluator | None = None
+
+    @contextmanager
+    def budget(self) -> Iterator[None]:
+        """Gives the work inside its own allowance of steps. A rule that consults another keeps its count."""
+        outer, self._steps = self._steps, 0
+        try:
+            yield
+        finally:
+            self._steps = outer
 
     def value(self, expression: Expression, scope: Scope) -> Any:
         return self.run(expression.syntax, scope)
 
+    def holds(self, expression: Expression, scope: Scope) -> bool | Unknown:
+        return truth(self.value(expression, scope))
+
+    def value_so_far(self, expression: Expression, scope: Scope) -> Any:
+        """The value if incomplete facts lack nothing. It is for showing what is known, and decides no verdict."""
+        if self._of_known_items is None:
+            value = self.value(expression, scope)
+            if self._of_known_items is None:
+                return value
+        with self._of_known_items.budget():
+            return self._of_known_items.value(expression, scope)
+
+    def _observed(self, fact: Any) -> Any:
+        """Every fact passes through here."""
+        if type(fact) is Incomplete and self._of_known_items is None:
+            self._of_known_items = _KnownItemsEvaluator(self.definitions, self.context)
+        return fact
+
     def run(self, syntax: Syntax, scope: Scope) -> Any:
-        self.steps += 1
+        self._steps += 1
         return _HANDLERS[syntax[0]](self, syntax, scope)
 
     def bindings(self, clauses: list[Syntax], scope: Scope) -> Iterator[Scope | Unknown]:
@@ -74,16 +119,21 @@ class Evaluator:
             yield scope
             return
         clause, rest = clauses[0], clauses[1:]
-        source = self._source(clause[-1], scope) if clause[0] == "loop" else self.run(clause[-1], scope)
+        source = self._source(clause[-1], scope) if clause[0] == "loop" else truth(self.run(clause[-1], scope))
         if type(source) is Unknown:
-            yield source
+            yield source.derived
         elif clause[0] == "condition":
             if source:
                 yield from self.bindings(rest, scope)
         else:
-            for item in standard.items_of(source):
-                self._step()
-                yield from self.bindings(rest, {**scope, **_unpacked(clause[1], item)})
+            try:
+                for item in standard.items_of(source):
+                    self._step()
+                    yield from self.bindings(rest, {**scope, **_unpacked(clause[1], item)})
+            except UndecidedError as error:
+                source = self._observed(Incomplete([], error.unknown))
+            if type(source) is Incomplete:
+                yield source.cause
 
     def _source(self, syntax: Syntax, scope: Scope) -> Any:
         """A search that is looped over directly stays lazy, so that `first` and `any` can stop it early."""
@@ -92,14 +142,17 @@ class Evaluator:
         return self._method_called(syntax, scope) if syntax[0] == "method" else self.run(syntax, scope)
 
     def _call(self, syntax: Syntax, scope: Scope) -> Any:
-        return _listed(self._called(syntax, scope))
+        return self._listed(self._called(syntax, scope))
 
     def _method(self, syntax: Syntax, scope: Scope) -> Any:
-        return _listed(self._method_called(syntax, scope))
+        return self._listed(self._method_called(syntax, scope))
+
+    def _listed(self, value: Any) -> Any:
+        return self._observed(gathered(value)) if hasattr(value, "__next__") else value
 
     def _step(self) -> None:
-        self.steps += 1
-        if self.steps > limits.EXPRESSION_STEPS:
+        self._steps += 1
+        if self._steps > limits.EXPRESSION_STEPS:
             raise EvaluationError(f"the rule passed the limit of {limits.EXPRESSION_STEPS:,} expression steps")
 
     def _constant(self, syntax: Syntax, scope: Scope) -> Any:
@@ -115,23 +168,24 @@ class Evaluator:
         value = scope[name]
         if type(value) is not Deferred:
             return value
-        if not value.ready:
-            value.value = self.value(value.expression, value.scope)
-            value.ready = True
-        return value.value
+        if self not in value.values:
+            value.values[self] = self.value(value.expression, value.scope)
+        return value.values[self]
 
     def _defined(self, definition: Definition, arguments: Scope) -> Any:
         self._step()
         return self.value(definition.body, with_lets(arguments, definition.lets))
 
     def _attribute(self, syntax: Syntax, scope: Scope) -> Any:
-        return attribute(self.run(syntax[1], scope), syntax[2])
+        owner = self.run(syntax[1], scope)
+        value = attribute(owner, syntax[2])
+        return value if type(owner) is dict else self._observed(value)
 
     def _index(self, syntax: Syntax, scope: Scope) -> Any:
         owner, key = self.run(syntax[1], scope), self.run(syntax[2], scope)
         for operand in (owner, key):
-            if operand is None or type(operand) is Unknown:
-                return operand
+            if operand is None or type(operand) in (Unknown, Incomplete):
+                return doubt_of(operand)
         if isinstance(owner, dict) and isinstance(key, str | int):
             return owner.get(key)
         if isinstance(owner, list | tuple | str) and isinstance(key, int):
@@ -142,12 +196,12 @@ class Evaluator:
         owner, start, stop = (part and self.run(part, scope) for part in syntax[1:])
         undecided = [operand for operand in (owner, start, stop) if type(operand) is Unknown]
         if undecided or owner is None:
-            return undecided[0] if undecided else None
+            return undecided[0].derived if undecided else None
         if not isinstance(owner, list | tuple | str):
             raise EvaluationError(f"cannot slice {kind_of(owner)}")
         if not all(bound is None or isinstance(bound, int) for bound in (start, stop)):
             raise EvaluationError(f"a slice takes whole numbers, not {kind_of(start)} and {kind_of(stop)}")
-        return owner[start:stop]
+        return doubted(owner[start:stop], owner) if type(owner) is Incomplete else owner[start:stop]
 
     def _list(self, syntax: Syntax, scope: Scope) -> Any:
         return [self.run(item, scope) for item in syntax[1]]
@@ -175,16 +229,17 @@ class Evaluator:
         undecided = value = None
         for operand in syntax[1]:
             value = self.run(operand, scope)
-            if type(value) is Unknown:
-                undecided = value if undecided is None else undecided
-            elif bool(value) is deciding:
+            holds = truth(value)
+            if type(holds) is Unknown:
+                undecided = holds if undecided is None else undecided
+            elif holds is deciding:
                 return value
         return value if undecided is None else undecided
 
     _or = _and
 
     def _conditional(self, syntax: Syntax, scope: Scope) -> Any:
-        test = self.run(syntax[2], scope)
+        test = truth(self.run(syntax[2], scope))
         return test if type(test) is Unknown else self.run(syntax[1] if test else syntax[3], scope)
 
     def _compare(self, syntax: Syntax, scope: Scope) -> Any:
@@ -198,12 +253,13 @@ class Evaluator:
         return calculate(syntax[1], self.run(syntax[2], scope), self.run(syntax[3], scope))
 
     def _comprehension(self, syntax: Syntax, scope: Scope) -> Any:
-        items = []
+        items, doubts = [], []
         for inner in self.bindings(syntax[2], scope):
             if isinstance(inner, Unknown):
-                return inner
-            items.append(self.run(syntax[1], inner))
-        return items
+                doubts.append(inner)
+            else:
+                items.append(self.run(syntax[1], inner))
+        return Incomplete(items, doubts[0]) if doubts else items
 
     _generator = _comprehension
 
@@ -233,7 +289,7 @@ class Evaluator:
         _, receiver, name, positional, named = syntax
         owner = self.run(receiver, scope)
         if owner is None or type(owner) is Unknown:
-            return owner
+            return doubt_of(owner)
         arguments = [self.run(argument, scope) for argument in positional]
         keywords = {key: self.run(argument, scope) for key, argument in named.items()}
         if isinstance(owner, str | dict):
@@ -249,7 +305,7 @@ class Evaluator:
         if entry.name not in standard.ACCEPTS_UNKNOWN:
             for argument in (*arguments, *keywords.values()):
                 if type(argument) is Unknown:
-                    return argument
+                    return argument.derived
         arguments = [self.context, *arguments] if entry.needs_context else arguments
         if any(each is None and not entry.takes_none(position) for position, each in enumerate(arguments)):
             return None
@@ -260,7 +316,20 @@ class Evaluator:
             return error.unknown
         except _MISUSE as error:
             raise _misused(entry, given, error) from error
-        return _guarded(result, entry, given) if type(result) is GeneratorType else result
+        if entry.run.__module__ == standard.__name__:
+            return result
+        if any(type(argument) is Incomplete for argument in given):
+            # A provider takes the known items for all of them.
+            if not isinstance(result, list | GeneratorType):
+                return doubt_of(*given)
+            found = gathered(_guarded(iter(result), entry, given))
+            return doubted(found, *given)
+        return _guarded(result, entry, given) if type(result) is GeneratorType else self._observed(result)
+
+
+class _KnownItemsEvaluator(Evaluator):
+    def _observed(self, fact: Any) -> Any:
+        return list(fact) if type(fact) is Incomplete else fact
 
 
 def _guarded(search: Iterator[Any], entry: Entry, given: tuple[Any, ...]) -> Iterator[Any]:
@@ -273,10 +342,6 @@ def _guarded(search: Iterator[Any], entry: Entry, given: tuple[Any, ...]) -> Ite
 
 def _misused(entry: Entry, given: tuple[Any, ...], error: Exception) -> EvaluationError:
     return EvaluationError(f"`{entry.name}` cannot work on ({', '.join(map(kind_of, given))}): {error}")
-
-
-def _listed(value: Any) -> Any:
-    return list(value) if hasattr(value, "__next__") else value
 
 
 def _unpacked(names: list[str], item: Any) -> Scope:

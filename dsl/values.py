@@ -5,20 +5,33 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from . import limits
 from .documents import Decimal
 from .errors import EvaluationError
 
+T = TypeVar("T")
+
 
 class Unknown:
-    """Something that could not be worked out. Something that is merely absent is None."""
+    """Something that could not be worked out. Something that is merely absent is None.
 
-    __slots__ = ("reason",)
+    A count or a maximum over an incomplete list still has a floor, which can settle a comparison. `least` is the floor
+    of the value itself, or of its attribute `by`.
+    """
 
-    def __init__(self, reason: str) -> None:
+    __slots__ = ("by", "least", "reason")
+
+    def __init__(self, reason: str, least: float | None = None, by: str | None = None) -> None:
         self.reason = reason
+        self.least = least
+        self.by = by
+
+    @property
+    def derived(self) -> Unknown:
+        """The result of working with this value: it has the same cause, and no floor."""
+        return self if self.least is None else Unknown(self.reason)
 
     def __str__(self) -> str:
         return "unknown"
@@ -31,8 +44,44 @@ class UndecidedError(Exception):
     """Raised where Python code needs a definite answer. The evaluator turns it back into the unknown value."""
 
     def __init__(self, cause: Unknown | str) -> None:
-        self.unknown = cause if isinstance(cause, Unknown) else Unknown(cause)
+        self.unknown = cause.derived if isinstance(cause, Unknown) else Unknown(cause)
         super().__init__(self.unknown.reason)
+
+
+class Incomplete(list[T]):
+    """These items, and perhaps others. Python code that makes one list from another keeps the doubt with `doubted`."""
+
+    __slots__ = ("cause",)
+
+    def __init__(self, items: Iterable[T], cause: Unknown) -> None:
+        super().__init__(items)
+        self.cause = cause.derived
+
+
+def doubt_of(*values: object) -> Unknown | None:
+    """The cause of the first value that is unknown or incomplete."""
+    for value in values:
+        if isinstance(value, Incomplete):
+            return value.cause
+        if isinstance(value, Unknown):
+            return value.derived
+    return None
+
+
+def doubted(items: Iterable[T], *sources: object) -> list[T]:
+    """The items, which are incomplete if something that they were made from is unknown or incomplete."""
+    cause = doubt_of(*sources)
+    return list(items) if cause is None else Incomplete(items, cause)
+
+
+def gathered(search: Iterable[T]) -> list[T]:
+    """A lazy search says that it is incomplete by raising UndecidedError after the last item that it can give."""
+    items: list[T] = []
+    try:
+        items.extend(search)
+    except UndecidedError as error:
+        return Incomplete(items, error.unknown)
+    return doubted(items, search)
 
 
 class Algebraic:
@@ -41,9 +90,18 @@ class Algebraic:
     __slots__ = ()
 
 
+def truth(value: Any) -> bool | Unknown:
+    """A value as a condition. An incomplete list with no known item may or may not be empty."""
+    if type(value) is Unknown:
+        return True if value.least is not None and (value.by or value.least > 0) else value.derived
+    if type(value) is Incomplete and not value:
+        return value.cause
+    return bool(value)
+
+
 def any_of(values: Iterable[Any]) -> bool | Unknown:
     result: bool | Unknown = False
-    for value in values:
+    for value in map(truth, values):
         if type(value) is Unknown:
             result = value if result is False else result
         elif value:
@@ -52,7 +110,8 @@ def any_of(values: Iterable[Any]) -> bool | Unknown:
 
 
 def negate(value: Any) -> bool | Unknown:
-    return value if type(value) is Unknown else not value
+    holds = truth(value)
+    return holds if type(holds) is Unknown else not holds
 
 
 def all_of(values: Iterable[Any]) -> bool | Unknown:
@@ -61,10 +120,13 @@ def all_of(values: Iterable[Any]) -> bool | Unknown:
 
 def equal(left: Any, right: Any) -> bool | Unknown:
     if type(left) is Unknown:
-        return left
+        return left.derived
     if type(right) is Unknown:
-        return right
+        return right.derived
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        if (cause := doubt_of(left, right)) is not None:
+            longer, shorter = (left, right) if len(left) > len(right) else (right, left)
+            return False if len(longer) > len(shorter) and type(shorter) is not Incomplete else cause
         return len(left) == len(right) and all_of(map(equal, left, right))
     return bool(left == right)
 
@@ -73,7 +135,8 @@ def contains(item: Any, container: Any) -> bool | Unknown:
     if container is None:
         return False
     if isinstance(container, list | tuple):
-        return any_of(equal(item, other) for other in container)
+        found = any_of(equal(item, other) for other in container)
+        return container.cause if found is False and type(container) is Incomplete else found
     if isinstance(container, str | dict):
         return isinstance(item, str | int) and (item if isinstance(container, dict) else str(item)) in container
     raise EvaluationError(f"`in` needs a list, a record or text, not {kind_of(container)}")
@@ -85,6 +148,7 @@ _ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -98,9 +162,9 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
 
 def compare(word: str, left: Any, right: Any) -> bool | Unknown:
     if type(left) is Unknown:
-        return left
+        return _compare_floor(word, left, right)
     if type(right) is Unknown:
-        return right
+        return _compare_floor(_MIRRORED.get(word, word), right, left)
     if word in ("==", "!="):
         return equal(left, right) if word == "==" else negate(equal(left, right))
     if word in ("in", "not in"):
@@ -113,16 +177,24 @@ def compare(word: str, left: Any, right: Any) -> bool | Unknown:
         raise EvaluationError(f"cannot compare {kind_of(left)} with {kind_of(right)} by `{word}`") from None
 
 
+def _compare_floor(word: str, unknown: Unknown, other: Any) -> bool | Unknown:
+    """Once the floor is past the other number, every greater value compares as the floor does."""
+    if unknown.least is None or unknown.by or not isinstance(other, int | float):
+        return unknown.derived
+    is_past = unknown.least >= other if word in ("<", ">=") else unknown.least > other
+    return compare(word, unknown.least, other) if is_past else unknown.derived
+
+
 def calculate(word: str, left: Any, right: Any) -> Any:
     for operand in (left, right):
         if type(operand) is Unknown:
-            return operand
+            return operand.derived
     if left is None or right is None:
         return None
     if word == "+" and isinstance(left, str) and isinstance(right, str):
         return bounded(left + right)
     if word == "+" and isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return bounded([*left, *right])
+        return bounded(doubted([*left, *right], left, right))
     allowed = (int, float, Algebraic) if word in ("+", "-", "*") else (int, float)
     if not (isinstance(left, allowed) and isinstance(right, allowed)):
         raise EvaluationError(f"cannot apply `{word}` to {kind_of(left)} and {kind_of(right)}")

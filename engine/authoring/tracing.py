@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.evaluator import Scope, with_lets
 from rulecheck.dsl.model import Expression, Stage, Syntax
-from rulecheck.dsl.values import Unknown
+from rulecheck.dsl.values import Unknown, truth
 
 from ..evaluate.review import Review
 from ..evaluate.sites import Site, matched
@@ -47,8 +47,8 @@ class Tracer:
         self.review = review
 
     def value(self, syntax: Syntax, scope: Scope) -> Any:
-        self.review.evaluator.steps = 0
-        return attempt(self.review.evaluator.run, syntax, scope)
+        with self.review.evaluator.budget():
+            return attempt(self.review.evaluator.run, syntax, scope)
 
     def lets(self, names: dict[str, Expression], scope: Scope) -> tuple[Step, ...]:
         return tuple(Step("let", name, self.value(["name", name], scope)) for name in names)
@@ -74,11 +74,11 @@ class Tracer:
         if clause[0] == "condition":
             tested = self.tested("if", clause[1], text, trail)
             # Unlike a `where`, an `if` that is unknown ends the site.
-            is_lost = isinstance(self.value(clause[1], trail.site.scope), Unknown)
+            is_lost = isinstance(truth(self.value(clause[1], trail.site.scope)), Unknown)
             yield from self._each(rest, tested._replace(site=tested.site._replace(lost=is_lost)), places)
             return
-        self.review.evaluator.steps = 0
-        scopes = attempt(list, self.review.evaluator.bindings([clause], trail.site.scope))
+        with self.review.evaluator.budget():
+            scopes = attempt(list, self.review.evaluator.bindings([clause], trail.site.scope))
         for scope in scopes if isinstance(scopes, list) else [scopes]:
             if isinstance(scope, dict):
                 items = [scope[name] for name in clause[1]]
@@ -100,6 +100,7 @@ class Tracer:
         scope = trail.site.scope
         whole = self.value(syntax, scope)
         fate = trail.fate
+        whole = whole if isinstance(whole, EvaluationError) else truth(whole)
         if isinstance(whole, EvaluationError | Unknown):
             fate = "unknown" if isinstance(whole, Unknown) else "error"
         elif not whole:
@@ -108,7 +109,7 @@ class Tracer:
         steps: list[Step] = []
         for part, words in parts:
             value = self.value(part, scope)
-            is_false = not isinstance(value, EvaluationError | Unknown) and not value
+            is_false = truth(value) is False
             drops = fate == "dropped" and is_false and (syntax[0] == "or" or not any(step.drops for step in steps))
             if isinstance(value, EvaluationError) and fate != "error":
                 continue  # An earlier operand guards this one, so the rule never evaluates it.

@@ -158,10 +158,9 @@ class Review:
 
     def plain_value(self, expression: Expression) -> Any:
         """A value for the report itself. A mistake here is the pack's, and no rule can carry it."""
-        self.evaluator.steps = 0
         try:
-            with watched(limits.RULE_SECONDS):
-                return plain(self.evaluator.value(expression, {}))
+            with watched(limits.RULE_SECONDS), self.evaluator.budget():
+                return plain(self.evaluator.value_so_far(expression, {}))
         except UndecidedError:
             return None
         except (EvaluationError, RecursionError) as error:
@@ -183,9 +182,8 @@ class Review:
             return off
         if rule.id not in self._results:
             self._results[rule.id] = None
-            self.evaluator.steps = 0
             try:
-                with watched(limits.RULE_SECONDS):
+                with watched(limits.RULE_SECONDS), self.evaluator.budget():
                     self._results[rule.id] = self._evaluate(rule)
             except UndecidedError as error:
                 self._results[rule.id] = self._bare(rule, "UNKNOWN", error.unknown.reason)
@@ -211,7 +209,8 @@ class Review:
         if template is None:
             return None
         # An optional part that came out empty leaves a space before the punctuation.
-        return re.sub(r" ([.,;])(?= |$)", r"\1", " ".join(show(self.evaluator.value(template, scope)).split()))
+        words = show(self.evaluator.value_so_far(template, scope)).split()
+        return re.sub(r" ([.,;])(?= |$)", r"\1", " ".join(words))
 
     def _evaluate(self, rule: Rule) -> RuleResult:
         if answered := answered_row(self, rule):
@@ -221,7 +220,7 @@ class Review:
         scope = rule_scope(rule)
         section = next(section for section in self.pack.sections if section.id == rule.section)
         for owner in (section, rule):
-            if owner.applies and not self.evaluator.value(owner.applies, scope):
+            if owner.applies and not self.evaluator.holds(owner.applies, scope):
                 why = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
                 return self._bare(rule, "N/A", why)
         if rule.scoring:
@@ -291,7 +290,7 @@ class Review:
             excuse = self.evaluator.value(check.downgrade, site.scope)
             if not isinstance(excuse, Unknown) and excuse:
                 severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
-        place = self.evaluator.value(check.at, site.scope) if check.at else None
+        place = self.evaluator.value_so_far(check.at, site.scope) if check.at else None
         fix = self.text(check.fix, site.scope)
         if isinstance(place, Finding):
             return replace(place, severity=severity, message=message, check=check.id, fix=fix)

@@ -41,7 +41,7 @@ def candidates(stages: tuple[Stage, ...], start: Site, evaluator: Evaluator, tar
 
 def accepted(stage: Stage, sites: Iterator[Site], evaluator: Evaluator) -> Iterator[Site]:
     for site in sites:
-        value = True if site.lost or stage.where is None else evaluator.value(stage.where, site.scope)
+        value = True if site.lost or stage.where is None else evaluator.holds(stage.where, site.scope)
         if isinstance(value, Unknown):
             yield site._replace(doubt=value)
         elif value:
