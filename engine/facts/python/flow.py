@@ -3,33 +3,14 @@
 from __future__ import annotations
 
 import ast
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from rulecheck.dsl import limits
+from rulecheck.dsl.values import Unknown
 
+from ..kernels.numbers.operators import NAMES, on_values
 from .module import Function, Module, parameters_of, within_scope
-
-OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: operator.pow,
-    ast.LShift: operator.lshift,
-    ast.RShift: operator.rshift,
-    ast.BitAnd: operator.and_,
-    ast.BitOr: operator.or_,
-    ast.BitXor: operator.xor,
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-    ast.Not: operator.not_,
-    ast.Invert: operator.invert,
-}
-_LONGEST_SEQUENCE = 100_000
 
 
 class NotConstantError(Exception):
@@ -38,21 +19,8 @@ class NotConstantError(Exception):
 
 def apply_operator(operation: ast.AST, *operands: Any) -> Any:
     """Python's own operator on plain values, refused where the result could be huge."""
-    sizes = [len(each) for each in operands if isinstance(each, str | bytes | list | tuple)]
-    numbers = [abs(each) for each in operands if isinstance(each, int)]
-    exponent = operands[-1] if isinstance(operation, ast.Pow | ast.LShift) else 0
-    if (
-        (isinstance(exponent, int) and abs(exponent) > 256)
-        or any(number.bit_length() > limits.INTEGER_BITS for number in numbers)
-        or sum(sizes) * max(numbers, default=1) > _LONGEST_SEQUENCE
-        or (sizes and isinstance(operation, ast.Mod))
-    ):
-        raise NotConstantError
-    try:
-        result = OPERATORS[type(operation)](*operands)
-    except (ArithmeticError, TypeError, ValueError, KeyError):
-        raise NotConstantError from None
-    if isinstance(result, complex):
+    result = on_values(NAMES[type(operation)], operands)
+    if isinstance(result, Unknown):
         raise NotConstantError
     return result
 

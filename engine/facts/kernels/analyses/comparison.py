@@ -15,9 +15,9 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..graph.nodes import Access, Loop, Value, cone, unwrapped
-from ..numbers import arithmetic
+from ..numbers import operators
 from .datapath import DataPath, Stream, asks_type
-from .sampling import EXTREME, LOOPED, POINTS, RUNNING, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler
+from .sampling import EXTREME, LOOPED, POINTS, RUNNING, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler, scatter
 
 if TYPE_CHECKING:
     from ..program import Program
@@ -175,10 +175,10 @@ class Comparison:
         ]
         guards = [guard for access in path.stores for guard in path.flags_of(access)]
         is_flag = parameter in guards or any(
-            user.function in arithmetic.LOGICAL or (user.kind == "select" and user.operands[0] is parameter)
+            user.function in operators.LOGICAL or (user.kind == "select" and user.operands[0] is parameter)
             for user in users
         )
-        draws = [arithmetic.scatter(name, point) for point in range(POINTS)]
+        draws = [scatter(name, point) for point in range(POINTS)]
         if own in path.position_symbols:
             return [(1, 2, 0, 1, 3)[int(draw * 5)] for draw in draws]
         if tested or is_flag:
@@ -206,7 +206,7 @@ class Comparison:
     @cached_property
     def _specials(self) -> dict[Stream, list[float]]:
         found: dict[Stream, list[float]] = {}
-        for test in (value for value in self.paths[0].values if value.function in arithmetic.COMPARISONS):
+        for test in (value for value in self.paths[0].values if value.function in operators.COMPARISONS):
             for data, limit in permutations(test.operands, 2):
                 access = unwrapped(data).access
                 stream = access and self.reads[0].get(access)

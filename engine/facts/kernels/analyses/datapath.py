@@ -11,7 +11,7 @@ from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..dialect import ElementType
 from ..graph.nodes import Access, Loop, Trace, Value, cancelled_side, cone, unwrapped
-from ..numbers import arithmetic
+from ..numbers import operators
 from ..numbers.terms import MOVING, Atom, Monomial, Term
 from .lanes import direction, is_crossed, loads_along
 
@@ -110,11 +110,11 @@ class DataPath:
     def _test_kind(self, test: Value) -> str:
         if test.kind in ("view", "cast"):
             return self.test_kind(test.operands[0])
-        if test.function in arithmetic.LOGICAL or test.kind == "select":
+        if test.function in operators.LOGICAL or test.kind == "select":
             operands = test.operands[test.kind == "select" :]
             kinds = {self.test_kind(each) for each in operands if each.constant is None}
             return "bound" if kinds == {"bound"} else "data"
-        if test.function not in arithmetic.COMPARISONS or test.exact is None:
+        if test.function not in operators.COMPARISONS or test.exact is None:
             return "data"
         if test.function in ("ne", "eq") and test.operands[0].dtype.known and test.operands[0].dtype.known.bits == 1:
             return self.test_kind(test.operands[0])
@@ -145,7 +145,7 @@ class DataPath:
     @cached_property
     def position_symbols(self) -> set[str]:
         """Parameters that positions are compared with, such as a window's width. They are whole numbers."""
-        tests = [value for value in self.values if value.function in arithmetic.COMPARISONS]
+        tests = [value for value in self.values if value.function in operators.COMPARISONS]
         related = {name for test in tests if self.test_kind(test) == "relation" for name in test.term.symbols}
         return related - self.size_symbols - self.extent_symbols
 
@@ -209,7 +209,7 @@ class DataPath:
         if value.kind == "select" and self.test_kind(value.operands[0]) == "bound":
             side = self.working_side(value)
             return [side] if side else list(value.operands[1:])
-        if self.is_position(value) or (value.function in arithmetic.COMPARISONS and self.test_kind(value) != "data"):
+        if self.is_position(value) or (value.function in operators.COMPARISONS and self.test_kind(value) != "data"):
             return []
         return [*value.operands, *filter(None, [value.update])]
 
@@ -325,13 +325,13 @@ class DataPath:
     @fact
     def thresholds(self) -> list[Ingredient]:
         """The numbers that data is compared with or clamped to, without their sign, other than zero."""
-        limited = [v for v in self.values if v.function in ("min", "max", *arithmetic.COMPARISONS) and self.inputs(v)]
+        limited = [v for v in self.values if v.function in ("min", "max", *operators.COMPARISONS) and self.inputs(v)]
         on_data = [value for value in limited if any(each.kind == "load" for each in value.origins)]
         found = [(each.constant, value) for value in on_data for each in value.operands]
         numbers = [
             (abs(n), v)
             for n, v in found
-            if isinstance(n, int | float) and (math.isfinite(n) or v.function in arithmetic.COMPARISONS)
+            if isinstance(n, int | float) and (math.isfinite(n) or v.function in operators.COMPARISONS)
         ]
         return self._ingredients([(f"{number:.6g}", value) for number, value in numbers if number])
 

@@ -15,7 +15,7 @@ from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..graph.nodes import Axis, Operation, Trace, Value, cancelled_side, cone
-from ..numbers import arithmetic
+from ..numbers import operators
 from ..numbers.terms import MOVING, Atom, Term, lane
 from .lanes import Edge, distinct, edges, loads_along, own_axis, sources_of
 
@@ -113,10 +113,10 @@ class PastEdge:
             return Held(value.constant)
         if value.kind == "unknown":
             raise UndecidedError(value.detail)
-        if value.function in arithmetic.COMPARISONS and (decided := self._test(value, axis)) is not None:
+        if value.function in operators.COMPARISONS and (decided := self._test(value, axis)) is not None:
             return Held(decided, selected_by=value)
         varies = value.extent(axis) is not None
-        if not varies and value.kind != "view" and value.function not in arithmetic.LOGICAL:
+        if not varies and value.kind != "view" and value.function not in operators.LOGICAL:
             return Held(self._flag(value) if value.kind == "parameter" else DATA)
         if self._is_elsewhere(value, axis):
             return Held(ELSEWHERE)
@@ -355,10 +355,10 @@ def _continues(value: Value, earlier: Value) -> bool:
 def _fold(function: str, contents: list[Any], moving: list[bool]) -> Any:
     numbers = [each for each in contents if not isinstance(each, str)]
     if len(numbers) == len(contents):
-        return arithmetic.calculate(function, *numbers) if function in arithmetic.FUNCTIONS else DATA
-    if function in arithmetic.COMPARISONS:
+        return operators.on_lanes(function, numbers) if function in operators.OPERATORS else DATA
+    if function in operators.COMPARISONS:
         huge = [index for index, each in enumerate(contents) if not isinstance(each, str) and math.isinf(each)]
-        return arithmetic.calculate(function, *(contents[i] if i in huge else 0 for i in (0, 1))) if huge else DATA
+        return operators.on_lanes(function, [contents[i] if i in huge else 0 for i in (0, 1)]) if huge else DATA
     if any(map(_is_wild, contents)):
         return WILD
     if ELSEWHERE in contents and len(contents) == 2:
@@ -398,8 +398,8 @@ def redundant_selects(trace: Trace) -> list[Value]:
         fills = [side for side in sides if isinstance(side.constant, int | float)]
         tests = [
             each
-            for each in cone([test], lambda v: v.function not in arithmetic.COMPARISONS)
-            if each.function in arithmetic.COMPARISONS
+            for each in cone([test], lambda v: v.function not in operators.COMPARISONS)
+            if each.function in operators.COMPARISONS
         ]
         if len(fills) == 1 and tests and not select.doubt:
             kept = next(side for side in sides if side is not fills[0])

@@ -7,13 +7,14 @@ reduce over the same things read the same numbers, however they address them.
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
 from itertools import product
 from typing import Any, NamedTuple
 
 from ..graph.nodes import Access, Loop, Value, cone
-from ..numbers import arithmetic
+from ..numbers import operators
 from ..numbers.terms import Atom, Term
 from .datapath import DataPath, Stream, asks_type, moves
 from .padding import HUGE
@@ -59,9 +60,9 @@ class Inputs(NamedTuple):
 
 def element(stream: Stream, index: int, specials: list[float]) -> Row:
     def at(point: int) -> float:
-        draw, heads = arithmetic.scatter(stream, index, point), arithmetic.scatter(stream, index, point, "sign") < 0.5
+        draw, heads = scatter(stream, index, point), scatter(stream, index, point, "sign") < 0.5
         if point in TIED or point in TIED_ACROSS_TENSORS:
-            return 0.5 + int(8 * arithmetic.scatter(stream.tensor if point in TIED else "", point)) / 8
+            return 0.5 + int(8 * scatter(stream.tensor if point in TIED else "", point)) / 8
         if point in SPECIAL and specials and heads == (point % 2 == 0):
             return specials[point // 2 % len(specials)]
         if point in EXTREME:
@@ -132,10 +133,10 @@ class Sampler:
                 *batch, row, column = lanes
                 pairs = ((operand(0, (*batch, row, k)), operand(1, (*batch, k, column))) for k in self._lanes_of(value))
                 return _combine("add", [_apply("mul", list(pair)) for pair in pairs])
-            case "elementwise" if value.detail in arithmetic.COMPARISONS and self.path.test_kind(value) != "data":
+            case "elementwise" if value.detail in operators.COMPARISONS and self.path.test_kind(value) != "data":
                 return self._position_test(value, lanes, iterations)
             case "elementwise" if asks_type(value):
-                return [arithmetic.scatter(value.detail, point) < 0.5 for point in range(POINTS)]
+                return [scatter(value.detail, point) < 0.5 for point in range(POINTS)]
             case "elementwise" | "opaque":
                 function = self.inputs.treating.get(value.detail, value.detail)
                 return _apply(function, [operand(index) for index in range(len(value.operands))])
@@ -293,20 +294,25 @@ def _choose(test: Any, chosen: Any, otherwise: Any) -> Any:
 
 
 def _apply(function: str, rows: list[Row]) -> Row:
-    if function not in arithmetic.FUNCTIONS:
+    if function not in operators.OPERATORS:
         return [_uninterpreted(function, operands) for operands in zip(*rows, strict=True)]
-    try:
-        return list(map(arithmetic.FUNCTIONS[function], *rows))
-    except (ArithmeticError, ValueError, TypeError):
-        return [arithmetic.calculate(function, *operands) for operands in zip(*rows, strict=True)]
+    if function in ("and", "or", "xor", "shl", "shr", "invert"):
+        rows = [[int(n * 1024) if isinstance(n, float) and math.isfinite(n) else n for n in row] for row in rows]
+    return [operators.on_lanes(function, operands) for operands in zip(*rows, strict=True)]
 
 
 def _uninterpreted(function: str, operands: tuple[Any, ...]) -> float:
     """Smooth, and different for each name: equal calls agree, and that is all that is known."""
     numbers = [each for each in operands if isinstance(each, int | float)]
-    weighted = sum((0.5 + arithmetic.scatter(function, index)) * each for index, each in enumerate(numbers))
-    return float(1.5 + arithmetic.calculate("sin", weighted + arithmetic.scatter(function)))
+    weighted = sum((0.5 + scatter(function, index)) * each for index, each in enumerate(numbers))
+    return float(1.5 + operators.on_lanes("sin", [weighted + scatter(function)]))
 
 
 def _combine(function: str, rows: list[Row]) -> Row:
     return reduce(lambda left, right: _apply(function, [left, right]), rows)
+
+
+def scatter(*seed: object) -> float:
+    """A number in [0, 1) that depends only on the seed."""
+    mixed = zlib.crc32(repr(seed).encode()) * 0x9E3779B97F4A7C15 % (1 << 64)
+    return (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9 % (1 << 64) / (1 << 64)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, Any
 
+from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact_type
 
 from ..graph.nodes import Axis, Loop, Trace
@@ -54,7 +55,7 @@ def sweep(axis: Axis, launch: Launch | None) -> Sweep | None:
     if key not in memo:
         try:
             memo[key] = _Player(axis, axis.extent, axis.block, guards).outcome(launch)
-        except (KeyError, ArithmeticError, TypeError, _TooLongError):
+        except (KeyError, UndecidedError, ArithmeticError, TypeError, _TooLongError):
             memo[key] = None
     result: Sweep | None = memo[key]
     return result

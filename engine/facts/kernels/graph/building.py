@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..dialect import UNTYPED, Dialect, ElementType
-from ..numbers import arithmetic, terms
+from ..numbers import operators, terms
 from ..numbers.terms import ONE, Atom, Term
 from .nodes import Moment, Shape, Value
 
@@ -84,17 +84,20 @@ class Builder:
 
     def elementwise(self, function: str, *things: Any) -> Value:
         operands = [self.value(thing) for thing in things]
-        if function in arithmetic.FUNCTIONS and all(each.kind == "constant" for each in operands):
+        if function in operators.OPERATORS and all(each.kind == "constant" for each in operands):
             numbers = [each.detail for each in operands]
             if function == "invert" and type(numbers[0]) is int:
                 return self.constant(~numbers[0])
-            result = arithmetic.calculate(function, *numbers)
+            result = operators.on_lanes(function, numbers)
             whole = function == "pow" and all(isinstance(n, int) for n in numbers) and 1 <= result < 1e18
             return self.constant(int(result) if whole else result)
         dtype = self._promoted(operands)
-        is_test = function in arithmetic.COMPARISONS or function == "not"
+        is_test = function in operators.COMPARISONS or function == "not"
         whole_numbers = not dtype.floating and not any(isinstance(each.constant, float) for each in operands)
-        exact = terms.apply(function, [each.term for each in operands]) if whole_numbers else None
+        given = [terms.truth(each.term) if each.dtype == self.boolean else each.term for each in operands]
+        meaning = "not" if function == "invert" and dtype == self.boolean else function
+        exact = operators.on_terms(meaning, given) if whole_numbers else None
+        exact = exact if isinstance(exact, Term) else None
         if not is_test and not whole_numbers and not dtype.tensors and not dtype.floating and dtype.known:
             dtype = self.single
         extents = broadcast([each.extents for each in operands])
@@ -115,7 +118,7 @@ class Builder:
         whole = not dtype.floating and not any(isinstance(each.constant, float) for each in (chosen, otherwise))
         exact = terms.compute("select", terms.truth(test.term), chosen.term, otherwise.term) if whole else None
         extents = broadcast([each.extents for each in ((chosen, otherwise) if branch else (test, chosen, otherwise))])
-        exact = terms.manageable(exact)
+        exact = exact if exact is not None and isinstance(operators.manageable(exact), Term) else None
         return self.make("select", test, chosen, otherwise, extents=extents, dtype=dtype, exact=exact, detail=branch)
 
     def cast(self, operand: Value, dtype: ElementType, detail: str | None = None) -> Value:

@@ -10,7 +10,7 @@ from typing import Any
 from ...python.imports import sibling_definition
 from ...python.module import Function, Module
 from ..dialect import ElementType, Entry
-from ..numbers.arithmetic import OPERATOR_NAMES
+from ..numbers.operators import NAMES
 from ..numbers.terms import Term
 from .building import Builder, pointer_base
 from .kinds import PointerType
@@ -95,17 +95,15 @@ class Expressions(Builder):
                 return self.call(node)
             case ast.UnaryOp(operation, operand):
                 inner = self.evaluate(operand)
-                return (
-                    inner
-                    if isinstance(operation, ast.UAdd)
-                    else self.elementwise(OPERATOR_NAMES[type(operation)], inner)
-                )
+                return inner if isinstance(operation, ast.UAdd) else self.elementwise(NAMES[type(operation)], inner)
             case ast.BinOp(left, operation, right):
                 return self.binary(operation, self.evaluate(left), self.evaluate(right))
             case ast.BoolOp(operation, operands):
                 result = self.evaluate(operands[0])
                 for operand in operands[1:]:
-                    result = self._logical(OPERATOR_NAMES[type(operation)], self.value(result), operand)
+                    result = self._logical(
+                        "and" if isinstance(operation, ast.And) else "or", self.value(result), operand
+                    )
                 return result
             case ast.Compare(left, operations, rights):
                 things = [self.evaluate(operand) for operand in (left, *rights)]
@@ -129,7 +127,7 @@ class Expressions(Builder):
     def binary(self, operation: ast.operator, left: Any, right: Any) -> Any:
         if type(left) is type(right) is tuple and isinstance(operation, ast.Add):
             return (*left, *right)[:64]
-        return self.elementwise(OPERATOR_NAMES.get(type(operation), "matmul"), left, right)
+        return self.elementwise(NAMES.get(type(operation), "matmul"), left, right)
 
     def _logical(self, function: str, left: Value, right: ast.expr) -> Any:
         if left.kind == "constant":
@@ -145,7 +143,7 @@ class Expressions(Builder):
             for item in right if type(right) is tuple else ():
                 found = self.elementwise("or", found, self.elementwise("eq", left, item))
             return found if isinstance(operation, ast.In) else self.elementwise("not", found)
-        function = OPERATOR_NAMES[type(operation)]
+        function = NAMES[type(operation)]
         if any(isinstance(each, Descriptor | Helper | tuple) for each in (left, right)):
             return self.constant((left == right) == (function == "eq"))
         return self.elementwise(function, left, right)

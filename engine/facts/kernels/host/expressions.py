@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecheck.dsl import limits
+from rulecheck.dsl.values import UndecidedError
 
 from ...python.flow import NotConstantError, apply_operator
 from ...python.module import parameters_of
 from ..dialect import Dialect, Scalar
 from ..numbers import terms
-from ..numbers.arithmetic import OPERATOR_NAMES
+from ..numbers.operators import NAMES, on_terms
 from ..numbers.terms import Term
 from .objects import (
     Bound,
@@ -67,7 +68,7 @@ class HostExpressions:
         term = as_term(value) if isinstance(value, Opaque | Term) else None
         try:
             return value if term is None else term.evaluate(self.samples)
-        except (KeyError, ArithmeticError, TypeError, AttributeError):
+        except (UndecidedError, ArithmeticError, TypeError, AttributeError):
             return value
 
     def evaluate(self, node: ast.expr, scope: Scope) -> Any:
@@ -207,7 +208,7 @@ class HostExpressions:
                 return terms.negation(operands[0])
             return not self.decide(operands[0])
         if any(isinstance(each, Opaque | Term) for each in operands):
-            return self.symbolic(OPERATOR_NAMES.get(type(operation), ""), operands, node)
+            return self.symbolic(NAMES.get(type(operation), ""), operands, node)
         if isinstance(operation, ast.BitOr) and all(isinstance(each, Table) for each in operands):
             return Table(operands[0]).merge(operands[1])
         try:
@@ -220,8 +221,8 @@ class HostExpressions:
         whole = len(found) == len(operands) and (
             function in ("eq", "ne") or not any(t.kind == "literal" for t in found)
         )
-        result = terms.apply(function, found) if whole else None
-        if result is None:
+        result = on_terms(function, found) if whole else None
+        if not isinstance(result, Term):
             dtype = next((each.dtype for each in operands if isinstance(each, Opaque)), None)
             return Opaque(opaque(node).label, any(map(is_measured, found)), dtype)
         return result if result.value is None else result.value
@@ -234,7 +235,7 @@ class HostExpressions:
                 return opaque(node)
             found = str(left) in right if isinstance(right, str) else any(left == each for each in right)
             return found == isinstance(operation, ast.In)
-        function = OPERATOR_NAMES[type(operation)]
+        function = NAMES[type(operation)]
         if isinstance(left, Closure) or isinstance(right, Closure):
             return (left == right) == (function == "eq")
         if any(isinstance(each, Opaque | Term) for each in (left, right)):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..dialect import Scalar
-from ..numbers import terms
+from ..numbers.operators import OPERATORS
 from ..numbers.terms import Term
 from .expressions import LONGEST_LOOP, HostExpressions, opaque, record
 from .objects import Bound, Closure, Members, Namespace, Opaque, Partial, Scope, Table, is_measured, is_plain
@@ -100,7 +100,7 @@ class HostLibrary(HostExpressions):
         if positional and (entry := self.dialect.entry(name)):
             if entry.kind == "identity" or (entry.kind == "number" and not isinstance(positional[0], str | float)):
                 return positional[0]
-            if entry.spec.get("function") in terms.FUNCTIONS:
+            if (row := OPERATORS.get(entry.spec.get("function", ""))) and row.symbolic:
                 return self._arithmetic(entry.spec["function"], positional, node)
         given = [self.concrete(each) for each in positional] if name == "range" else positional
         if name in _BUILTINS and not any(isinstance(each, Opaque | Term) for each in given):

@@ -1,51 +1,63 @@
-"""Symbolic integers: polynomials over atoms, in a normal form, so that equal spellings compare equal."""
+"""Symbolic integers: polynomials over atoms, in a normal form, so that equal spellings compare equal.
+
+A term means what Python's integers do, given that no leaf is negative.
+"""
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from rulecheck.dsl.values import Algebraic
+from rulecheck.dsl.values import Algebraic, UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 MOVING = ("counter", "program_id", "lane")
-COMPUTED: dict[str, Callable[..., Any]] = {
-    "floor": lambda a, b: a // b,
-    "ceil": lambda a, b: -(-a // b),
-    "mod": lambda a, b: a % b,
-    "min": min,
-    "max": max,
-    "power_of_two": lambda a: 1 << max(a - 1, 0).bit_length(),
-    "select": lambda test, a, b: a if test else b,
-    "equal": lambda a, b: int(a == b),
-    "nonnegative": lambda a: int(a >= 0),
-}
-_SPELLINGS = {
-    "floor": "({} // {})",
-    "ceil": "cdiv({}, {})",
-    "mod": "({} % {})",
-    "min": "min({}, {})",
-    "max": "max({}, {})",
-    "power_of_two": "next_power_of_2({})",
-    "select": "({1} if {0} else {2})",
-    "equal": "({} == {})",
-    "nonnegative": "({} >= 0)",
+_TESTS = ("equal", "nonnegative")
+# A sum of more comparisons than this is not tried out to see whether it is itself 0 or 1.
+_MOST_TESTS_TRIED = 6
+
+
+class Part(NamedTuple):
+    """A kind of atom that is computed from terms, and does not expand into a polynomial."""
+
+    value: Callable[..., Any]
+    spelling: str
+
+
+PARTS = {
+    "floor": Part(operator.floordiv, "({} // {})"),
+    "ceil": Part(lambda a, b: -(-a // b), "cdiv({}, {})"),
+    "mod": Part(operator.mod, "({} % {})"),
+    "min": Part(min, "min({}, {})"),
+    "max": Part(max, "max({}, {})"),
+    "power_of_two": Part(lambda a: 1 << max(int(a) - 1, 0).bit_length(), "next_power_of_2({})"),
+    "select": Part(lambda test, a, b: a if test else b, "({1} if {0} else {2})"),
+    "equal": Part(lambda a, b: int(a == b), "({} == {})"),
+    "nonnegative": Part(lambda a: int(a >= 0), "({} >= 0)"),
+    "and": Part(operator.and_, "({} & {})"),
+    "or": Part(operator.or_, "({} | {})"),
+    "xor": Part(operator.xor, "({} ^ {})"),
 }
 
 
 class Atom:
     """A leaf (a symbol, a counter, a lane, a program id, loaded data) or a computed part that does not expand."""
 
-    __slots__ = ("key", "kind", "label", "operands", "ref")
+    __slots__ = ("doubt", "key", "kind", "label", "operands", "ref")
 
     def __init__(
         self, kind: str, identity: object = "", operands: tuple[Term, ...] = (), ref: Any = None, label: str = ""
     ) -> None:
         self.kind = kind
         self.operands = operands
+        # What a leaf stands for, in the layer that made it: a loop, a value, an axis.
         self.ref = ref
+        # Set on a leaf that stands in for something that could not be worked out.
+        self.doubt: Unknown | None = None
         self.label = label or str(identity)
         self.key = f"{kind}({','.join(operand.key for operand in operands) if operands else identity})"
 
@@ -59,12 +71,31 @@ class Atom:
         if not self.operands:
             return self.label
         infix = self.kind in ("floor", "mod")
-        return _SPELLINGS[self.kind].format(*(f"({t})" if infix and len(t.monomials) > 1 else t for t in self.operands))
+        words = (f"({each})" if infix and len(each.monomials) > 1 else each for each in self.operands)
+        return PARTS[self.kind].spelling.format(*words)
 
     def evaluate(self, numbers: Mapping[str, Any]) -> Any:
         if self.operands:
-            return COMPUTED[self.kind](*[operand.evaluate(numbers) for operand in self.operands])
-        return self.ref if self.kind == "literal" else numbers[self.key]
+            return PARTS[self.kind].value(*[operand.evaluate(numbers) for operand in self.operands])
+        if self.kind == "literal":
+            return self.ref
+        if self.key not in numbers:
+            raise UndecidedError(self.doubt if self.doubt is not None else f"nothing gives `{self}` a value")
+        return numbers[self.key]
+
+    @property
+    def is_nonnegative(self) -> bool:
+        signs = [operand.is_nonnegative for operand in self.operands]
+        match self.kind:
+            case "power_of_two" | "equal" | "nonnegative":
+                return True
+            case "max" | "and":
+                return any(signs)
+            case "mod":
+                return signs[1]
+            case "select":
+                return signs[1] and signs[2]
+        return all(signs)
 
 
 Monomial = tuple[Atom, ...]
@@ -154,8 +185,19 @@ class Term(Algebraic):
                 found.update(dict.fromkeys(atom.ref.trips.reach))
         return tuple(found)
 
+    @cached_property
+    def doubt(self) -> Unknown | None:
+        """Why a part of it could not be worked out."""
+        return next((atom.doubt for atom in self.atoms if atom.doubt is not None), None)
+
+    @cached_property
+    def is_nonnegative(self) -> bool:
+        """Whether its form shows that."""
+        positive = all(n > 0 and all(atom.is_nonnegative for atom in atoms) for atoms, n in self.monomials.items())
+        return positive or is_truth(self)
+
     def evaluate(self, numbers: Mapping[str, Any]) -> Any:
-        """Raises KeyError for a leaf with no number."""
+        """`numbers` holds the leaves, by key. Raises UndecidedError for one that it lacks."""
         if self.atom:
             return self.atom.evaluate(numbers)
         total = 0
@@ -205,7 +247,7 @@ class Term(Algebraic):
     @fact
     def kind(self) -> str:
         """`constant`, `sum`, or the kind of its one part: `symbol`, `counter`, `program_id`, `program_count`,
-        `loaded`, `floor`, `ceil`, `mod`, `min`, `max`, `power_of_two` or `select`."""
+        `loaded`, `floor`, `ceil`, `mod`, `min`, `max`, `power_of_two`, `select`, `and`, `or` or `xor`."""
         return self.atom.kind if self.atom else "sum" if self.value is None else "constant"
 
     @fact
@@ -245,7 +287,7 @@ class Term(Algebraic):
         return self.bound(lambda _: None)
 
     def bound(self, leaf: Callable[[Atom], int | None]) -> int | None:
-        """An upper bound, taking every part as nonnegative."""
+        """An upper bound, given one for each leaf."""
 
         def of_atom(atom: Atom) -> int | None:
             caps = [operand.bound(leaf) for operand in atom.operands]
@@ -259,22 +301,26 @@ class Term(Algebraic):
                 case "select", _:
                     return None
                 case "power_of_two", [int(a)]:
-                    return int(COMPUTED["power_of_two"](a))
-                case "floor" | "ceil", [int(a), _]:
-                    return int(COMPUTED[atom.kind](a, max(atom.operands[1].value or 1, 1)))
+                    return int(PARTS["power_of_two"].value(a))
+                case "floor" | "ceil", [int(a), _] if atom.operands[1].is_nonnegative:
+                    return int(PARTS[atom.kind].value(max(a, 0), atom.operands[1].value or 1))
                 case "ceil", _ if atom.operands[1].kind == "ceil" and atom.operands[1].operands[0] == atom.operands[0]:
                     # Work cut into k shares of equal size fills at most k of them.
                     return atom.operands[1].operands[1].bound(leaf)
                 case "mod", [_, int(b)]:
-                    return b - 1
-            return 1 if atom.kind in ("equal", "nonnegative") else None
+                    return max(b - 1, 0)
+                case "and", _:
+                    masks = zip(caps, atom.operands, strict=True)
+                    return min((cap for cap, mask in masks if cap is not None and mask.is_nonnegative), default=None)
+            return 1 if atom.kind in _TESTS else None
 
         total = 0
         for atoms, factor in self.monomials.items():
             caps = [of_atom(atom) for atom in atoms] if factor > 0 else [0] * len(atoms)
-            if None in caps:
+            # Two negative factors make a product that no upper bound limits.
+            if None in caps or sum(not atom.is_nonnegative for atom in atoms) + (factor < 0) > 1:
                 return None
-            total += factor * prod(cap or 0 for cap in caps)
+            total += factor * prod(max(cap or 0, 0) for cap in caps)
         return total
 
 
@@ -300,15 +346,15 @@ def compute(kind: str, *operands: Term) -> Term:
     """A computed part, folded, and rewritten where it has several usual spellings."""
     if all(each.value is not None or each.kind == "literal" for each in operands):
         try:
-            result = COMPUTED[kind](*(each.evaluate({}) for each in operands))
+            result = PARTS[kind].value(*(each.evaluate({}) for each in operands))
             if isinstance(result, int):
                 return Term.of(result)
-        except (ArithmeticError, TypeError, AttributeError):
+        except (ArithmeticError, TypeError, ValueError):
             pass
     simpler = _REWRITES[kind](*operands) if kind in _REWRITES else None
     if simpler is not None:
         return simpler
-    if kind in ("min", "max", "equal"):
+    if kind in ("min", "max", "equal", "and", "or", "xor"):
         operands = tuple(sorted(operands, key=lambda each: (each.value is not None, each.key)))
     return Term.of(Atom(kind, operands=operands))
 
@@ -319,6 +365,8 @@ def _floor(dividend: Term, divisor: Term) -> Term | None:
         return quotient
     if all(factor < 0 for factor in dividend.monomials.values()):
         return compute("ceil", dividend * -1, divisor) * -1
+    if not divisor.is_nonnegative:
+        return None
     constant = dividend.monomials.get((), 0)
     if constant == -1 and quotient.monomials.get((), 0) == 0 and len(divisor.monomials) == 1:
         return compute("ceil", dividend + 1, divisor) - 1
@@ -365,9 +413,17 @@ _REWRITES: dict[str, Callable[..., Term | None]] = {
 
 
 def is_truth(term: Term) -> bool:
-    """Whether it is built of comparisons alone."""
-    tests = [atom for atoms in term.monomials for atom in atoms]
-    return all(atom.kind in ("equal", "nonnegative") for atom in tests) and (bool(tests) or term.value in (0, 1))
+    """Whether it is built of comparisons alone, and can be only 0 or 1."""
+    tests = list(dict.fromkeys(atom for atoms in term.monomials for atom in atoms))
+    if any(atom.kind not in _TESTS for atom in tests):
+        return False
+    if len(term.monomials) == 1 or len(tests) > _MOST_TESTS_TRIED:
+        return list(term.monomials.values()) == [1]
+    for outcomes in product((False, True), repeat=len(tests)):
+        holds = dict(zip(tests, outcomes, strict=True))
+        if sum(n for atoms, n in term.monomials.items() if all(holds[atom] for atom in atoms)) not in (0, 1):
+            return False
+    return True
 
 
 def truth(term: Term) -> Term:
@@ -381,80 +437,3 @@ def negation(test: Term) -> Term:
 def conjuncts(test: Term) -> list[Term]:
     """The comparisons that must all hold for the test to."""
     return [Term.of(atom) for atoms in test.monomials for atom in atoms] if len(test.monomials) == 1 else []
-
-
-def _add(left: Term, right: Term) -> Term:
-    total = left + right
-    for atom in total.atoms:
-        # n // b + (n % b != 0) rounds up.
-        if atom.kind == "floor":
-            rest = compute("mod", *atom.operands)
-            for leftover in (truth(rest), compute("nonnegative", rest - 1)):
-                if total == Term.of(atom) + leftover:
-                    return compute("ceil", *atom.operands)
-    return total
-
-
-def _subtract(left: Term, right: Term) -> Term:
-    if right.kind == "mod" and right.operands[0] == left:
-        return compute("floor", *right.operands) * right.operands[1]
-    for atom in right.atoms:
-        if atom.kind == "floor" and atom.operands[0] == left and right == Term.of(atom) * atom.operands[1]:
-            return compute("mod", *atom.operands)
-    return left - right
-
-
-def _shift(kind: str) -> Callable[[Term, Term], Term | None]:
-    def shift(left: Term, bits: Term) -> Term | None:
-        if bits.value is None or not 0 <= bits.value < 64:
-            return None
-        return left * (1 << bits.value) if kind == "shl" else compute("floor", left, Term.of(1 << bits.value))
-
-    return shift
-
-
-def _bitwise_and(left: Term, right: Term) -> Term | None:
-    if is_truth(left) or is_truth(right):
-        return truth(left) * truth(right)
-    for value, mask in ((left, right), (right, left)):
-        if all(factor < 0 for factor in mask.monomials.values()) and len(mask.monomials) == 1:
-            return compute("floor", value, mask * -1) * mask * -1
-    return None
-
-
-# What the elementwise functions mean on whole numbers. None means that the result is not a term.
-FUNCTIONS: dict[str, Callable[..., Term | None]] = {
-    "add": _add,
-    "sub": _subtract,
-    "mul": lambda a, b: a * b,
-    "neg": lambda a: a * -1,
-    "floordiv": lambda a, b: compute("floor", a, b),
-    "ceildiv": lambda a, b: compute("ceil", a, b),
-    "mod": lambda a, b: compute("mod", a, b),
-    "min": lambda a, b: compute("min", a, b),
-    "max": lambda a, b: compute("max", a, b),
-    "power_of_two": lambda a: compute("power_of_two", a),
-    "ge": lambda a, b: compute("nonnegative", a - b),
-    "gt": lambda a, b: compute("nonnegative", a - b - 1),
-    "le": lambda a, b: compute("nonnegative", b - a),
-    "lt": lambda a, b: compute("nonnegative", b - a - 1),
-    "eq": lambda a, b: compute("equal", a, b),
-    "ne": lambda a, b: 1 - compute("equal", a, b),
-    "not": negation,
-    "invert": lambda a: 1 - a if is_truth(a) else a * -1 - 1,
-    "and": _bitwise_and,
-    "or": lambda a, b: truth(a) + truth(b) - truth(a) * truth(b) if is_truth(a) or is_truth(b) else None,
-    "shl": _shift("shl"),
-    "shr": _shift("shr"),
-}
-_LARGEST_KEY = 4000
-
-
-def apply(function: str, operands: list[Term]) -> Term | None:
-    if function not in FUNCTIONS or FUNCTIONS[function].__code__.co_argcount != len(operands):
-        return None
-    return manageable(FUNCTIONS[function](*operands))
-
-
-def manageable(term: Term | None) -> Term | None:
-    return term if term is not None and len(term.key) < _LARGEST_KEY else None
