@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -10,6 +9,7 @@ from rulecheck.dsl.vocabulary import fact_type
 
 from ...source.targets import Target
 from ..python.module import Function, Module
+from ..python.resolver import decorators_of
 
 
 @fact_type
@@ -87,8 +87,7 @@ class Dialect:
 
     def marks(self, module: Module, function: Function) -> bool:
         """Whether a function is a tile program."""
-        decorators = (each.func if isinstance(each, ast.Call) else each for each in function.decorator_list)
-        return any(module.name_of(each) in self.decorators for each in decorators)
+        return any(name in self.decorators for name in decorators_of(module, function))
 
     def entry(self, name: str) -> Entry | None:
         spec = self.operations.get(name)

@@ -9,6 +9,7 @@ from rulecheck.dsl.standard import matches
 
 from . import flow
 from .module import Function, Module
+from .resolver import written_names
 
 
 def classify(module: Module, function: Function | ast.Lambda) -> tuple[str, ast.expr | None]:
@@ -109,4 +110,4 @@ def optional_callees(module: Module, function: Function | ast.Lambda) -> list[st
 
 def _is_inert_call(module: Module, callee: ast.expr) -> bool:
     patterns = module.file.target.pack.tables.get("python", {}).get("inert", ())
-    return any(matches(module.name_of(callee), pattern) for pattern in patterns)
+    return all(any(matches(name, pattern) for pattern in patterns) for name in written_names(module, callee))

@@ -10,7 +10,9 @@ from rulecheck.dsl import limits
 from rulecheck.dsl.values import Unknown
 
 from ..kernels.numbers.operators import NAMES, on_values
-from .module import Function, Module, parameters_of, within_scope
+from .binder import Signature, bind_call, positional_arguments
+from .module import Function, Module, within_scope
+from .resolver import local_definitions
 
 
 class NotConstantError(Exception):
@@ -56,16 +58,6 @@ def constant(module: Module, node: ast.AST, budget: Iterator[int] | None = None)
     raise NotConstantError
 
 
-def argument_for(call: ast.Call, name: str | int, parameters: list[str]) -> ast.expr | None:
-    if isinstance(name, int):
-        position, keyword = name, parameters[name] if 0 <= name < len(parameters) else None
-    else:
-        position, keyword = parameters.index(name) if name in parameters else -1, name
-    if 0 <= position < len(call.args) and not any(isinstance(each, ast.Starred) for each in call.args[: position + 1]):
-        return call.args[position]
-    return next((each.value for each in call.keywords if keyword and each.arg == keyword), None)
-
-
 def origins(module: Module, start: ast.AST) -> list[ast.AST]:
     """Every expression and parameter whose value may flow into `start`, itself included."""
     seen: dict[ast.AST, None] = {}
@@ -93,12 +85,11 @@ def _inputs(
     elif isinstance(node, ast.arg):
         function = module.parents[module.parents[node]]
         if isinstance(function, Function):
-            defaults = {parameter.arg: default for parameter, default in parameters_of(function)}
+            signature = Signature.of(function)
             for call in calls[-1:] or callers(module, function):
-                if given := argument_for(call, node.arg, list(defaults)) or defaults.get(node.arg):
-                    yield given, calls[:-1]
-    elif isinstance(node, ast.Call) and isinstance(helper := module.definition(node.func), Function):
-        if node not in calls:
+                yield from ((given, calls[:-1]) for given in _passed_to(node.arg, signature, call))
+    elif isinstance(node, ast.Call) and (helpers := _functions_called(module, node)):
+        for helper in helpers if node not in calls else ():
             returns = (each.value for each in within_scope(helper) if isinstance(each, ast.Return) and each.value)
             yield from ((value, (*calls, node)) for value in returns)
     else:
@@ -107,4 +98,22 @@ def _inputs(
 
 
 def callers(module: Module, function: Function) -> list[ast.Call]:
-    return [node for node in module.parents if isinstance(node, ast.Call) and module.definition(node.func) is function]
+    return [
+        node for node in module.parents if isinstance(node, ast.Call) and function in _functions_called(module, node)
+    ]
+
+
+def _functions_called(module: Module, call: ast.Call) -> list[Function]:
+    return [each for each in local_definitions(module, call.func) if isinstance(each, Function)]
+
+
+def _passed_to(parameter: str, signature: Signature, call: ast.Call) -> list[ast.expr]:
+    """The expressions that a parameter's value may be drawn from."""
+    bound = bind_call(signature, call)
+    if parameter in bound.arguments:
+        return [bound.arguments[parameter]]
+    unpacked = call.args[len(positional_arguments(call)) :] + [each.value for each in call.keywords if not each.arg]
+    if parameter in (signature.rest, signature.rest_named):
+        return [*(bound.rest if parameter == signature.rest else bound.rest_named.values()), *unpacked]
+    default = signature.defaults.get(parameter)
+    return [*([default] if default else []), *(unpacked if parameter in bound.undecided else [])]

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from ...source import parsing
 from ...source.files import File
+from ...source.targets import Target
+from . import resolver
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, ast.Module)
@@ -20,7 +22,6 @@ _MARKERS = frozenset(
     for kind in (ast.expr_context, ast.operator, ast.boolop, ast.unaryop, ast.cmpop)
     for marker in kind.__subclasses__()
 )
-_ALIAS_HOPS = 32
 
 
 class Binding(NamedTuple):
@@ -107,7 +108,11 @@ class Module:
         self.file = file
         self.tree = tree
         self._bindings: dict[ast.AST, dict[str, list[Binding]]] = {}
-        self._names: dict[ast.AST, str | None] = {}
+        self.resolved = resolver.Memo()
+
+    @staticmethod
+    def of(file: File) -> Module:
+        return module_of(file)
 
     @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
@@ -162,13 +167,16 @@ class Module:
         """The bindings whose value the name may hold where it is read, latest first."""
         for depth, scope in enumerate(self.scopes_of(name)):
             if candidates := self.bindings(scope).get(name.id):
-                found = self._reaching_in(candidates, name) if depth == 0 else self._last_of(candidates, scope)
+                found = self._reaching_in(candidates, name) if depth == 0 else self.final(scope, name.id)
                 if found or not isinstance(scope, ast.ClassDef):
                     return found
         return []
 
-    def _last_of(self, candidates: list[Binding], scope: ast.AST) -> list[Binding]:
-        """What a nested function sees: it runs after the enclosing scope has."""
+    def final(self, scope: ast.AST, name: str) -> list[Binding]:
+        """The bindings that a name may have once a scope has run, as a nested function or an importer sees it."""
+        candidates = self.bindings(scope).get(name, [])
+        if len(candidates) < 2:
+            return list(candidates)
         last_plain = max((i for i, each in enumerate(candidates) if self.parents.get(each.site) is scope), default=0)
         return candidates[last_plain:][::-1]
 
@@ -197,54 +205,54 @@ class Module:
         blocks = (value for _, value in ast.iter_fields(self.parents[statement]) if isinstance(value, list))
         return any(statement in block and other in block for block in blocks)
 
-    def dotted(self, node: ast.AST, hops: int = 0) -> str | None:
-        """The imported name that an expression refers to, through aliases and rebinding."""
-        if node not in self._names:
-            self._names[node] = self._resolve(node, hops) if hops < _ALIAS_HOPS else None
-        return self._names[node]
+    def without_stand_ins(self, bindings: list[Binding]) -> list[Binding]:
+        """Leaves out the `None` or the placeholder that a name is given where an optional import is missing."""
+        imports = [self.parents[each.site] for each in bindings if each.imported] if len(bindings) > 1 else []
 
-    def _resolve(self, node: ast.AST, hops: int) -> str | None:
-        match node:
-            case ast.Attribute(value, name) | ast.Call(ast.Name("getattr"), [value, ast.Constant(str(name)), *_]):
-                owner = self.dotted(value, hops + 1)
-                return f"{owner}.{name}" if owner else None
-            case ast.Call(function, [ast.Constant(str(name))]) if self.dotted(function) == "importlib.import_module":
-                return name
-            case ast.Name(name):
-                bindings = self.reaching(node)
-                for binding in bindings:
-                    if found := binding.imported or (binding.value and self.dotted(binding.value, hops + 1)):
-                        return found
-                return None if bindings else self._starred(name)
-        return None
+        def is_stand_in(binding: Binding) -> bool:
+            holder = self.parents.get(binding.site)
+            catches = ast.unparse(holder.type) if isinstance(holder, ast.ExceptHandler) and holder.type else ""
+            match binding.value:
+                case ast.Constant(None):
+                    return bool(imports) or "ImportError" in catches or "ModuleNotFoundError" in catches
+                case ast.Call(_, [], []) if isinstance(holder, ast.If):
+                    return holder in imports
+                case ast.Call():
+                    return isinstance(holder, ast.ExceptHandler) and self.parents[holder] in imports
+            return False
 
-    def _starred(self, name: str) -> str | None:
-        import builtins
+        return [each for each in bindings if not is_stand_in(each)] or bindings if len(bindings) > 1 else bindings
 
-        stars = [binding.imported for binding in self.bindings(self.tree).get("*", ()) if binding.imported]
-        known = self.file.target.pack.tables.get("operations", {})
-        offered = [f"{star[:-1]}{name}" for star in reversed(stars)]
-        fallback = offered[0] if offered and not hasattr(builtins, name) else None
-        return next((candidate for candidate in offered if candidate in known), fallback)
+    def dotted(self, node: ast.AST) -> str | None:
+        """The imported name that an expression refers to, as this file writes it, if there is exactly one."""
+        return resolver.imported_name(self, node)
 
     def name_of(self, node: ast.expr) -> str:
-        """The resolved name, with the pack's `aliases` applied; or else the spelling."""
-        return self.canonical(self.dotted(node) or ast.unparse(node))
+        """The resolved name, with the pack's `aliases` applied; or else the spelling. Undecided if it is ambiguous."""
+        return resolver.name_of(self, node)
 
     def canonical(self, name: str) -> str:
-        for alias, canonical in self.file.target.pack.tables.get("aliases", {}).items():
-            if name == alias or name.startswith(f"{alias}."):
-                return f"{canonical}{name[len(alias) :]}"
+        """With the pack's `aliases` applied. One may lead to another, and each is applied once."""
+        aliases = dict(self.file.target.pack.tables.get("aliases", {}))
+        while alias := next((each for each in aliases if f"{name}.".startswith(f"{each}.")), None):
+            name = aliases.pop(alias) + name[len(alias) :]
         return name
 
-    def definition(self, node: ast.expr, hops: int = 0) -> Function | ast.ClassDef | None:
-        """The function or class of this file that an expression names."""
-        for binding in self.reaching(node) if isinstance(node, ast.Name) and hops < _ALIAS_HOPS else ():
-            if isinstance(binding.site, Function | ast.ClassDef):
-                return binding.site
-            if binding.value:
-                return self.definition(binding.value, hops + 1)
-        return None
+    def is_library(self, dotted: str) -> bool:
+        """Whether the pack's tables speak for the name, so that its source is not read even if it is at hand."""
+        return f"{dotted}.".startswith(self.file.target.derived(_library_prefixes))
+
+    def definition(self, node: ast.expr) -> Function | ast.ClassDef | None:
+        """The function or class of this file that an expression names, if there is exactly one."""
+        found = resolver.local_definitions(self, node)
+        return found[0] if len(found) == 1 else None
+
+
+def _library_prefixes(target: Target) -> tuple[str, ...]:
+    tables = target.pack.tables
+    namespace = tables.get("dialect", {}).get("namespace", "").partition(".")[0]
+    names = (namespace, *tables.get("launches", {}).get("libraries", ()), *tables.get("aliases", ()))
+    return tuple(f"{name}." for name in names if name)
 
 
 def _bindings_in(scope: ast.AST) -> Iterator[Binding]:

@@ -12,7 +12,8 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 from ...source.files import File
 from ...source.languages import Support
 from ...source.nodes import Node
-from . import flow
+from . import flow, resolver
+from .binder import Signature, bind_call, positional_arguments
 from .module import Function, Module, module_of, parameters_of, start_of, syntax_error
 
 
@@ -99,23 +100,39 @@ class PythonNode(Node):
     @fact_method
     def arg(self, name: str | int, position: int | None = None) -> PythonNode | None:
         """A call's argument by name or position, however it was passed. The names come from the function, if it is
-        in this file, or from the pack's `operations` table; otherwise give the `position` too."""
+        in the repository, or from the pack's `operations` table; otherwise give the `position` too."""
         if not isinstance(self.tree, ast.Call):
             return None
-        if position is not None:
-            parameters = [*[""] * position, str(name)]
-        elif isinstance(helper := self.module.definition(self.tree.func), Function):
-            parameters = [parameter.arg for parameter, _ in parameters_of(helper)]
+        signature = self._signature(self.tree) if position is None else Signature((*[""] * position, str(name)))
+        bound = bind_call(signature or Signature(), self.tree)
+        if isinstance(name, int):
+            if 0 <= name < len(given := positional_arguments(self.tree)):
+                return self._wrap(given[name])
+            found = (
+                bound.arguments.get(signature.names[name]) if signature and 0 <= name < len(signature.names) else None
+            )
         else:
-            parameters = self.file.target.pack.tables.get("operations", {}).get(self.callee, {}).get("params")
-        found = flow.argument_for(self.tree, name, parameters or [])
-        if found is None:
-            if any(isinstance(each, ast.Starred) for each in self.tree.args) or not all(k.name for k in self.keywords):
-                raise UndecidedError(f"`{name}` may be among the unpacked arguments of `{self.callee}`")
-            if parameters is None and isinstance(name, str) and self.tree.args:
-                advice = f'give its position, as in `arg("{name}", 0)`'
-                raise UndecidedError(f"the parameters of `{self.callee}` are not known; to find `{name}`, {advice}")
+            found = {**bound.unknown_keywords, **bound.rest_named, **bound.arguments}.get(name)
+        if found is None and bound.is_open:
+            raise UndecidedError(f"`{name}` may be among the unpacked arguments of `{self.callee}`")
+        if found is None and signature is None and isinstance(name, str) and self.tree.args:
+            advice = f'give its position, as in `arg("{name}", 0)`'
+            raise UndecidedError(f"the parameters of `{self.callee}` are not known; to find `{name}`, {advice}")
         return self._wrap(found)
+
+    def _signature(self, call: ast.Call) -> Signature | None:
+        """None if it is not known. An argument that is passed by keyword can still be found."""
+        if isinstance(helper := self.module.definition(call.func), Function):
+            return Signature.of(helper)
+        operations = self.file.target.pack.tables.get("operations", {})
+        rows = [operations.get(name, {}) for name in resolver.names_of(self.module, call.func)]
+        params = [row.get("params", operations.get(row.get("same_as"), {}).get("params")) for row in rows]
+        if params[0] is not None:
+            return Signature.from_params(params[0]) if params.count(params[0]) == len(params) else None
+        match resolver.resolve(self.module, call.func):
+            case resolver.Definition(owner, ast.FunctionDef() | ast.AsyncFunctionDef() as function):
+                return None if isinstance(owner.parents[function], ast.ClassDef) else Signature.of(function)
+        return None
 
     @fact
     def value(self) -> Any:
@@ -148,7 +165,8 @@ class PythonNode(Node):
     def derives_from(self, names: Any) -> bool:
         """Whether a call, an imported name or a parameter with one of these names is among its `origins`."""
         wanted = [names] if isinstance(names, str) else names
-        return any((each.name if isinstance(each.tree, ast.arg) else each.resolved) in wanted for each in self.origins)
+        origins = flow.origins(self.module, self.tree) if self.tree else ()
+        return any(name in wanted for each in origins for name in _possible_names(self.module, each))
 
     @fact
     def function(self) -> PythonNode | None:
@@ -212,7 +230,10 @@ class PythonNode(Node):
     def definition(self) -> PythonNode | None:
         """The function or class of this file that a call or a name refers to."""
         tree = self.tree.func if isinstance(self.tree, ast.Call) else self.tree
-        return self._wrap(self.module.definition(tree)) if isinstance(tree, ast.expr) else None
+        found = resolver.local_definitions(self.module, tree) if isinstance(tree, ast.expr) else []
+        if len(found) > 1:
+            raise UndecidedError(f"`{self.name}` is defined on line {found[-1].lineno} and on line {found[0].lineno}")
+        return self._wrap(found[0]) if found else None
 
     @fact
     def calls(self) -> list[PythonNode]:
@@ -220,6 +241,15 @@ class PythonNode(Node):
         inside = self.module.parents if self.tree is self.module.tree else ast.walk(self.tree) if self.tree else ()
         found = [each for each in inside if isinstance(each, ast.Call)]
         return self._wrap_all(sorted(found, key=start_of))
+
+
+def _possible_names(module: Module, tree: ast.AST) -> list[str]:
+    match tree:
+        case ast.arg(name):
+            return [name]
+        case ast.Call(named) | (ast.Name() | ast.Attribute() as named):
+            return resolver.names_of(module, named)
+    return []
 
 
 @function

@@ -12,9 +12,14 @@ from rulecheck.dsl.vocabulary import function
 from ...source.codebase import Codebase
 from ...source.files import File
 from ...source.targets import as_words
-from .module import module_of, start_of
+from .module import Module, module_of, start_of
 from .nodes import PythonNode, node_for
 from .objects import PythonObject, python_object
+from .resolver import may_be_named, written_names
+
+
+def _may_end_with(module: Module, node: ast.expr, endings: tuple[str, ...]) -> bool:
+    return may_be_named(module, node, lambda name: f".{name}".endswith(endings))
 
 
 @function
@@ -42,7 +47,7 @@ def each_python_call(code: Codebase, names: Any) -> Iterator[PythonNode]:
                 aliases |= {target.id for target in node.targets if isinstance(target, ast.Name)}
         for call in sorted(calls, key=start_of):
             spelt = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
-            if (spelt in last_parts or spelt in aliases) and f".{module.name_of(call.func)}".endswith(endings):
+            if (spelt in last_parts or spelt in aliases) and _may_end_with(module, call.func, endings):
                 yield node_for(module, call)
 
     words = [name.rpartition(".")[2] for name in wanted]
@@ -77,7 +82,7 @@ def python_subclasses(code: Codebase, bases: Any) -> list[PythonObject]:
             module = module_of(file)
             for node in module.scopes:
                 if isinstance(node, ast.ClassDef) and any(
-                    f".{module.name_of(each)}".endswith(f".{base}") for each in node.bases
+                    _may_end_with(module, each, (f".{base}",)) for each in node.bases
                 ):
                     yield PythonObject("class", node.name, module, node)
 
@@ -110,10 +115,10 @@ def python_assignments(code: Codebase, name: str) -> Iterator[PythonNode]:
                     ast.Assign([ast.Attribute(subject, key), *_], value)
                     | ast.Call(ast.Name("setattr"), [subject, ast.Constant(str(key)), value])
                     | ast.Call(ast.Attribute(subject, "__setattr__"), [ast.Constant(str(key)), value])
-                ) if key == attribute and module.name_of(subject) == owner:
+                ) if key == attribute and may_be_named(module, subject, lambda each: each == owner):
                     yield node_for(module, value)
                 case ast.Assign([ast.Subscript(table, ast.Constant(str(key))), *_], value) if key == name:
-                    if module.name_of(table) == "sys.modules":
+                    if "sys.modules" in written_names(module, table):
                         yield node_for(module, value)
 
     return code.search([attribute], "python", find)

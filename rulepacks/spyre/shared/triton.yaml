@@ -7,6 +7,9 @@ tables:
     namespace: triton.language
 
   aliases:
+    vllm.triton_utils.tl: triton.language
+    vllm.triton_utils.tldevice: triton.language.libdevice
+    vllm.triton_utils.triton: triton
     triton.runtime.jit.jit: triton.jit
     triton.runtime.autotuner: triton
     triton.runtime: triton
