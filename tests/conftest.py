@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import subprocess
+import tarfile
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from rulecheck.cli.main import run
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
+RELEASED = ROOT / "tests/released"
 MANIFEST = "format: 1\nname: demo\nversion: 1\nsections: [{id: rules}]\n"
 
 
@@ -37,6 +39,13 @@ def write(folder, files):
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+    return folder
+
+
+def unpack_released(folder, *names):
+    for name in names:
+        with tarfile.open(RELEASED / f"{name}.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
     return folder
 
 
