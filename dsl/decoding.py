@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-import codecs
 import os
-import re
 import stat
+from importlib.util import decode_source
 from pathlib import Path
 
 from . import limits
 from .confinement import is_inside
 from .errors import Place, RulecheckError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODING_LINE = re.compile(rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+# Among all the encodings that there are, one accented letter is too little to choose by.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1")
 
 
 class UnreadableError(RulecheckError):
@@ -49,35 +42,38 @@ def read_text(path: Path) -> str:
 
 
 def decode(raw: bytes, path: object) -> str:
-    encoding = _declared_encoding(raw)
+    """Any text but Python source."""
+    import chardet
+
+    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    if found["encoding"] is None:
+        raise UnreadableError(path, "it holds NUL or other control bytes, so it is not text")
     try:
-        text = raw.decode(encoding or "utf-8")
-    except LookupError:
-        raise UnreadableError(path, f"its coding line names `{encoding}`, which is not a text encoding") from None
+        text = raw.decode(found["encoding"])
     except UnicodeError:
-        if encoding:
-            raise UnreadableError(path, f"it declares the encoding {encoding}, but is not valid in it") from None
-        try:
-            text = raw.decode("cp1252")
-        except UnicodeError:
-            text = raw.decode("latin-1")
+        raise UnreadableError(path, f"it starts as {found['encoding']}, but is not valid in it") from None
     if "\0" in text:
         raise UnreadableError(path, "it holds NUL bytes, so it is not text")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _declared_encoding(raw: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    head = raw[:64]
-    # UTF-16 with no mark: in ASCII text, every other byte is zero.
-    if head[1::2].count(0) > len(head) // 3 and 0 not in head[0::2]:
-        return "utf-16-le"
-    if head[0::2].count(0) > len(head) // 3 and 0 not in head[1::2]:
-        return "utf-16-be"
-    declared = _CODING_LINE.match(raw[:400])
-    return declared[1].decode("ascii") if declared else None
+def decode_python(raw: bytes, path: object) -> str:
+    """As Python reads its source: UTF-8, unless a coding line names another encoding."""
+    try:
+        text = decode_source(raw)
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise UnreadableError(path, f"Python cannot read it: {_fault(error)}. Save it as UTF-8") from None
+    if "\0" in text:
+        raise UnreadableError(path, "Python cannot read it: it holds NUL bytes. Save it as UTF-8")
+    return text
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return f"the byte {error.object[error.start]:#04x} on line {line} is not valid in {error.encoding}"
+    # Python's words for a first or second line that is not UTF-8.
+    return str(error).replace("invalid or missing encoding declaration", "its encoding is not UTF-8, and not declared")
 
 
 def require_inside(path: Path, folder: Path, place: Place) -> None:

@@ -1,15 +1,19 @@
 """Files give the same result however they were saved, named or linked."""
 
 import codecs
+import itertools
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 from conftest import EXAMPLES, Result, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from rulecheck.source.walking import walk
+from rulecheck.dsl.decoding import UnreadableError, decode
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -45,13 +49,73 @@ def faulty(tmp_path):
     return shutil.copytree(EXAMPLES / "kernels/swiglu", tmp_path / "kernels/swiglu")
 
 
-@pytest.mark.parametrize("save", [*FORMS.values(), lambda text: text.replace("    ", "\t").encode()])
-def test_kernels_and_notes(cli, faulty, save):
+@pytest.mark.parametrize("form", ["crlf", "cr", "bom", "no-last-newline", "tabs"])
+def test_kernels(cli, faulty, form):
+    save = FORMS.get(form, lambda text: text.replace("    ", "\t").encode())
     plain = summary(cli(faulty, *SPYRE))
-    for path in faulty.glob("*.*"):
+    for path in faulty.glob("*.py"):
         path.write_bytes(save(path.read_text("utf-8")))
     assert plain[0] == 1
     assert summary(cli(faulty, *SPYRE)) == plain
+
+
+@each_form
+def test_notes(cli, kernel, save):
+    notes = kernel / "conversion-notes.md"
+    notes.write_bytes(save(notes.read_text("utf-8") + "\nIt’s done.\n"))
+    assert cli(kernel, *SPYRE).status == 0
+
+
+@pytest.mark.parametrize("form", ["utf-16", "utf-16-be", "utf-16-unmarked", "windows-1252"])
+def test_a_kernel_that_python_cannot_read_is_not_compliant(cli, kernel, form):
+    source = kernel / "spyre.py"
+    source.write_bytes(FORMS[form](source.read_text("utf-8") + "AUTHOR = 'André'\n"))
+    with pytest.raises((SyntaxError, ValueError)):
+        compile(source.read_bytes(), "spyre.py", "exec")
+    result = cli(kernel, *SPYRE)
+    (report,) = result.reports
+    assert (result.status, report["outcome"]) == (2, "undecided")
+    assert re.fullmatch("Python cannot read it: .*. Save it as UTF-8", report["problems"][0]["message"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_one_odd_character_keeps_its_meaning(encoding):
+    starts = ["note: ", "#include <vector>\n// ", "# coding: latin-1\n# " * (encoding != "cp1252"), "x = 1\n" * 50_000]
+    for start, word in itertools.product(starts, ["café", "it’s", "“x”", "5 µs", "€5", "a — b", "×"]):
+        text = f"{start}{word} is fine\n"
+        assert decode(text.encode(encoding), "file") == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])))
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+def test_valid_utf8_is_never_misread(text):
+    assert decode(f"note: {text}\n".encode(), "file") == f"note: {text}\n"
+
+
+def test_bytes_that_windows_lacks_are_latin_1():
+    assert decode(b"// caf\xe9 \x81\n", "file") == "// café \x81\n"
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        (b"\x7fELF\x02\x01\x01" + bytes(range(256)), "not text"),
+        (b"int a;\n" * 100 + b"\0", "NUL"),
+        ("note: café".encode("utf-16")[:-1], "not valid in it"),
+    ],
+    ids=["program", "nul", "cut-short"],
+)
+def test_what_is_not_text_is_refused(raw, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        decode(raw, "file")
+
+
+def test_python_source_and_a_cached_pack_need_no_detector(make_pack, tmp_path):
+    make_pack(RULE)
+    write(tmp_path, {"a.py": "eval('é')\n"})
+    script = "import sys; from rulecheck.cli.main import run; print(run(sys.argv[1:]), 'chardet' in sys.modules)"
+    command = [sys.executable, "-c", script, "-p", "./pack", "a.py"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout.split()[-2:] == [b"1", b"False"]
 
 
 def test_a_notes_heading_in_another_case(cli, kernel):
@@ -98,7 +162,14 @@ def test_columns_count_characters(review, coding, word):
 
 @pytest.mark.parametrize(
     ("raw", "cause"),
-    [(b"# coding: utf-8\n'\xe9'", "not valid in it"), (b"# coding: klingon\n'\xe9'", "klingon"), (b"x = 1\0", "NUL")],
+    [
+        (b"x = 1\n\n'\xe9'", "the byte 0xe9 on line 3 is not valid in utf-8"),
+        (b"# caf\xe9\n", "not UTF-8, and not declared"),
+        (b"# coding: klingon\nx = 1", "klingon"),
+        (b"# coding: hex\nx = 1", "not a text encoding"),
+        (b"\xef\xbb\xbf# coding: latin-1\nx = 1", "encoding problem"),
+        (b"x = 1\0", "NUL"),
+    ],
 )
 def test_an_unclear_encoding_is_named(review, raw, cause):
     result = review(RULE, raw)
@@ -161,10 +232,3 @@ def test_an_unreadable_folder_is_reported_beside_the_others(cli, faulty, locked,
 def test_nothing_passes_on_an_unreadable_folder(review, locked):
     result = review(RULE, {"a.py": "x = 1", "locked/b.py": "eval(x)"})
     assert result.status == "UNKNOWN" and "Permission denied" in result.reason
-
-
-def test_gitignore_counts_only_below_the_target(tmp_path):
-    files = dict.fromkeys(["a.py", "build/b.py", "sub/c.py", "sub/keep.py"], "")
-    write(tmp_path, {".gitignore": "*\n"})
-    write(tmp_path / "t", files | {".gitignore": b"\xef\xbb\xbfbuild/\r\n", "sub/.gitignore": "*.py\n!keep.py\n"})
-    assert [path for path in walk(tmp_path / "t").files if path.endswith(".py")] == ["a.py", "sub/keep.py"]

@@ -11,7 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
-from rulecheck.dsl.decoding import UnreadableError, decode, read_bytes
+from rulecheck.dsl.decoding import UnreadableError, decode, decode_python, read_bytes
 from rulecheck.dsl.standard import search_all
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
@@ -91,9 +91,8 @@ class File:
         try:
             self.target.require_allowed(self.location)
             raw = read_bytes(Path(self.location))
-            if raw.isascii() and b"\r" not in raw and b"\0" not in raw:
-                return raw
-            return decode(raw, self.location).encode("utf-8", "replace")
+            decoder = decode_python if self.language == "python" else decode
+            return decoder(raw, self.location).encode("utf-8", "replace")
         except UnreadableError as error:
             self.give_up(error.cause)
 
