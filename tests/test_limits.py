@@ -1,9 +1,7 @@
 """Past a limit, or when the machine fails us, the answer is quick and clear, and nothing passes in silence."""
 
-import contextlib
 import json
 import os
-import random
 import shutil
 import signal
 import subprocess
@@ -13,13 +11,11 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, rule_of, write
-from pathspec import PathSpec
 
 import rulecheck
 from rulecheck.dsl import limits
-from rulecheck.dsl.errors import EvaluationError, RulecheckError
+from rulecheck.dsl.errors import RulecheckError
 from rulecheck.facts.kernels.host import evaluator as host
-from rulecheck.source.walking import Globs, _pattern_style, walk
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, /dev/full and ulimit")
 COMMAND = [sys.executable, "-m", "rulecheck", "--pack", "spyre", "--format", "json"]
@@ -116,24 +112,6 @@ def test_endless_work_is_an_error(evaluate, monkeypatch, limit, value):
 def test_an_oversized_rule_is_refused(make_pack, rule):
     with pytest.raises(RulecheckError, match=r"limit|deep|depth"):
         make_pack(rule)
-
-
-def test_globs_take_no_time(tmp_path):
-    write(tmp_path, {".gitignore": "*a" * 20 + "*b\n" + "**/a/" * 20 + "b\n", "a" * 200: "", "a" * 200 + "b": ""})
-    assert walk(tmp_path).files == [".gitignore", "a" * 200]
-    with pytest.raises(EvaluationError, match="limit"):
-        Globs(["**/a/" * 20])
-
-
-def test_quick_globs_match_what_plain_ones_do():
-    pick = random.Random(7).choices
-    for _ in range(1500):
-        glob = "".join(pick(["*", "*", "*", "a", "b", ".", "?", "/", "[ab]", "[*]", "\\*", "/**/"], k=6))
-        paths = ["".join(pick("aaabb./*", k=length)) for length in range(1, 9) for _ in range(3)]
-        paths = [path for path in paths if not path.startswith(("/", "./"))]
-        with contextlib.suppress(ValueError, EvaluationError):
-            plain, quick = PathSpec.from_lines(_pattern_style(), [glob]), Globs([glob])
-            assert list(map(quick.match, paths)) == list(map(plain.match_file, paths)), glob
 
 
 def assert_launches_are_doubted(spyre, kernel, cause):

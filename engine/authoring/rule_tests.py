@@ -21,8 +21,8 @@ from ..packs import load_pack
 from ..report import RuleResult
 from ..session import find_targets
 from ..source.languages import LANGUAGES
+from ..source.patterns import globs
 from ..source.targets import as_words
-from ..source.walking import globs
 
 MARK = re.compile(r"[ \t]*(?:#|//|<!--)[ \t]*expect:[ \t]*(fail|warn|info|unknown)\b[ \t]*(?:-->)?[ \t]*$", re.I)
 

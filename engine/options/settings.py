@@ -11,8 +11,9 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
 from rulecheck.dsl.values import show
 
+from ..source.patterns import globs
 from ..source.targets import Location
-from ..source.walking import Listing, globs
+from ..source.walking import Listing
 from .answers import Answer
 
 OFF = "off"

@@ -16,7 +16,8 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from .files import File, shown_path
 from .languages import LANGUAGES
-from .walking import Globs, Listing, globs, walk
+from .patterns import Globs, globs
+from .walking import Listing, walk
 
 if TYPE_CHECKING:
     from ..options.settings import Settings

@@ -1,23 +1,20 @@
-"""Lists the files below a folder, and matches globs against them."""
+"""Lists the files below a folder."""
 
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rulecheck.dsl import limits
 from rulecheck.dsl.confinement import is_inside
-from rulecheck.dsl.decoding import UnreadableError, read_text
-from rulecheck.dsl.errors import EvaluationError
+from rulecheck.dsl.decoding import UnreadableError, read_bytes
+
+from .patterns import IgnoreFile
 
 _NEVER_SOURCE = frozenset({".git", ".hg", ".svn", "__pycache__"})
-# In a glob's regular expression: a `*`, and the text up to the next `*` of the same name.
-_INNER_STAR = re.compile(r"\[\^/\]\*((?:\\[^/]|\[\^?+\]?+[^\]]*\](?!\*)|[^\\/\[()|$])*+)(?=\[\^/\]\*)")
+# The `.gitignore` files that bear on a folder, nearest first, each with the path of its own folder.
+_Ignores = list[tuple[str, IgnoreFile]]
 
 
 class Listing(NamedTuple):
@@ -27,55 +24,12 @@ class Listing(NamedTuple):
     problems: dict[str, str]
 
 
-class Globs:
-    """Patterns as in `.gitignore`."""
-
-    def __init__(self, patterns: Iterable[str]) -> None:
-        from pathspec import PathSpec
-
-        try:
-            compiled: list[Any] = list(PathSpec.from_lines(_pattern_style(), patterns).patterns)
-        except (ValueError, re.error) as error:
-            raise EvaluationError(f"bad glob: {error}") from None
-        # Neighbouring patterns of one kind are searched as one.
-        runs = groupby((each for each in reversed(compiled) if each.include is not None), lambda each: each.include)
-        self.rules = [(re.compile("|".join(map(_quick_regex, run))), include) for include, run in runs]
-
-    def decide(self, path: str) -> bool | None:
-        """Whether the last pattern that speaks of the path includes it."""
-        for regex, include in self.rules:
-            if regex.search(path):
-                return bool(include)
-        return None
-
-    def match(self, path: str) -> bool:
-        return bool(self.decide(path))
-
-
-def _quick_regex(glob: Any) -> str:
-    """Only the last `*` of a name may backtrack. Otherwise `*a*a*a*a*b` takes time that grows with each star."""
-    if glob.pattern.count("**/") > limits.GLOB_DOUBLE_STARS:
-        raise EvaluationError(f"bad glob: it has more `**` than the limit of {limits.GLOB_DOUBLE_STARS}")
-    return _INNER_STAR.sub(r"(?>[^/]*?\1)", re.sub(r"\(\?P<\w+>", "(?:", glob.regex.pattern))
-
-
-def _pattern_style() -> str:
-    import pathspec
-
-    return "gitwildmatch" if pathspec.__version__.startswith("0.") else "gitignore"
-
-
-@lru_cache(maxsize=1024)
-def globs(patterns: tuple[str, ...]) -> Globs:
-    return Globs(patterns)
-
-
 def walk(root: Path | str, may_follow: Callable[[str], bool] = lambda link: True) -> Listing:
     """Honours `.gitignore` files at or below `root`, skips virtual environments, and enters each real folder once."""
     listing = Listing([], {})
     seen: set[str] = set()
-    pending: list[tuple[str, list[tuple[str, Globs]]]] = [("", [])]
-    links: list[tuple[str, list[tuple[str, Globs]]]] = []
+    pending: list[tuple[str, _Ignores]] = [("", [])]
+    links: list[tuple[str, _Ignores]] = []
     # Real folders go first, so that a folder is known by its own name and not by a link's.
     while pending or links:
         prefix, ignores = (pending or links).pop()
@@ -97,7 +51,7 @@ def walk(root: Path | str, may_follow: Callable[[str], bool] = lambda link: True
         for entry in entries:
             path = prefix + entry.name
             is_folder = os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
-            if entry.name in _NEVER_SOURCE or _ignored(path + "/" * is_folder, ignores):
+            if entry.name in _NEVER_SOURCE or _ignored(path, is_folder, ignores):
                 continue
             if is_folder and entry.is_symlink() and not may_follow(entry.path):
                 # A link to a folder above the root is a loop, and hides nothing that was asked for.
@@ -111,28 +65,19 @@ def walk(root: Path | str, may_follow: Callable[[str], bool] = lambda link: True
     return listing
 
 
-def _ignore_file(prefix: str, folder: str, listing: Listing) -> list[tuple[str, Globs]]:
+def _ignore_file(prefix: str, folder: str, listing: Listing) -> _Ignores:
+    path = Path(folder, ".gitignore")
+    if path.is_symlink():  # git does not follow it either.
+        return []
     try:
-        lines = read_text(Path(folder, ".gitignore")).split("\n")
+        return [(prefix, IgnoreFile(read_bytes(path)))]
     except UnreadableError as error:
         listing.problems[prefix + ".gitignore"] = error.cause
         return []
-    try:
-        return [(prefix, Globs(lines))]
-    except EvaluationError:
-        return [(prefix, Globs(filter(_is_valid_glob, lines)))]
 
 
-def _is_valid_glob(line: str) -> bool:
-    try:
-        Globs([line])
-    except EvaluationError:  # git skips such a line too
-        return False
-    return True
-
-
-def _ignored(path: str, ignores: list[tuple[str, Globs]]) -> bool:
-    for prefix, patterns in ignores:
-        if (decision := patterns.decide(path[len(prefix) :])) is not None:
+def _ignored(path: str, is_folder: bool, ignores: _Ignores) -> bool:
+    for prefix, file in ignores:
+        if (decision := file.ignores(path.removeprefix(prefix), is_folder=is_folder)) is not None:
             return decision
     return False
