@@ -12,7 +12,7 @@ from typing import Any
 from rulecheck.dsl.schema import FORMAT
 
 from ..report import Report, RuleResult
-from ..source.writing import write_atomically
+from ..source.writing import is_stream, write_atomically
 from .stored import read_json
 
 _UNKNOWN = "unknown"
@@ -28,7 +28,8 @@ def _target_key(report: Report, path: Path) -> str:
     """From the baseline's folder, so that it does not matter where rulecheck is started."""
     if not os.path.exists(report.target):
         return report.target
-    return os.path.relpath(os.path.realpath(report.target), os.path.realpath(path.parent)).replace(os.sep, "/")
+    folder = os.curdir if is_stream(path) else path.parent
+    return os.path.relpath(os.path.realpath(report.target), os.path.realpath(folder)).replace(os.sep, "/")
 
 
 def _entries(report: Report, path: Path) -> Iterator[dict[str, str]]:
@@ -49,7 +50,7 @@ def write_baseline(path: Path, reports: list[Report]) -> int:
         for rule in report.rules
         if rule.id not in report.turned_off
     }
-    earlier = read_baseline(path) if path.is_file() and path.stat().st_size else []
+    earlier = read_baseline(path) if not is_stream(path) and path.is_file() and path.stat().st_size else []
     entries = [each for each in earlier if (each["pack"], each["target"], each["rule"]) not in reviewed]
     entries += [entry for report in reports for entry in _entries(report, path)]
     entries.sort(key=lambda entry: [entry[key] for key in _KEY])
@@ -57,8 +58,10 @@ def write_baseline(path: Path, reports: list[Report]) -> int:
     return len(entries)
 
 
-def with_baseline(reports: list[Report], path: Path) -> list[Report]:
-    known = {tuple(entry[key] for key in _KEY) for entry in read_baseline(path)}
+def with_baseline(reports: list[Report], path: Path, *, just_written: bool = False) -> list[Report]:
+    """A baseline that was just written holds all of these reports, and is not read back, since it may be a pipe."""
+    entries = [each for report in reports for each in _entries(report, path)] if just_written else read_baseline(path)
+    known = {tuple(entry[key] for key in _KEY) for entry in entries}
 
     def marked(rule: RuleResult, prefix: tuple[str, str]) -> RuleResult:
         findings = tuple(replace(f, baselined=(*prefix, rule.id, f.fingerprint) in known) for f in rule.findings)
