@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import json
 import os
 import re
@@ -14,7 +15,8 @@ import pytest
 from conftest import EXAMPLES, MANIFEST, ROOT, commit_all, require_program, write
 
 import rulecheck
-from rulecheck.render import render, sarif
+from rulecheck.render import FORMATS, render, sarif
+from rulecheck.render.escaping import printable
 
 MARKUP = "</pre><script>document.title=1</script><img src=x> ]]> [a](b) {0} %0A \x1b[31m \u202e\n::error::forged"
 ODD_NAME = "a b,c%<i>.py"
@@ -115,6 +117,59 @@ def test_every_format_tells_the_whole_story(mixed, format):
     assert mixed(format) == text
 
 
+CONTROLS = "a\nFORGED\n::error::FORGED\rFORGED\x1b[2J\x9b\x7f\x07\x0b\x0c\x85\u2028\u202e"
+ODD_TEXTS = {"controls": CONTROLS, "command": "::error::FORGED", "older-commands": "##[error]x ##vso[task.complete]"}
+
+
+def assert_only_text(output, format="text"):
+    assert all(line.replace("\t", "").isprintable() for line in output.split("\n"))
+    for line in output.split("\n"):
+        assert not line.lstrip().startswith("FORGED")
+        if format == "github":
+            assert not line or re.match("::(error|warning|notice) (file|title)=[^:]*::", line)
+        else:
+            assert not re.search(r"^\s*::.*::|##(vso)?\[", line)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="other systems refuse such names")
+@pytest.mark.parametrize("odd", ODD_TEXTS.values(), ids=ODD_TEXTS)
+@pytest.mark.parametrize("pack", ["./pack", "spyre", "pytorch-ice"])
+def test_names_and_text_from_a_target_stay_text_everywhere(cli, make_pack, tmp_path, monkeypatch, pack, odd):
+    make_pack(calls_to("eval").replace("{call.text}", "{call.file.path} {call.text}"))
+    shutil.copytree(EXAMPLES / ("backend" if pack == "pytorch-ice" else "kernels/swiglu"), tmp_path / odd)
+    source = f"eval('''{odd}''')\neval(1)  # rulecheck: ignore[no-eval] why\x1b\n"
+    write(tmp_path / odd, {f"{odd}/{odd}.py": source, f"{odd}.py": "def (:\n"})
+    monkeypatch.chdir(tmp_path)
+    loaded = rulecheck.load_pack(pack)
+    reports = rulecheck.check(loaded, odd)
+    for format, shown in itertools.product(FORMATS, [reports, reports * 2]):
+        output = render(shown, format, packs=[loaded])
+        assert_only_text(output, format)
+        assert "error" in output and ("FORGED" in output or "task.complete" in output)
+    assert json.loads(render(reports, "json"))["reports"][0]["target"] == odd
+    assert ElementTree.fromstring(render(reports, "junit"))[0].get("name").endswith(printable(odd))
+    sarif_runs(render(reports, "sarif"), tmp_path)
+    if pack == "./pack":
+        assert [finding.path for finding in next(reports[0].rules).findings] == [f"{odd}/{odd}/{odd}.py"] * 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="other systems refuse such names")
+@pytest.mark.parametrize("odd", ODD_TEXTS.values(), ids=ODD_TEXTS)
+def test_messages_and_other_commands_print_only_text(cli, make_pack, tmp_path, odd):
+    make_pack(calls_to("eval"))
+    write(tmp_path, {f"{odd}/a.py": "eval(1)\n"})
+    runs = [
+        ("-p", "./pack", f"{odd}/absent"),
+        ("-p", "./pack", odd, "--write-baseline", f"{odd}/known.json"),
+        ("-p", "pytorch-ice", EXAMPLES / "backend", "--select", "5.9", "--report-dir", odd),
+        ("explain", "-p", "./pack", "no-eval", odd),
+    ]
+    for arguments in runs:
+        result = cli(*arguments)
+        assert_only_text(result.out + result.err)
+        assert re.search("FORGED|task.complete", result.out + result.err)
+
+
 def test_sarif_leaves_out_waivers_and_marks_the_baseline(mixed, tmp_path):
     (run,) = sarif_runs(mixed("sarif"), tmp_path)
     first, hostile = (result for result in run["results"] if result["ruleId"] == "no-eval")
@@ -124,6 +179,18 @@ def test_sarif_leaves_out_waivers_and_marks_the_baseline(mixed, tmp_path):
     old = [(result["ruleId"], result["level"]) for result in run["results"] if "baselineState" in result]
     assert old == [("no-exec", "note")]
     assert run["invocations"][0]["executionSuccessful"] is False
+
+
+def test_sarif_help_holds_no_template(cli, make_pack, tmp_path):
+    fixes = {"plain": "Write {{}} instead.", "filled": "Remove {target.path}."}
+    checks = [{"id": name, "where": True, "fix": fix} for name, fix in fixes.items()]
+    make_pack(
+        json.dumps({"id": "r", "rationale": "Why.", "evidence": "{1}", "fix": "Mend {target.path}.", "checks": checks})
+    )
+    write(tmp_path, {"a.py": ""})
+    (run,) = sarif_runs(cli("-p", "./pack", "a.py", "-f", "sarif").out, tmp_path)
+    assert run["tool"]["driver"]["rules"][0]["help"]["text"] == "Why.\n\nFix: Write {} instead."
+    assert "1\nFix: Remove a.py." in [result["message"]["text"] for result in run["results"]]
 
 
 def test_sarif_has_a_run_for_each_pack(both_packs, tmp_path):

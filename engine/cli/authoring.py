@@ -13,6 +13,7 @@ import typer
 from rulecheck.dsl.errors import RulecheckError
 
 from ..options import plan
+from ..render.escaping import without_commands
 from ..render.painting import Painter
 from .arguments import (
     AssumeOption,
@@ -44,7 +45,7 @@ def _painter() -> Painter:
 
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
-        print(line)
+        print(without_commands(line))
 
 
 def _jobs(packs: list[str] | None, config: Path | None, no_config: bool) -> list[plan.Job]:

@@ -16,6 +16,7 @@ from ..options import plan
 from ..options.answers import read_answers
 from ..options.configuration import Configuration
 from ..render import render, require_format
+from ..render.escaping import for_log
 from ..report import Report, exit_status
 from ..session import review_all, sourceless_target
 from .overlay import apply_options, configuration_from, require_jobs
@@ -133,7 +134,7 @@ def _gated(request: Request, reports: list[Report]) -> list[Report]:
     if path := request.write_baseline:
         notice(f"Recorded {plural(baseline.write_baseline(path, reports), 'finding')} in {path}")
     if path := request.write_baseline or request.baseline:
-        reports = baseline.with_baseline(reports, path)
+        reports = baseline.with_baseline(reports, path, just_written=bool(request.write_baseline))
     return [baseline.with_exit_status(report, fail_on_warn=request.fail_on == "warn") for report in reports]
 
 
@@ -147,6 +148,6 @@ def _publish(request: Request, reports: list[Report], jobs: list[plan.Job]) -> N
 
         for path in write_documents(reports, packs, request.report_dir):
             if request.format == "text" and not request.output:
-                emit(f"  Report: {path}\n", None)
+                emit(for_log(f"  Report: {path}") + "\n", None)
             else:
                 notice(f"Report: {path}")

@@ -11,7 +11,7 @@ from typing import TextIO, TypeVar
 from rulecheck.dsl.decoding import UnreadableError, read_text
 from rulecheck.dsl.errors import RulecheckError
 
-from ..render.escaping import printable
+from ..render.escaping import for_log, printable
 from ..source.writing import write_atomically
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def notice(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(for_log(message), file=sys.stderr)
 
 
 def show_activity(label: str | None) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from rulecheck.dsl.errors import RulecheckError
 
-from ..render.escaping import printable
+from ..render.escaping import for_log
 
 
 def vendor(
@@ -37,7 +37,7 @@ def vendor(
     source, copy = places[0] if len(places) == 2 else None, Path(places[-1])
     if check:
         lock, drift = copying.check_copy(copy)
-        print(*map(printable, wording.describe_drift(copy, lock, drift)), sep="\n")
+        print(*map(for_log, wording.describe_drift(copy, lock, drift)), sep="\n")
         raise typer.Exit(1 if drift.found else 0)
     outcome = copying.vendor(source, copy, ref=ref, subdirectory=subdir, update=update)
-    print(*map(printable, wording.describe_outcome(copy, outcome)), sep="\n")
+    print(*map(for_log, wording.describe_outcome(copy, outcome)), sep="\n")

@@ -9,6 +9,7 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack
 
 from ..report import Report
+from .escaping import as_entity, as_json_escape, backslashed, without_commands
 
 FORMATS = {
     "text": "text",
@@ -18,6 +19,15 @@ FORMATS = {
     "github": "github",
     "junit": "junit",
     "html": "page",
+}
+# `github` is absent, since each of its lines is a command of our own.
+_ESCAPES = {
+    "text": backslashed,
+    "markdown": backslashed,
+    "json": as_json_escape,
+    "sarif": as_json_escape,
+    "junit": as_entity,
+    "html": as_entity,
 }
 
 
@@ -31,4 +41,4 @@ def render(reports: Sequence[Report], format: str = "text", *, packs: Iterable[P
     require_format(format)
     module = import_module(f"{__name__}.{FORMATS[format]}")
     document: str = module.render(reports, {pack.name: pack for pack in packs}, colour)
-    return document
+    return without_commands(document, _ESCAPES[format]) if format in _ESCAPES else document

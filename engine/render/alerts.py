@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..report import Finding, Report, RuleResult
+from .escaping import printable_lines, prose
 from .repository import Repository
 from .summary import headline, settings_notes, standing
 
@@ -45,7 +46,7 @@ def remarks_of(reports: Iterable[Report]) -> list[str]:
             for finding in rule.findings
             if finding.waiver
         ]
-    return list(dict.fromkeys(remarks))
+    return list(dict.fromkeys(map(prose, remarks)))
 
 
 def _alerts(report: Report) -> Iterator[Alert]:
@@ -88,4 +89,5 @@ def has_extent(finding: Finding) -> bool:
 
 
 def with_fix(finding: Finding) -> str:
-    return f"{finding.message}\nFix: {finding.fix}" if finding.fix else finding.message
+    message = prose(finding.message)
+    return f"{message}\nFix: {printable_lines(finding.fix)}" if finding.fix else message

@@ -8,7 +8,7 @@ from rulecheck.dsl.model import Pack
 
 from ..report import Report
 from .alerts import Alert, alerts_of, has_extent, remarks_of, with_fix
-from .escaping import printable
+from .escaping import printable, printable_lines, prose, without_commands
 
 _COMMANDS = {"fail": "error", "warn": "warning", "info": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
@@ -28,10 +28,10 @@ def _annotation(alert: Alert) -> str:
         # GitHub takes columns only within one line, and counts the last one in.
         columns = {"col": finding.column, "endColumn": finding.end_column - 1}
         place |= columns if finding.end_line == finding.line else {"endLine": finding.end_line}
-    message = f"{finding.path}:{finding.line}: {with_fix(finding)}" if finding.path else with_fix(finding)
-    return _command(_COMMANDS[finding.severity], place | {"title": f"{alert.rule}: {alert.title}"}, message)
+    message = printable(f"{finding.path}:{finding.line}: " if finding.path else "") + with_fix(finding)
+    return _command(_COMMANDS[finding.severity], place | {"title": prose(f"{alert.rule}: {alert.title}")}, message)
 
 
 def _command(name: str, properties: Mapping[str, object], message: str) -> str:
-    pairs = ",".join(f"{key}={printable(str(value)).translate(_IN_PROPERTY)}" for key, value in properties.items())
-    return f"::{name} {pairs}::{printable(message).translate(_IN_MESSAGE)}\n"
+    pairs = (f"{key}={printable_lines(str(value)).translate(_IN_PROPERTY)}" for key, value in properties.items())
+    return f"::{name} {','.join(pairs)}::{without_commands(message).translate(_IN_MESSAGE)}\n"

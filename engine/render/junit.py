@@ -9,7 +9,7 @@ from rulecheck.dsl.model import Pack
 
 from ..report import Finding, Report, RuleResult
 from .alerts import MIN_SCORE, UNREAD_FILE, remarks_of, with_fix
-from .escaping import printable
+from .escaping import printable, printable_lines
 from .summary import headline, standing
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -27,7 +27,7 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
 
 def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
     element = SubElement(parent, tag, {name: printable(value) for name, value in attributes.items()})
-    element.text = printable(text)
+    element.text = printable_lines(text)
     return element
 
 
@@ -73,5 +73,5 @@ def _fails(finding: Finding, report: Report) -> bool:
 
 def _described(finding: Finding) -> str:
     label = f"waived ({finding.waiver})" if finding.waiver else finding.severity
-    place = f"{finding.path}:{finding.line}:{finding.column}"
+    place = printable(f"{finding.path}:{finding.line}:{finding.column}")
     return f"{place}: {label}{' (in the baseline)' * finding.baselined}: {with_fix(finding)}"

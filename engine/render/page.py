@@ -16,7 +16,7 @@ from rulecheck.dsl.version import VERSION
 
 from ..report import Finding, Report, RuleResult
 from .charts import charts_of
-from .escaping import printable
+from .escaping import printable, printable_lines
 from .summary import count, headline, settings_notes, standing
 
 _BEST_GAINS = 5
@@ -33,6 +33,7 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
+        finalize=_one_line,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -40,7 +41,7 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     environment.filters.update(prose=_prose, share=_share, plural=plural)
     helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines)
     environment.globals.update({helper.__name__: helper for helper in helpers})
-    return printable(environment.get_template("page.html.j2").render(reports=reports, version=VERSION)) + "\n"
+    return printable_lines(environment.get_template("page.html.j2").render(reports=reports, version=VERSION)) + "\n"
 
 
 def findings_of(report: Report) -> list[tuple[RuleResult, Finding]]:
@@ -69,9 +70,14 @@ def source_lines(finding: Finding) -> Iterator[SourceLine]:
         yield SourceLine(number, text[shared:start], text[start:end], text[end:])
 
 
+def _one_line(value: object) -> object:
+    """Markup comes from the page's own macros and filters."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
 def _prose(text: object) -> Markup:
     """Text in which `code` is set as code, and nothing else is markup."""
-    parts = re.split(r"`([^`]+)`", str(text or ""))
+    parts = re.split(r"`([^`]+)`", str(text or "").replace("\n", " "))
     return Markup().join(Markup("<code>%s</code>") % part if index % 2 else part for index, part in enumerate(parts))
 
 

@@ -30,7 +30,7 @@ class Painter:
 
 def wrapped(text: str, indent: str, later: str | None = None) -> list[str]:
     return textwrap.wrap(
-        printable(text),
+        printable(text.replace("\n", " ")),
         WIDTH,
         initial_indent=indent,
         subsequent_indent=later or indent,

@@ -10,13 +10,13 @@ from typing import Any
 from urllib.parse import quote
 
 from rulecheck.dsl.errors import RulecheckError
-from rulecheck.dsl.model import Pack
+from rulecheck.dsl.model import Pack, Rule
 from rulecheck.dsl.standard import brief, plural
 from rulecheck.dsl.version import VERSION
 
 from ..report import Report
 from .alerts import Alert, alerts_of, has_extent, remarks_of, with_fix
-from .escaping import printable
+from .escaping import printable_lines, prose
 
 MAX_RUNS = 20
 MAX_RESULTS = 25_000
@@ -57,7 +57,7 @@ def _run(name: str, pack: Pack | None, reports: list[Report], alerts: list[Alert
     crashed = any(rule.status == "ERROR" for report in reports for rule in report.rules)
     invocation = {
         "executionSuccessful": not crashed and all(report.exit_status != 2 for report in reports),
-        "toolExecutionNotifications": [{"level": level, "message": _message(text)} for level, text in notes],
+        "toolExecutionNotifications": [{"level": level, "message": _message(prose(text))} for level, text in notes],
     }
     rules = [_descriptor(rule, title, pack) for rule, title in titles.items()]
     return {
@@ -77,8 +77,17 @@ def _descriptor(rule_id: str, title: str, pack: Pack | None) -> dict[str, Any]:
         "id": rule_id,
         "shortDescription": {"text": brief(title, _MAX_DESCRIPTION)},
         "fullDescription": {"text": brief(rationale, _MAX_DESCRIPTION)},
-        "help": {"text": f"{rationale}\n\nFix: {rule.fix}" if rule and rule.fix else rationale},
+        "help": {"text": "\n\nFix: ".join([rationale, *(_general_fixes(rule) if rule else ())])},
     }
+
+
+def _general_fixes(rule: Rule) -> list[str]:
+    """The fixes that read the same for every finding. The others are in each result's message, filled in."""
+    if rule.scoring:  # A row's fix is plain text.
+        return [rule.fix] if rule.fix else []
+    templates = [check.fix.syntax[1] for check in rule.checks if check.fix]
+    constant = [parts for parts in templates if all(part[0] == "constant" for part in parts)]
+    return list(dict.fromkeys(filter(None, (prose("".join(str(part[1]) for part in parts)) for parts in constant))))
 
 
 def _result(alert: Alert, index: int) -> dict[str, Any]:
@@ -103,5 +112,5 @@ def _result(alert: Alert, index: int) -> dict[str, Any]:
 
 def _message(text: str) -> dict[str, str]:
     """Even in plain text, SARIF reads `{0}` as a placeholder and `[a](b)` as a link."""
-    text = re.sub(r"[{}]", r"\g<0>\g<0>", printable(text))
+    text = re.sub(r"[{}]", r"\g<0>\g<0>", printable_lines(text))
     return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}

@@ -27,6 +27,7 @@ _INFLATING = (
     *("center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice"),
     *("format", "format_map", "to_bytes"),
 )
+_NAMES = ("path", "target", "name", "main_file")
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -61,13 +62,19 @@ def _compiled(source: str) -> Template:
     return _Sandbox().from_string(source)
 
 
+def _with_printable_names(fields: dict[str, Any]) -> dict[str, Any]:
+    """A path stays on its line even in a template that prints it with no filter."""
+    return fields | {key: escaping.printable(fields[key]) for key in _NAMES if isinstance(fields.get(key), str)}
+
+
 def render_template(path: Path, report: Report) -> str:
-    plain: dict[str, Any] = json.loads(json.dumps(report, default=vars))
+    plain: dict[str, Any] = json.loads(json.dumps(report, default=vars), object_hook=_with_printable_names)
     sections = {section["id"]: section for section in plain["sections"]}
     try:
         with watched(limits.TEMPLATE_SECONDS):
             names = {"report": plain, "sections": sections, "tool_version": VERSION, "notes": settings_notes(report)}
-            return _compiled(read_text(path)).render(names).strip() + "\n"
+            document = _compiled(read_text(path)).render(names).strip()
+        return escaping.printable_lines(document) + "\n"
     except TemplateSyntaxError as error:
         raise RulecheckError(f"bad template: {error.message}", Place(str(path), error.lineno)) from None
     except RulecheckError:

@@ -43,7 +43,7 @@ def _report(report: Report, paint: Painter, *, alone: bool) -> Iterator[str]:
         for section in report.sections:
             yield from _section(section, width, paint)
         tally = f"{plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
-        yield f"\n{paint(report.verdict, report.outcome)}  {tally}"
+        yield from ("", f"{paint(report.verdict, report.outcome)}  {tally}")
     if alone or report.changes:
         yield from change_lines(report, paint)
     if not alone and (report.scored or report.changes):
@@ -115,4 +115,4 @@ def _table(reports: Sequence[Report], paint: Painter) -> Iterator[str]:
         line = f"{target}  {verdict}  {row[2]:>{widths[2]}}  {row[3]:>{widths[3]}}  {printable(row[4])}".rstrip()
         yield line if report else paint(line, "strong")
     tally = ", ".join(f"{number} {verdict}" for verdict, number in Counter(each.verdict for each in reports).items())
-    yield printable(f"\n{len(reports)} targets: {tally}")
+    yield from ("", printable(f"{len(reports)} targets: {tally}"))

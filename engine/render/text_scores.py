@@ -44,7 +44,8 @@ def score_lines(report: Report, paint: Painter) -> Iterator[str]:
 def change_lines(report: Report, paint: Painter) -> Iterator[str]:
     if report.changes is None:
         return
-    yield paint(f"\nSince the earlier report{':' if report.changes else ', nothing moved.'}", "strong")
+    yield ""
+    yield paint(f"Since the earlier report{':' if report.changes else ', nothing moved.'}", "strong")
     for change in report.changes:
         unit = "%" if change.level != "rule" else ""
         was, now = (
