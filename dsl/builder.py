@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from .documents import Mapping
 from .errors import Place, RulecheckError, suggestion
 from .model import (
+    USUAL_SECTION,
     Check,
     Definition,
     Demand,
@@ -31,6 +32,7 @@ from .values import show
 _SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
 _SHARED_KINDS = ("define", "tables", "selections", "samples", "parameters", "metadata")
 _OVERLAID_KINDS = ("tables", "parameters")
+_LIBRARY_SETTINGS = ("targets", "testing", "language", "files")
 _CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity")
 
 
@@ -44,6 +46,7 @@ class PackBuilder:
         self.settings: dict[str, Any] = {}
         self.sections: dict[str, Mapping] = {}
         self.shared = {kind: Mapping(Place("")) for kind in _SHARED_KINDS}
+        self.library_files: set[str] = set()
         self.rule_files: list[tuple[str, Mapping]] = []
 
     def add_manifest(self, manifest: Mapping, included: list[Mapping]) -> None:
@@ -57,11 +60,20 @@ class PackBuilder:
             merged = self.sections.setdefault(str(spec["id"]), Mapping(spec.place))
             for key in spec:
                 merged.put(key, spec[key], spec.at(key))
-        if not self.sections:
-            raise RulecheckError("a pack needs `sections`, or another pack to `extend`", manifest.place)
-        for kind, merged in self.shared.items():
+        self._add_shared(_SHARED_KINDS, [manifest, *included])
+
+    def add_library(self, manifest: Mapping, included: list[Mapping]) -> None:
+        """What rules are written with. Nothing that judges or reports."""
+        self.library_files.update(document.place.path for document in (manifest, *included))
+        for key in (key for key in _LIBRARY_SETTINGS if key in manifest):
+            self.settings[key] = _overlaid(self.settings.get(key), manifest[key])
+        self._add_shared([kind for kind in _SHARED_KINDS if kind != "metadata"], [manifest, *included])
+
+    def _add_shared(self, kinds: Iterable[str], documents: list[Mapping]) -> None:
+        for kind in kinds:
+            merged = self.shared[kind]
             own: dict[str, Place] = {}
-            for entries in (document[kind] for document in (manifest, *included) if kind in document):
+            for entries in (document[kind] for document in documents if kind in document):
                 for key in entries:
                     _claim(own, _bare(key), entries.at(key), "name")
                     value = _overlaid(merged.get(key), entries[key]) if kind in _OVERLAID_KINDS else entries[key]
@@ -70,10 +82,18 @@ class PackBuilder:
             for key in [key for key in merged if own.get(_bare(key), merged.at(key)) != merged.at(key)]:
                 del merged[key]
 
+    def add_table_edits(self, before: Mapping, after: Mapping) -> None:
+        """Changes the tables as `before` was changed into `after`."""
+        self.shared["tables"] = _edited(self.shared["tables"], before, after, depth=2)
+
+    def add_usual_section(self, place: Place) -> None:
+        self.sections[USUAL_SECTION] = Mapping(place)
+        self.sections[USUAL_SECTION].put("title", USUAL_SECTION.capitalize(), place)
+
     def add_rule_file(self, section: str, document: Mapping) -> None:
         self.rule_files.append((section, document))
 
-    def finish(self, folders: tuple[Path, ...]) -> Pack:
+    def finish(self, folders: tuple[Path, ...], libraries: tuple[Path, ...] = ()) -> Pack:
         places: dict[str, Place] = {}
         rules = [rule for section, document in self.rule_files for rule in self.rules(section, document)]
         for rule in rules:
@@ -87,6 +107,7 @@ class PackBuilder:
             version=str(self.settings["version"]),
             folder=folders[-1],
             folders=folders,
+            libraries=libraries,
             settings=self.settings,
             parameters={name: _parameter(name, spec) for name, spec in self.shared["parameters"].items()},
             layouts=tuple(map(self.layout, self.settings.get("targets", {}).get("layouts", []))),
@@ -128,13 +149,16 @@ class PackBuilder:
         parameters = None if signature[2] is None else tuple(re.findall(r"\w+", signature[2]))
         spec = specs[key]
         if isinstance(spec, Mapping):
-            return Definition(signature[1], parameters, self.expressions(spec.get("let")), self.required(spec, "value"))
-        return Definition(signature[1], parameters, {}, self.required(specs, key))
+            lets, body = self.expressions(spec.get("let")), self.required(spec, "value")
+        else:
+            lets, body = {}, self.required(specs, key)
+        return Definition(signature[1], parameters, lets, body, specs.at(key).path in self.library_files)
 
     def layout(self, spec: Mapping) -> Layout:
         files, beside = as_tuple(spec["files"]), as_tuple(spec.get("beside"))
         when, where = self.optional(spec, "when"), self.optional(spec, "where")
-        return Layout(spec["name"], files, beside, spec.get("loose", False), when, where)
+        each_file = spec.get("each_file", False)
+        return Layout(spec["name"], files, beside, each_file or spec.get("loose", False), when, where, each_file)
 
     def section(self, name: str, spec: Mapping, rules: list[Rule]) -> Section:
         return Section(
@@ -244,6 +268,23 @@ def _overlaid(base: Any, own: Any) -> Any:
     for layer in (base, own):
         for key in layer:
             merged.put(key, layer[key], layer.at(key))
+    return merged
+
+
+def _edited(current: Any, before: Any, after: Any, depth: int) -> Any:
+    """`current`, with the changes that lead from `before` to `after`. Below `depth`, a changed value is taken whole."""
+    if not (depth and all(isinstance(each, Mapping) for each in (current, before, after))):
+        return after
+    merged = Mapping(current.place)
+    for key in current:
+        if key in after or key not in before:
+            merged.put(key, current[key], current.at(key))
+    for key in after:
+        if key not in current:
+            merged.put(key, after[key], after.at(key))
+        elif key not in before or before[key] != after[key]:
+            earlier = before.get(key, Mapping(after.place))
+            merged.put(key, _edited(current[key], earlier, after[key], depth - 1), after.at(key))
     return merged
 
 

@@ -24,7 +24,7 @@ def check_pack(pack: Pack, queries: QueryChecker) -> list[str]:
     """Returns the modules that provide the functions and global names that the pack uses."""
     checker = ExpressionChecker(pack, queries.check_inline)
     try:
-        for name in pack.definitions:
+        for name in (name for name, each in pack.definitions.items() if not each.is_from_library):
             checker.definition(name)
     except RecursionError:
         raise RulecheckError("definitions use each other too deeply", checker.place) from None

@@ -9,37 +9,18 @@ from typing import Any
 
 from . import cache
 from .builder import PackBuilder
-from .confinement import builtin_root, may_extend
 from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping, parse_document
-from .errors import Place, RulecheckError, suggestion
-from .model import Pack, Syntax
+from .errors import Place, RulecheckError
+from .locating import LIBRARIES, builtin_packs, copy_of, library_name, locate, manifests, packs_in, require_nearby
+from .model import USUAL_SECTION, Pack, Syntax
 from .version import VERSION
 
+__all__ = ["BASE_SUFFIX", "builtin_packs", "libraries_of", "load", "locate", "manifests"]
+
+# Beside an included file, it marks the text that the file was edited from.
+BASE_SUFFIX = ".base"
 _CASELESS_KEYS = {"severity": str.lower, "expect": str.lower, "language": str.lower, "status": str.upper}
-
-
-def builtin_packs() -> dict[str, Path]:
-    return {folder.name: folder for folder in sorted(builtin_root().iterdir()) if manifests(folder)}
-
-
-def manifests(folder: Path) -> list[Path]:
-    return [path for suffix in RULE_SUFFIXES if os.path.isfile(path := folder / f"pack{suffix}")]
-
-
-def locate(name: str, relative_to: Path = Path(), place: Place | None = None) -> Path:
-    """A bare built-in name means the built-in pack; anything else is a path."""
-    builtin = builtin_packs()
-    if name in builtin:
-        return builtin[name]
-    folder = Path(os.path.normpath(relative_to / (name if "\0" in name else os.path.expanduser(name))))
-    if folder in manifests(folder.parent):
-        return folder.parent
-    if manifests(folder):
-        return folder
-    if os.path.isdir(folder):
-        raise RulecheckError(f"{folder} is not a pack: it has no pack.yaml or pack.toml", place)
-    raise RulecheckError(f"no pack `{name}`: it is neither built in nor a folder.{suggestion(name, builtin)}", place)
 
 
 def load(folder: Path, verify: Callable[[Pack], list[str]], use: Callable[[list[str]], None], code_stamp: str) -> Pack:
@@ -48,14 +29,22 @@ def load(folder: Path, verify: Callable[[Pack], list[str]], use: Callable[[list[
     reader = _Reader(folder, code_stamp)
     builder = PackBuilder(reader.syntax)
     folders = reader.lineage(folder, [])
+    libraries = tuple(reader.libraries(folders).values())
+    for each in libraries:
+        reader.add_shared(each, builder.add_library, builder)
     for each in folders:
         reader.add_pack(each, builder)
-    pack = builder.finish(tuple(folders))
+    pack = builder.finish(tuple(folders), libraries)
     if reader.stamps == reader.recalled["files"]:
         use(reader.recalled["providers"])
     else:
         cache.remember(folder, reader.key, {**reader.kept, "files": reader.stamps, "providers": verify(pack)})
     return pack
+
+
+def libraries_of(folder: Path) -> dict[str, Path]:
+    """The packs that one uses, directly or not, by name. Those of its base are left out."""
+    return _Reader(folder, "").libraries([folder])
 
 
 class _Reader:
@@ -98,30 +87,77 @@ class _Reader:
         self.kept["documents"][stamp] = cache.freeze(document)
         return document
 
+    def manifest(self, folder: Path) -> Mapping:
+        if folder not in self.manifests:
+            first, *others = manifests(folder)
+            if others:
+                raise RulecheckError(f"{folder} has both {first.name} and {others[0].name}; keep one")
+            self.manifests[folder] = self.document(first, "pack", folder)
+        return self.manifests[folder]
+
     def lineage(self, folder: Path, children: list[Path]) -> list[Path]:
         """The pack that this one extends, if any, and then this one."""
-        first, *others = manifests(folder)
-        if others:
-            raise RulecheckError(f"{folder} has both {first.name} and {others[0].name}; keep one")
-        manifest = self.manifests[folder] = self.document(first, "pack", folder)
+        manifest = self.manifest(folder)
         if "extend" not in manifest:
             return [folder]
         base = locate(manifest["extend"], folder, manifest.at("extend"))
         if base.resolve() in [each.resolve() for each in (*children, folder)]:
             raise RulecheckError(f"packs extend each other in a cycle, through {base}", manifest.at("extend"))
-        if not may_extend(folder, base) and base.resolve() not in map(Path.resolve, builtin_packs().values()):
-            message = f"cannot extend {base}: a base is built in, or lies beside the pack or in its repository"
-            raise RulecheckError(f"{message}. `rulecheck vendor` can copy it there.", manifest.at("extend"))
+        require_nearby(base, folder, "extend", manifest.at("extend"))
         return [*self.lineage(base, [*children, folder]), folder]
 
-    def add_pack(self, folder: Path, builder: PackBuilder) -> None:
-        manifest = self.manifests[folder]
-        self.claim_files(manifest, folder)
-        shared = []
+    def uses(self, folder: Path, *, with_base: bool) -> list[tuple[str, Place]]:
+        manifest = self.manifest(folder)
+        base = [(manifest["extend"], manifest.at("extend"))] if with_base and "extend" in manifest else []
+        if "use" in manifest:
+            return [*base, *zip(manifest["use"], manifest["use"].places, strict=True)]
+        # An update of a vendored copy may bring a library while it keeps an edited manifest.
+        return [*base, *((f"{LIBRARIES}/{name}", manifest.place) for name in packs_in(folder / LIBRARIES))]
+
+    def libraries(self, lineage: list[Path]) -> dict[str, Path]:
+        """What some packs use, by name. Each comes once, after those that it uses."""
+        found: dict[str, Path] = {}
+
+        def visit(chain: list[Path]) -> None:
+            for written, place in self.uses(chain[-1], with_base=len(chain) > 1):
+                name = library_name(written, chain[-1])
+                copy = copy_of(name, [*reversed(lineage), *chain[1:]], place)
+                library = copy or locate(written, chain[-1], place)
+                if library.resolve() in [each.resolve() for each in chain]:
+                    raise RulecheckError(f"packs use each other in a cycle, through {library}", place)
+                if copy is None:
+                    require_nearby(library, chain[-1], "use", place)
+                if name not in found:
+                    visit([*chain, library])
+                if found.setdefault(name, library).resolve() != library.resolve() and written != name:
+                    message = f"two libraries are in folders named `{name}`: {found[name]} and {library}. Rename one."
+                    raise RulecheckError(message, place)
+
+        for folder in lineage:
+            visit([folder])
+        return found
+
+    def add_shared(self, folder: Path, add: Callable[[Mapping, list[Mapping]], None], builder: PackBuilder) -> None:
+        """The manifest, and the files that it includes."""
+        manifest = self.manifest(folder)
+        included, edits = [], []
         for name in manifest.get("include", []):
             paths = _rule_files(folder / name, folder, manifest.at("include")) if os.path.isdir(folder / name) else None
-            shared += [self.document(path, "include", folder) for path in paths or [folder / name]]
-        builder.add_manifest(manifest, shared)
+            for path in paths or [folder / name]:
+                included.append(document := self.document(path, "include", folder))
+                if os.path.lexists(base := Path(f"{path}{BASE_SUFFIX}")):
+                    before, nothing = self.document(base, "include", folder), Mapping(document.place)
+                    edits.append((before.get("tables", nothing), document.pop("tables", nothing)))
+        add(manifest, included)
+        for before, after in edits:
+            builder.add_table_edits(before, after)
+
+    def add_pack(self, folder: Path, builder: PackBuilder) -> None:
+        manifest = self.manifest(folder)
+        self.claim_files(manifest, folder)
+        self.add_shared(folder, builder.add_manifest, builder)
+        if not builder.sections and os.path.isdir(folder / USUAL_SECTION):
+            builder.add_usual_section(manifest.place)
         for section, spec in builder.sections.items():
             for path in _rule_files(folder / spec.get("folder", section), folder, spec.place):
                 builder.add_rule_file(section, self.document(path, "rule", folder))

@@ -12,6 +12,8 @@ from .decoding import require_inside
 from .errors import Place
 
 Syntax = list[Any]
+# The section, and so the folder, of a pack that lists none.
+USUAL_SECTION = "rules"
 
 
 class Expression(NamedTuple):
@@ -27,6 +29,8 @@ class Definition(NamedTuple):
     parameters: tuple[str, ...] | None
     lets: dict[str, Expression]
     body: Expression
+    # One from a used pack may rest on that pack's rules, so it is checked only if something reaches it.
+    is_from_library: bool = False
 
 
 class Query(NamedTuple):
@@ -139,6 +143,8 @@ class Layout(NamedTuple):
     loose: bool
     when: Expression | None
     where: Expression | None
+    # Whether loose files are looked for in folders too.
+    each_file: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +167,13 @@ class Pack:
     announcement: Expression | None = field(repr=False)
     before_rows: tuple[Expression, ...] = field(repr=False)
     report_files: tuple[ReportFile, ...] = field(repr=False)
+    # The folders of the packs that it uses, directly or not.
+    libraries: tuple[Path, ...] = field(default=(), repr=False)
+
+    @property
+    def is_library(self) -> bool:
+        """With no section, it has no place for a rule, and is only there to be used."""
+        return not self.sections
 
     @property
     def noun(self) -> str:

@@ -15,6 +15,7 @@ from rulecheck.dsl.model import Layout, Pack
 from .evaluate.review import Review
 from .options.answers import read_answers
 from .options.settings import Settings, make_settings
+from .packs import require_rules
 from .report import Report
 from .source.discovery import discover, folder_target
 from .source.targets import Location
@@ -33,6 +34,7 @@ def check(
     answers: str | os.PathLike[str] | None = None,
 ) -> list[Report]:
     """One report for each target at or below a path. Raises RulecheckError if there is none."""
+    require_rules(pack)
     settings = make_settings(pack, parameters or {}, assume or {})
     settings.answers = read_answers(Path(answers), pack) if answers else {}
     return [review(pack, location, settings) for location in find_targets(pack, os.fspath(target), settings)]

@@ -1,14 +1,18 @@
 """`rulecheck vendor`. Git sources are repositories in the test's own folder."""
 
+import itertools
 import json
 import os
 import shutil
+import signal
+import sys
 from pathlib import Path
 
 import pytest
 from conftest import MANIFEST, commit_all, git, write
 
 import rulecheck
+from rulecheck.cli.main import run
 from rulecheck.source.git import without_credentials
 from rulecheck.vendoring.lock import Lock
 from rulecheck.vendoring.origin import Origin
@@ -151,6 +155,71 @@ def test_a_failure_at_any_step_leaves_the_old_copy_whole(cli, tmp_path, copy, up
     assert "No space left" in result.err
 
 
+def update_stopped_at(step, stop):
+    """Whether a child process that updates the copy was stopped, as it was about to change a file for the nth time."""
+    if child := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -stop
+    steps = itertools.count()
+
+    def stop_in_time(event, arguments):
+        if event in ("os.rename", "os.rmdir") and next(steps) == step:
+            os.kill(os.getpid(), stop)
+
+    try:
+        sys.addaudithook(stop_in_time)
+        run(["vendor", "--update", "copy"])
+    finally:
+        os._exit(0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux swaps two folders in one step")
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGKILL"])
+def test_a_signal_at_any_step_leaves_the_old_copy_or_the_new(cli, tmp_path, copy, upstream, stop):
+    write(upstream, {"rules/a.yaml": rule("a", "new"), "docs/new.md": "text"})
+    (upstream / "rules/b.yaml").unlink()
+    old = shutil.copytree(copy, tmp_path / "old")
+    cli("vendor", upstream, "new")
+    for step in itertools.count():
+        shutil.rmtree(copy)
+        shutil.copytree(old, copy)
+        if not update_stopped_at(step, getattr(signal, stop)):
+            break
+        assert tree(copy) in (tree(old), tree(tmp_path / "new"))
+        assert stop == "SIGKILL" or not list(tmp_path.glob(".copy-*"))
+    assert (step > 6, tree(copy)) == (True, tree(tmp_path / "new"))
+
+
+@pytest.mark.parametrize("is_repository", [False, True])
+def test_an_update_keeps_the_folder_itself(cli, copy, upstream, is_repository):
+    if is_repository:
+        commit_all(copy)
+    write(upstream, {"rules/a.yaml": rule("a", "new")})
+    before = copy.stat()
+    assert "updated" in cli("vendor", "--update", "copy").out
+    assert (os.path.samestat(before, copy.stat()), (copy / ".git").exists()) == (True, is_repository)
+    assert (copy / "rules/a.yaml").read_text() == rule("a", "new")
+
+
+@pytest.mark.parametrize(
+    "fragment", ["egg=demo&subdirectory=packs/demo", "subdirectory=packs/demo&egg=demo", "packs/demo"]
+)
+def test_git_with_a_short_hash_and_pips_fragments(cli, tmp_path, upstream, fragment):
+    repo = tmp_path / "repo"
+    first = commit_all(repo)
+    write(upstream, {"rules/f.yaml": rule("f")})
+    commit_all(repo)
+    assert cli("vendor", f"git+{repo.as_uri()}@{first[:7]}#{fragment}", "copy").status == 0
+    assert "up to date" in cli("vendor", "--update", "copy").out
+    assert (lock_of(tmp_path / "copy")["commit"], os.path.exists("copy/rules/f.yaml")) == (first, False)
+
+
+def test_a_git_target_with_a_short_hash_and_an_egg(cli, tmp_path, upstream):
+    first = commit_all(write(tmp_path / "code", {"a.py": "print(1)"}))
+    commit_all(write(tmp_path / "code", {"a.py": "x = 1"}))
+    url = (tmp_path / "code").as_uri()
+    assert [cli("-p", upstream, f"{url}{ref}#egg=code").status for ref in (f"@{first[:7]}", "")] == [1, 0]
+
+
 def test_git_with_a_ref_and_a_subfolder(cli, tmp_path, upstream):
     repo = tmp_path / "repo"
     first = commit_all(repo)
@@ -170,7 +239,13 @@ def test_git_with_a_ref_and_a_subfolder(cli, tmp_path, upstream):
 
 
 @pytest.mark.parametrize(
-    ("tail", "words"), [("", "packs/demo"), ("@nope", "cannot clone"), ("#subdirectory=..", "outside the repository")]
+    ("tail", "words"),
+    [
+        ("", "packs/demo"),
+        ("@nope", "cannot clone"),
+        ("@abcdef1", "no branch, tag or single commit"),
+        ("#subdirectory=..", "outside the repository"),
+    ],
 )
 def test_bad_git_sources(cli, tmp_path, upstream, tail, words):
     commit_all(tmp_path / "repo")

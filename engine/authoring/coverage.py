@@ -48,6 +48,8 @@ def untested(pack: Pack, rule: Rule) -> Iterator[str]:
 
 def examine(packs: list[Pack], names: list[str], paint: Painter) -> tuple[bool, list[str]]:
     """Whether the named rules, or all of them, pass tests that show both outcomes; and the lines that say so."""
+    if not names and all(pack.is_library and (pack.definitions or pack.tables) for pack in packs):
+        return True, [paint(f"{pack.name} is a library: it loads, and has no rules to test", "pass") for pack in packs]
     named = {rule for item in names for name in item.split(",") for rule in rules_named(name, packs)}
     chosen = [(pack, rule) for pack in packs for rule in pack.rules.values() if not names or rule.id in named]
     outcomes = [outcome for pack in packs for outcome in run_tests(pack, named if names else pack.rules)]

@@ -34,10 +34,24 @@ def _nearby(origin: str) -> str:
     return origin.removeprefix(os.getcwd() + os.sep)
 
 
+def _offered(pack: Pack, paint: Painter) -> Iterator[str]:
+    """What a library gives to a pack that uses it."""
+    definitions = [
+        name if each.parameters is None else f"{name}({', '.join(each.parameters)})"
+        for name, each in pack.definitions.items()
+    ]
+    for title, names in (("Definitions", definitions), ("Tables", list(pack.tables))):
+        if names:
+            yield from ("", paint(title, "strong"), *(paint(f"  {name}", "plain") for name in names))
+
+
 def list_rules(pack: Pack, settings: Settings, paint: Painter) -> Iterator[str]:
     off = [rule for rule in pack.rules if settings.is_off(rule)]
     extends = f", extends {pack.settings['extend']}" if "extend" in pack.settings else ""
-    yield paint(f"{pack.name} {pack.version}", "strong") + f"{extends}: {plural(pack.rules, 'rule')}, {len(off)} off"
+    uses = f", uses {', '.join(folder.name for folder in pack.libraries)}" if pack.libraries else ""
+    count = "a library, with no rules" if pack.is_library else f"{plural(pack.rules, 'rule')}, {len(off)} off"
+    yield paint(f"{pack.name} {pack.version}", "strong") + f"{extends}{uses}: {count}"
+    yield from _offered(pack, paint) if pack.is_library else ()
     levels = {rule.id: level_of(pack, rule, settings) for rule in pack.rules.values()}
     id_width, level_width = (max(map(len, column), default=0) for column in (levels, levels.values()))
     for section in (section for section in pack.sections if section.rules):

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rulecheck.dsl import loader
+from rulecheck.dsl.confinement import builtin_root
 from rulecheck.dsl.decoding import require_inside
 from rulecheck.dsl.documents import RULE_SUFFIXES
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
-from rulecheck.dsl.model import Pack, Rule, RuleTest
+from rulecheck.dsl.locating import packs_in
+from rulecheck.dsl.model import USUAL_SECTION, Pack, Rule, RuleTest
 from rulecheck.dsl.schema import load_schema, schema_path
 
 from ..packs import load_pack
@@ -63,9 +65,8 @@ def new_pack(folder: Path, extend: str | None, toml: bool) -> Created:
     if extend:
         base = load_pack(extend).folder
         relative = Path(os.path.relpath(base, folder)).as_posix()
-        manifest["extend"] = (
-            extend if extend in loader.builtin_packs() else relative if "/" in relative else f"./{relative}"
-        )
+        is_built_in = base == builtin_root() / extend
+        manifest["extend"] = extend if is_built_in else relative if "/" in relative else f"./{relative}"
     else:
         manifest["sections"] = [{"id": "rules", "title": "Rules"}]
     path = folder / ("pack.toml" if toml else "pack.yaml")
@@ -102,14 +103,14 @@ def new_rule(pack: Pack, rule_id: str, section: str | None, toml: bool) -> Creat
 
 
 def _refuse_builtin(folder: Path) -> None:
-    for name, builtin in loader.builtin_packs().items():
+    for name, builtin in packs_in(builtin_root()).items():
         if folder.resolve().is_relative_to(builtin.resolve()):
             ways = f"`rulecheck vendor {name} DIR` copies it, and `rulecheck new pack DIR --extend {name}` builds on it"
             raise RulecheckError(f"the {name} pack is built in, and cannot be changed: {ways}")
 
 
 def _section_folder(pack: Pack, name: str | None) -> str:
-    folders = {section.id: section.folder for section in pack.sections}
+    folders = {section.id: section.folder for section in pack.sections} or {USUAL_SECTION: USUAL_SECTION}
     if name is None and len(folders) > 1:
         raise RulecheckError(f"choose a section with --section: {', '.join(folders)}")
     if name is not None and name not in folders:

@@ -15,6 +15,7 @@ from ..history import baseline
 from ..options import plan
 from ..options.answers import read_answers
 from ..options.configuration import Configuration
+from ..packs import require_rules
 from ..render import render, require_format
 from ..render.escaping import for_log
 from ..report import Report, exit_status
@@ -60,6 +61,8 @@ def execute(request: Request, own_flags: list[str]) -> int:
     jobs = plan.choose_jobs(request.pack or [], configuration)
     if request.changed and not jobs:
         jobs = [job for job in plan.choose_jobs(list(builtin_packs()), configuration) if job.pack.layouts]
+    for job in jobs:
+        require_rules(job.pack)
     options = (request.targets, request.set_, request.assume, request.select, request.ignore)
     names = apply_options(require_jobs(jobs), own_flags, *options)
     _adjust_settings(request, jobs)

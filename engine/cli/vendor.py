@@ -20,7 +20,7 @@ def vendor(
             help="SOURCE is a built-in name, a path, or a git URL: URL[@REF][#subdirectory=FOLDER].",
         ),
     ],
-    ref: Annotated[str | None, typer.Option(help="A branch, tag or full commit hash of a git source.")] = None,
+    ref: Annotated[str | None, typer.Option(help="A branch, tag or commit hash of a git source.")] = None,
     subdir: Annotated[str | None, typer.Option(help="The pack's folder inside the source.")] = None,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if the copy differs from its lock.")] = False,
     update: Annotated[bool, typer.Option("--update", help="Renew the copy, and keep local changes.")] = False,

@@ -156,7 +156,7 @@ def assign_changed(jobs: list[Job], files: list[str], configuration: Configurati
     """Each changed file stands for the target that holds it, if any. Changed rules stand for every target."""
     errors = []
     for job in jobs:
-        rules = [*job.pack.folders, *([configuration.path] if configuration else [])]
+        rules = [*job.pack.folders, *job.pack.libraries, *([configuration.path] if configuration else [])]
         is_revised = any(_is_within(file, each) for file in files for each in rules if each != Path())
         touched = [path for path in job.paths or ["."] if is_revised or any(_is_within(file, path) for file in files)]
         if is_revised or not job.pack.layouts:
@@ -164,7 +164,8 @@ def assign_changed(jobs: list[Job], files: list[str], configuration: Configurati
             errors += [error for error in failures if not isinstance(error, NoTargetError)]
             continue
         for file in (file for file in files if any(_is_within(file, path) for path in touched)):
-            holders = (find_targets(job.pack, str(each), job.settings, exactly=True) for each in Path(file).parents)
+            places = (file, *map(str, Path(file).parents))
+            holders = (find_targets(job.pack, each, job.settings, exactly=True) for each in places)
             found = next(filter(None, holders), [])
             job.locations |= {each: None for each in found if not job.settings.excludes_target(each)}
     return errors

@@ -31,7 +31,7 @@ def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts)
         return [Location(path) if is_folder else Location(folder or ".", None, name, loose=True)]
     found = _below(path, layouts, accepts) if is_folder else _of_file(path, layouts, accepts)
     if not found:
-        names = ", ".join(dict.fromkeys(_wanted(layout) for layout in layouts if not layout.loose))
+        names = ", ".join(dict.fromkeys(_wanted(layout) for layout in layouts if layout.each_file or not layout.loose))
         where = "in or below" if is_folder else "in or beside"
         raise NoTargetError(f"no {pack.noun} {where} {argument}: the {pack.name} pack looked for {names}")
     return found
@@ -67,7 +67,10 @@ def _names_in(folder: str) -> list[str]:
 
 
 def folder_target(folder: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
-    """The folder itself, if it is a target."""
+    """The folder itself, if it is a target. Likewise for a file, where the pack looks for single files."""
+    if os.path.isfile(folder):
+        found = _of_file(folder, layouts, accepts) if any(layout.each_file for layout in layouts) else []
+        return [each for each in found if each.loose]
     return _in_folder(folder, _names_in(folder), layouts, accepts)
 
 
@@ -87,7 +90,10 @@ def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]
     for path in listing.files:
         folder, _, name = path.rpartition("/")
         folders.setdefault(os.path.normpath(os.path.join(root, folder)), []).append(name)
-    found = [each for folder in sorted(folders) for each in _in_folder(folder, folders[folder], layouts, accepts)]
+    found: list[Location] = []
+    by_file = [layout for layout in layouts if layout.each_file]
+    for folder, names in sorted(folders.items()):
+        found += _in_folder(folder, names, layouts, accepts) or _loose_files(folder, names, by_file, accepts)
     return found + [
         Location(os.path.normpath(os.path.join(root, path)), unreadable=cause)
         for path, cause in sorted(listing.problems.items())
@@ -97,9 +103,15 @@ def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]
 def _of_file(path: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
     folder, name = os.path.split(path)
     folder = folder or "."
-    loose = [layout for layout in layouts if layout.loose and any(fnmatchcase(name, each) for each in layout.files)]
-    candidates = [(layout, Location(folder, layout.name, name, loose=True)) for layout in loose]
-    return (
-        folder_target(folder, layouts, accepts)
-        or [location for layout, location in candidates if accepts(layout, location)][:1]
-    )
+    return folder_target(folder, layouts, accepts) or _loose_files(folder, [name], layouts, accepts)
+
+
+def _loose_files(folder: str, names: list[str], layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    found = []
+    for name in names:
+        for layout in layouts:
+            fits = layout.loose and any(fnmatchcase(name, pattern) for pattern in layout.files)
+            if fits and accepts(layout, location := Location(folder, layout.name, name, loose=True)):
+                found.append(location)
+                break
+    return found

@@ -10,6 +10,7 @@ from rulecheck.dsl.errors import RulecheckError
 
 _URL = re.compile(r"(?:git\+)?((?:https?|ssh|git|file)://\S.*|\w[\w.-]*@\w[\w.-]*:.+)")
 _REF = re.compile(r"\w[\w./+-]*")
+_HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 _CLONE_SECONDS = 900
 
 
@@ -21,7 +22,13 @@ def split_url(text: str) -> tuple[str, str | None, str | None] | None:
     url, _, fragment = found[1].partition("#")
     head, at, ref = url.rpartition("@")
     has_ref = bool(at) and ("/" in head.partition("://")[2] or (":" in head and "://" not in head))
-    return head if has_ref else url, ref if has_ref else None, fragment.removeprefix("subdirectory=") or None
+    return head if has_ref else url, ref if has_ref else None, _subdirectory(fragment)
+
+
+def _subdirectory(fragment: str) -> str | None:
+    """The folder may stand alone, as in `#packs/house`. pip's `egg=NAME` says nothing that matters here."""
+    parts = re.split(r"&(?=(?:egg|subdirectory)=)", fragment)
+    return next((part.removeprefix("subdirectory=") for part in parts if not part.startswith("egg=")), None) or None
 
 
 def without_credentials(text: str) -> str:
@@ -37,9 +44,25 @@ def clone(url: str, ref: str | None, folder: Path) -> str:
         )
     folder.mkdir(parents=True, exist_ok=True)
     _git(url, folder, "init", "--quiet")
-    _git(url, folder, "fetch", "--quiet", "--depth", "1", "--no-tags", "--", url, ref or "HEAD")
-    _git(url, folder, "checkout", "--quiet", "--detach", "FETCH_HEAD")
+    _git(url, folder, "checkout", "--quiet", "--detach", _fetch(url, ref or "HEAD", folder))
     return _git(url, folder, "rev-parse", "HEAD")
+
+
+def _fetch(url: str, ref: str, folder: Path) -> str:
+    """Returns a name for the commit."""
+    try:
+        _git(url, folder, "fetch", "--quiet", "--depth", "1", "--no-tags", "--", url, ref)
+    except RulecheckError:
+        if not _HASH.fullmatch(ref):
+            raise
+    else:
+        return "FETCH_HEAD"
+    # A server cannot be asked for a short hash, so it is looked up in the whole history.
+    _git(url, folder, "fetch", "--quiet", "--tags", "--", url, "+refs/heads/*:refs/remotes/origin/*")
+    try:
+        return _git(url, folder, "rev-parse", "--verify", f"{ref}^{{commit}}")
+    except RulecheckError:
+        raise RulecheckError(f"{without_credentials(url)} has no branch, tag or single commit `{ref}`") from None
 
 
 def _git(url: str, folder: Path, *arguments: str) -> str:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +17,11 @@ from rulecheck.dsl.model import Pack
 
 from ..packs import load_pack
 from .changes import Changes, Drift, drift, merge
-from .contents import LITTER, LOCK_NAME, digest, hash_copy, read_source
+from .contents import LITTER, LOCK_NAME, digest, hash_copy
+from .libraries import bases_of_edited_files, read_with_libraries
 from .lock import Lock, read_lock
 from .origin import choose_origin, opened
+from .replacing import remove_files, replace_files, scratch_beside, write_files
 
 
 class Outcome(NamedTuple):
@@ -29,6 +30,8 @@ class Outcome(NamedTuple):
     changes: Changes
     # The pack that the copy extends, which was not copied with it.
     base: str | None
+    # The edited files whose tables have moved to a library.
+    overlays: list[str]
 
 
 def check_copy(copy: Path) -> tuple[Lock, Drift]:
@@ -46,18 +49,24 @@ def vendor(
             _require_empty(copy)
         origin = choose_origin(source, ref, subdirectory, copy, before.origin if before else None)
         with opened(origin, copy) as (folder, commit):
-            contents = read_source(folder)
+            contents = read_with_libraries(folder)
         hashes = {name: digest(content) for name, content in contents.items()}
-        changes = merge(before, hash_copy(copy), hashes)
-        written = [*changes.added, *changes.updated]
-        with _beside(copy) as draft:
-            _draft(copy, draft, changes.removed, {name: contents[name] for name in written})
+        local = hash_copy(copy)
+        changes = merge(before, local, hashes)
+        bases = bases_of_edited_files(before, local, hashes) if before else {}
+        overlays = [name.removesuffix(loader.BASE_SUFFIX) for name in bases]
+        for name in overlays:
+            changes.left_out.pop(name, None)
+        written = {name: contents[name] for name in (*changes.added, *changes.updated)} | bases
+        with scratch_beside(copy) as draft:
+            _draft(copy, draft, changes.removed, written)
             pack = _load_draft(draft, copy)
             lock = Lock(*_identity(contents, pack), origin, commit, hashes, changes.edited_from)
-            _write(draft / LOCK_NAME, lock.text().encode())
-            _apply(draft, copy, changes.removed, [*written, LOCK_NAME])
+            lock_file = {LOCK_NAME: lock.text().encode()}
+            write_files(draft, lock_file)
+            replace_files(copy, draft, changes.removed, written | lock_file)
         is_apart = len(pack.folders) > 1 and not pack.folders[-2].is_relative_to(pack.folder)
-        return Outcome(before, lock, changes, pack.settings["extend"] if is_apart else None)
+        return Outcome(before, lock, changes, pack.settings["extend"] if is_apart else None, overlays)
 
 
 @contextmanager
@@ -76,38 +85,11 @@ def _require_empty(copy: Path) -> None:
         raise RulecheckError(f"{copy} is not empty and has no {LOCK_NAME}. Name a new or empty folder.")
 
 
-@contextmanager
-def _beside(copy: Path) -> Iterator[Path]:
-    """A scratch folder on the copy's file system, from which a relative `extend` leads to the same place."""
-    real = Path(os.path.realpath(copy))
-    with ExitStack() as undo:
-        _make_folders(real.parent, undo)
-        with tempfile.TemporaryDirectory(prefix=f".{real.name}-", dir=real.parent) as scratch:
-            yield Path(scratch)
-        undo.pop_all()
-
-
 def _draft(copy: Path, draft: Path, removed: list[str], written: dict[str, bytes]) -> None:
     if copy.exists():
         shutil.copytree(copy, draft, symlinks=True, ignore=shutil.ignore_patterns(*LITTER), dirs_exist_ok=True)
-    _remove(draft, removed)
-    for name, content in written.items():
-        _write(draft / name, content)
-
-
-def _remove(folder: Path, names: list[str]) -> None:
-    """The files, and the folders that they leave empty."""
-    for name in names:
-        (folder / name).unlink(missing_ok=True)
-        for parent in Path(name).parents[:-1]:
-            with suppress(OSError):
-                (folder / parent).rmdir()
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.unlink(missing_ok=True)  # A link is replaced, not written through.
-    path.write_bytes(content)
+    remove_files(draft, removed)
+    write_files(draft, written)
 
 
 def _load_draft(draft: Path, copy: Path) -> Pack:
@@ -133,30 +115,3 @@ def _identity(contents: dict[str, bytes], pack: Pack) -> tuple[str, str]:
     manifest = parse_document(decode(contents[name], name), name)
     stated = manifest if isinstance(manifest, dict) else {}
     return str(stated.get("name", pack.name)), str(stated.get("version", pack.version))
-
-
-def _apply(draft: Path, copy: Path, removed: list[str], written: list[str]) -> None:
-    """Renames alone, each undone if a later one fails. The folder itself stays, since a shell may be in it."""
-    with tempfile.TemporaryDirectory(dir=draft) as attic, ExitStack() as undo:
-        for number, name in enumerate((*removed, *written)):
-            if os.path.lexists(copy / name) and not (copy / name).is_dir():
-                _move(copy / name, Path(attic, str(number)), undo)
-            if name in written:
-                _make_folders((copy / name).parent, undo)
-                _move(draft / name, copy / name, undo)
-            else:
-                _remove(copy, [name])
-        undo.pop_all()
-
-
-def _move(old: Path, new: Path, undo: ExitStack) -> None:
-    old.replace(new)
-    undo.callback(new.replace, old)
-    undo.callback(old.parent.mkdir, parents=True, exist_ok=True)
-
-
-def _make_folders(folder: Path, undo: ExitStack) -> None:
-    for each in (*reversed(folder.parents), folder):
-        if not each.exists():
-            each.mkdir()
-            undo.callback(each.rmdir)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rulecheck.dsl import loader
 from rulecheck.dsl.errors import RulecheckError, suggestion
+from rulecheck.dsl.locating import builtin_libraries
 
 from ..source import git
 
@@ -43,7 +44,7 @@ def choose_origin(
         origin = Origin(*parts)
         if locked and git.without_credentials(origin.source) == locked.source:
             origin = Origin(origin.source, origin.ref or locked.ref, origin.subdirectory or locked.subdirectory)
-    elif text in loader.builtin_packs():
+    elif text in loader.builtin_packs() or (text in builtin_libraries() and not loader.manifests(Path(text))):
         origin = Origin(text)
     else:
         folder = loader.locate(os.path.join(text, subdirectory) if subdirectory else text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from rulecheck.dsl.loader import BASE_SUFFIX
 from rulecheck.dsl.standard import plural
 
 from .changes import Drift
@@ -20,7 +21,7 @@ def describe_drift(copy: Path, lock: Lock, drift: Drift) -> Iterator[str]:
 
 
 def describe_outcome(copy: Path, outcome: Outcome) -> Iterator[str]:
-    before, lock, changes, base = outcome
+    before, lock, changes, base, overlays = outcome
     if before is None:
         yield f"Copied {_release(lock)} to {copy}: {plural(len(lock.files), 'file')}."
         if base:
@@ -34,6 +35,9 @@ def describe_outcome(copy: Path, outcome: Outcome) -> Iterator[str]:
     yield from _listed("updated", changes.updated)
     yield from _listed("removed", changes.removed)
     yield from _listed("left out", (f"{name}: {reason}" for name, reason in changes.left_out.items()))
+    for name in overlays:
+        yield f"  {'kept':<9} {name}: its tables have moved to a library, and your edits apply on top of that"
+        yield f"  {'added':<9} {name}{BASE_SUFFIX}: the text that you edited, to tell your rows from the rest"
     if changes.left_out:
         yield "To merge what was left out, vendor the same source into a new folder and compare the two."
 

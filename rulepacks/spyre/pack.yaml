@@ -2,6 +2,7 @@ format: 1
 name: spyre
 version: 1.0.0
 description: Reviews Triton kernels for IBM's Spyre accelerator.
+use: [triton]
 
 parameters:
   profile:
@@ -20,7 +21,6 @@ parameters:
   kb: {type: path, help: "A checkout of upstream's documentation, for the pre-flight check."}
 
 targets:
-  noun: kernel
   under: kernels
   layouts:
     - {name: conversion, files: [spyre.py, spyre_aware.py], when: param.profile == "spyre"}
@@ -86,8 +86,4 @@ metadata:
 verdicts: {pass: COMPLIANT, fail: NON-COMPLIANT, undecided: UNDECIDED}
 report: {markdown: report.md.j2}
 
-testing:
-  file: spyre.py
-  preamble: |
-    import triton
-    import triton.language as tl
+testing: {file: spyre.py}

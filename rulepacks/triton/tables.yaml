@@ -1,5 +1,4 @@
 # What Triton's functions do, in the engine's kinds of operation. A new function costs one row.
-# Names and parameters are those of torch-spyre/triton at 661d116f.
 tables:
   dialect:
     decorators: [triton.jit]
@@ -50,7 +49,6 @@ tables:
   operations:
     # Programs and loops. What yields a program id is every row of the kind `program_id`.
     triton.language.program_id: {kind: program_id, params: [axis]}
-    triton.language.wk_slice_coord: {kind: program_id, params: [work_slices, axis], roles: {work_slices: table}}
     triton.language.num_programs: {kind: program_count, params: [axis]}
     range: {kind: loop, params: [arg1, arg2, step]}
     triton.language.range: {kind: loop, params: [arg1, arg2, step]}
@@ -241,14 +239,13 @@ tables:
     triton.language.dot_scaled: {kind: dot, params: [lhs, lhs_scale, lhs_format, rhs, rhs_scale, rhs_format, acc],
       roles: {lhs: left, rhs: right, out_dtype: dtype}}
 
-    # Operations that move data between lanes or cores, and random numbers
+    # Operations that move data between lanes, and random numbers
     triton.language.sort: {kind: opaque, params: [x, dim, descending]}
     triton.language.flip: {kind: opaque, params: [x, dim, descending]}
     triton.language.bitonic_merge: {kind: opaque, params: [x, dim, descending]}
     triton.language.topk: {kind: opaque, params: [x, k], shape: sized}
     triton.language.histogram: {kind: opaque, params: [input, num_bins], shape: sized, type: i32}
     triton.language.gather: {kind: opaque, params: [src, index, axis], shape: second}
-    triton.language.inter_tile: {kind: opaque, params: [x, axis, combiner, mode]}
     triton.language.rand: {kind: opaque, params: [seed, offset], shape: broadcast, type: fp32}
     triton.language.randn: {kind: opaque, params: [seed, offset], shape: broadcast, type: fp32}
     triton.language.randint: {kind: opaque, params: [seed, offset], shape: broadcast, type: i32}
@@ -267,7 +264,6 @@ tables:
     triton.language.multiple_of: {kind: identity, params: [input, values]}
     triton.language.max_contiguous: {kind: identity, params: [input, values]}
     triton.language.max_constancy: {kind: identity, params: [input, values]}
-    triton.language.spyre_tensor_layout: {kind: effect, params: [desc, layout]}
     triton.language.assume: {kind: effect, params: [cond]}
     triton.language.static_assert: {kind: assertion, params: [cond, msg]}
     triton.language.device_assert: {kind: assertion, params: [cond, msg]}

@@ -1,0 +1,12 @@
+# Where block sizes, element types and grids come from. `--assume` and `# rulecheck: assume` comments override them.
+tables:
+  launches:
+    tests: {tests: "test_{name}*.py"}
+    program_attributes: {arg_names: parameter names, params: parameter records, fn: itself}
+    provider: {keyword: params, parameter: request, attribute: param}
+    libraries: [torch, triton, numpy, pytest, math, copy, functools, itertools, typing, os, sys, inspect, types, dataclasses]
+    measures: [shape, size, numel, nelement]
+    keeps_type: [_like, contiguous, clone, view, reshape, flatten, squeeze, detach, cuda, cpu, to, t, transpose, permute,
+      new_empty, new_zeros]
+    derivers: [triton.heuristics]
+    parametrizers: [pytest.mark.parametrize, pytest.param, pytest.fixture]
