@@ -17,7 +17,7 @@ demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -q --ignore tests/run
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -22,6 +22,8 @@ MANIFEST = "format: 1\nname: demo\nversion: 1\nsections: [{id: rules}]\n"
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would the children that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Or each of the many children would compile rulecheck anew, which takes longer than its review.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Result(NamedTuple):
