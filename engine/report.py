@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from rulecheck.dsl.vocabulary import fact_type
@@ -12,6 +12,9 @@ Status = Literal["PASS", "WARN", "FAIL", "N/A", "UNKNOWN", "ERROR"]
 Outcome = Literal["pass", "fail", "undecided"]
 
 GRAVEST_FIRST: tuple[Status, ...] = ("FAIL", "ERROR", "UNKNOWN", "WARN", "PASS", "N/A")
+
+# The exit statuses.
+PASSED, FAILED, NOT_RUN, UNDECIDED = 0, 1, 2, 3
 
 
 def gravest(statuses: Iterable[Status]) -> Status:
@@ -132,6 +135,31 @@ class Report:
         return (rule for section in self.sections for rule in section.rules)
 
 
-def exit_status(statuses: Iterable[int]) -> int:
-    """The status of a whole run, from those of its targets."""
-    return min(statuses, key=(2, 1, 3, 0).index, default=0)
+def with_exit_status(report: Report, *, fail_on_warn: bool = False) -> Report:
+    """The verdict stays as it is. Only the exit status heeds `--fail-on`, and leaves out what a baseline holds."""
+    if _was_not_read(report):
+        return replace(report, exit_status=NOT_RUN)
+    if report.scored:
+        return replace(report, exit_status={"pass": PASSED, "fail": FAILED, "undecided": UNDECIDED}[report.outcome])
+    failing = ("fail", "warn") if fail_on_warn else ("fail",)
+    counted = (each for rule in report.rules for each in rule.findings if not (each.waiver or each.baselined))
+    open_rules = [rule for rule in report.rules if rule.status in ("UNKNOWN", "ERROR") and rule.severity == "fail"]
+    if any(finding.severity in failing for finding in counted):
+        status = FAILED
+    elif open_rules:
+        status = PASSED if all(rule.baselined for rule in open_rules) else UNDECIDED
+    else:
+        status = UNDECIDED if report.source_unread else PASSED
+    return replace(report, exit_status=status, fails_on_warn=fail_on_warn)
+
+
+def _was_not_read(report: Report) -> bool:
+    """Its main file could not be read, or nothing of it could."""
+    unread = {problem.path for problem in report.problems}
+    return report.main_file in unread or (report.target in unread and not report.sections)
+
+
+def exit_status(reports: Iterable[Report], errors: Collection[Exception]) -> int:
+    """The status of a whole run. `errors` are the targets that gave no report."""
+    statuses = [NOT_RUN] if errors else [report.exit_status for report in reports]
+    return min(statuses, key=(NOT_RUN, FAILED, UNDECIDED, PASSED).index, default=PASSED)

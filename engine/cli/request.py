@@ -18,7 +18,7 @@ from ..options.configuration import Configuration
 from ..packs import require_rules
 from ..render import render, require_format
 from ..render.escaping import for_log
-from ..report import Report, exit_status
+from ..report import Report, exit_status, with_exit_status
 from ..session import review_all, sourceless_target
 from .overlay import apply_options, configuration_from, require_jobs
 from .terminal import ask, emit, notice, show_activity, show_error, wants_colour, with_progress
@@ -75,7 +75,7 @@ def execute(request: Request, own_flags: list[str]) -> int:
     _publish(request, reports, jobs)
     for error in errors:
         show_error(error)
-    return exit_status([*(2 for _ in errors), *(report.exit_status for report in reports)])
+    return exit_status(reports, errors)
 
 
 def _take_defaults(request: Request, configuration: Configuration | None) -> None:
@@ -138,7 +138,7 @@ def _gated(request: Request, reports: list[Report]) -> list[Report]:
         notice(f"Recorded {plural(baseline.write_baseline(path, reports), 'finding')} in {path}")
     if path := request.write_baseline or request.baseline:
         reports = baseline.with_baseline(reports, path, just_written=bool(request.write_baseline))
-    return [baseline.with_exit_status(report, fail_on_warn=request.fail_on == "warn") for report in reports]
+    return [with_exit_status(report, fail_on_warn=request.fail_on == "warn") for report in reports]
 
 
 def _publish(request: Request, reports: list[Report], jobs: list[plan.Job]) -> None:

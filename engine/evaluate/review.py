@@ -19,7 +19,18 @@ from rulecheck.dsl.standard import plural
 from rulecheck.dsl.values import UndecidedError, Unknown, plain, show
 
 from ..options.settings import OFF, Settings
-from ..report import Finding, Outcome, Problem, Report, RuleResult, Score, SectionResult, Status, gravest
+from ..report import (
+    Finding,
+    Outcome,
+    Problem,
+    Report,
+    RuleResult,
+    Score,
+    SectionResult,
+    Status,
+    gravest,
+    with_exit_status,
+)
 from ..source.languages import language_for
 from ..source.nodes import Span, span_of
 from ..source.targets import Location, Target
@@ -31,7 +42,6 @@ from .unread import doubts_about
 from .watchdog import watched
 
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
-_EXIT_STATUSES = {"pass": 0, "fail": 1, "undecided": 3}
 _SEVERITIES = ("fail", "warn", "info")
 _EXCERPT_WIDTH = 400
 _CONTEXT_LINES = 2
@@ -75,7 +85,7 @@ class Review:
             sections += self._waiver_section(sections)
         chosen = self.settings.rules
         outcome = self._outcome([rule for section in sections for rule in section.rules], score)
-        return Report(
+        report = Report(
             pack=self.pack.name,
             pack_version=self.pack.version,
             target=self.target.path,
@@ -86,7 +96,6 @@ class Review:
             metadata=metadata,
             score=score,
             problems=tuple(Problem(path, *cause) for path, cause in sorted(self.target.problems.items())),
-            exit_status=2 if self._main_is_unreadable() else _EXIT_STATUSES[outcome],
             documents=documents,
             scored=self.pack.scored,
             main_file=self.target.main.path if self.target.main else None,
@@ -95,12 +104,13 @@ class Review:
             turned_off={rule: each.origin for rule, each in chosen.items() if each.value == OFF},
             severities={rule: each.value for rule, each in chosen.items() if each.value != OFF},
         )
+        return with_exit_status(report)
 
     def unread_report(self, cause: str) -> Report:
         """For a folder that could not be searched for targets, or a target whose worker was lost."""
         path, verdict = self.target.path, self._verdict("undecided")
         bare = Report(self.pack.name, self.pack.version, path, self.target.name, verdict, "undecided", ())
-        return replace(bare, problems=(Problem(path, 1, cause),), exit_status=2, source_unread=True)
+        return with_exit_status(replace(bare, problems=(Problem(path, 1, cause),), source_unread=True))
 
     def _verdict(self, outcome: Outcome) -> str:
         return str((_VERDICTS | self.pack.settings.get("verdicts", {}))[outcome])

@@ -75,16 +75,3 @@ def with_baseline(reports: list[Report], path: Path, *, just_written: bool = Fal
         return replace(report, sections=tuple(sections))
 
     return [marked_report(report) for report in reports]
-
-
-def with_exit_status(report: Report, *, fail_on_warn: bool) -> Report:
-    """The verdict stays as it is. Only the exit status leaves out what a baseline holds."""
-    if report.scored or report.exit_status == 2:
-        return report
-    failing = ("fail", "warn") if fail_on_warn else ("fail",)
-    failed = any(
-        f.severity in failing and not (f.waiver or f.baselined) for rule in report.rules for f in rule.findings
-    )
-    open_rules = [rule for rule in report.rules if rule.status in ("UNKNOWN", "ERROR") and rule.severity == "fail"]
-    blocked = any(not rule.baselined for rule in open_rules) or (not open_rules and report.source_unread)
-    return replace(report, exit_status=1 if failed else 3 if blocked else 0, fails_on_warn=fail_on_warn)
