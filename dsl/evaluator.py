@@ -23,11 +23,14 @@ from .values import (
     joined,
     kind_of,
     negate,
+    tentative,
     truth,
 )
 from .vocabulary import FUNCTIONS, GLOBALS, METHODS, Entry, members
 
 Scope = dict[str, Any]
+# Values by key and by the reading that gave them. One that rests on no doubtful fact holds for both readings.
+Memory = dict[tuple[Any, bool | None], Any]
 # What a function raises when a rule gives it values of the wrong kind.
 _MISUSE = (TypeError, AttributeError, ValueError, ArithmeticError)
 
@@ -40,7 +43,7 @@ class Deferred:
     def __init__(self, expression: Expression, scope: Scope) -> None:
         self.expression = expression
         self.scope = scope
-        self.values: dict[Evaluator, Any] = {}
+        self.values: Memory = {}
 
 
 def with_lets(scope: Scope, lets: Mapping[str, Expression]) -> Scope:
@@ -69,24 +72,38 @@ def attribute(owner: Any, name: str) -> Any:
 
 
 class Evaluator:
-    """Evaluates for one target. `context` is handed to the functions that ask for it."""
+    """Evaluates for one target. `context` is handed to the functions that ask for it.
+
+    Facts that are incomplete or tentative have two readings. The strict one decides verdicts. The reading "so far"
+    takes what is known for the whole, and gives evidence, metrics and a row's points.
+    """
 
     def __init__(self, definitions: Mapping[str, Definition], context: object) -> None:
         self.definitions = definitions
         self.context = context
         self._steps = 0
-        self._remembered: dict[Any, Any] = {}
-        # Made when the first incomplete fact is read.
-        self._of_known_items: Evaluator | None = None
+        self._remembered: Memory = {}
+        self._so_far = False
+        # How often a doubtful fact has been read, directly or through a remembered value.
+        self.doubts_met = 0
 
     @contextmanager
     def budget(self) -> Iterator[None]:
         """Gives the work inside its own allowance of steps. A rule that consults another keeps its count."""
         outer, self._steps = self._steps, 0
         try:
-            yield
+            with self.reading(so_far=False):
+                yield
         finally:
             self._steps = outer
+
+    @contextmanager
+    def reading(self, *, so_far: bool) -> Iterator[None]:
+        outer, self._so_far = self._so_far, so_far
+        try:
+            yield
+        finally:
+            self._so_far = outer
 
     def value(self, expression: Expression, scope: Scope) -> Any:
         return self.run(expression.syntax, scope)
@@ -95,19 +112,29 @@ class Evaluator:
         return truth(self.value(expression, scope))
 
     def value_so_far(self, expression: Expression, scope: Scope) -> Any:
-        """The value if incomplete facts lack nothing. It is for showing what is known, and decides no verdict."""
-        if self._of_known_items is None:
-            value = self.value(expression, scope)
-            if self._of_known_items is None:
-                return value
-        with self._of_known_items.budget():
-            return self._of_known_items.value(expression, scope)
+        with self.reading(so_far=True):
+            return self.value(expression, scope)
 
     def _observed(self, fact: Any) -> Any:
         """Every fact passes through here."""
-        if type(fact) is Incomplete and self._of_known_items is None:
-            self._of_known_items = _KnownItemsEvaluator(self.definitions, self.context)
+        if type(fact) is Incomplete:
+            self.doubts_met += 1
+            return list(fact) if self._so_far else fact
+        if type(fact) is Unknown and fact.so_far is not None:
+            self.doubts_met += 1
+            return fact.so_far[0] if self._so_far else fact.derived
         return fact
+
+    def _once(self, memory: Memory, key: Any, compute: Callable[[], Any]) -> Any:
+        if (key, None) in memory:
+            return memory[key, None]
+        if (key, self._so_far) in memory:
+            self.doubts_met += 1
+            return memory[key, self._so_far]
+        earlier = self.doubts_met
+        value = compute()
+        memory[key, self._so_far if self.doubts_met > earlier else None] = value
+        return value
 
     def run(self, syntax: Syntax, scope: Scope) -> Any:
         self._steps += 1
@@ -153,7 +180,7 @@ class Evaluator:
     def _step(self) -> None:
         self._steps += 1
         if self._steps > limits.EXPRESSION_STEPS:
-            raise EvaluationError(f"the rule passed the limit of {limits.EXPRESSION_STEPS:,} expression steps")
+            raise EvaluationError(f"it passed the limit of {limits.EXPRESSION_STEPS:,} expression steps")
 
     def _constant(self, syntax: Syntax, scope: Scope) -> Any:
         return syntax[1]
@@ -161,16 +188,15 @@ class Evaluator:
     def _name(self, syntax: Syntax, scope: Scope) -> Any:
         name = syntax[1]
         if name not in scope:
-            if name not in self._remembered:
-                defined = self.definitions.get(name)
-                self._remembered[name] = self._defined(defined, {}) if defined else self._invoke(GLOBALS[name], [], {})
-            return self._remembered[name]
+            return self._once(self._remembered, name, lambda: self._global(name))
         value = scope[name]
         if type(value) is not Deferred:
             return value
-        if self not in value.values:
-            value.values[self] = self.value(value.expression, value.scope)
-        return value.values[self]
+        return self._once(value.values, name, lambda: self.value(value.expression, value.scope))
+
+    def _global(self, name: str) -> Any:
+        defined = self.definitions.get(name)
+        return self._defined(defined, {}) if defined else self._invoke(GLOBALS[name], [], {})
 
     def _defined(self, definition: Definition, arguments: Scope) -> Any:
         self._step()
@@ -281,9 +307,7 @@ class Evaluator:
         if any(isinstance(value, list | tuple | dict) for value in bound.values()):
             return self._defined(definition, bound)
         key = (name, *((parameter, type(value), value) for parameter, value in bound.items()))
-        if key not in self._remembered:
-            self._remembered[key] = self._defined(definition, bound)
-        return self._remembered[key]
+        return self._once(self._remembered, key, lambda: self._defined(definition, bound))
 
     def _method_called(self, syntax: Syntax, scope: Scope) -> Any:
         _, receiver, name, positional, named = syntax
@@ -318,18 +342,12 @@ class Evaluator:
             raise _misused(entry, given, error) from error
         if entry.run.__module__ == standard.__name__:
             return result
-        if any(type(argument) is Incomplete for argument in given):
-            # A provider takes the known items for all of them.
-            if not isinstance(result, list | GeneratorType):
-                return doubt_of(*given)
-            found = gathered(_guarded(iter(result), entry, given))
-            return doubted(found, *given)
-        return _guarded(result, entry, given) if type(result) is GeneratorType else self._observed(result)
-
-
-class _KnownItemsEvaluator(Evaluator):
-    def _observed(self, fact: Any) -> Any:
-        return list(fact) if type(fact) is Incomplete else fact
+        if type(result) is GeneratorType:
+            result = _guarded(result, entry, given)
+        if Incomplete in map(type, given) and not hasattr(entry.run, "takes_incomplete"):
+            is_list = isinstance(result, list | GeneratorType)
+            result = doubted(gathered(result), *given) if is_list else tentative(result, *given)
+        return self._observed(result)
 
 
 def _guarded(search: Iterator[Any], entry: Entry, given: tuple[Any, ...]) -> Iterator[Any]:

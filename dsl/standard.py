@@ -196,8 +196,10 @@ def unique(items: Any, by: str | None = None) -> list[Any]:
 
 @function
 def present(items: Any) -> list[Any]:
-    """The items that are not none."""
-    return doubted((item for item in items_of(items) if item is not None), items)
+    """The items that are not none. An unknown item may be none, so it leaves the list incomplete."""
+    found = [item for item in items_of(items) if item is not None]
+    kept = [item for item in found if type(item) is not Unknown]
+    return doubted(kept, items, *(item for item in found if type(item) is Unknown))
 
 
 @function
@@ -272,8 +274,9 @@ def plural(count: Any, noun: str) -> str:
 @function
 def listed(items: Any, limit: int = 6, quote: str = "`") -> str:
     """The items in backticks, as prose: `a`, `b` and 3 more."""
-    words = [f"{quote}{show(item)}{quote}" for item in items_of(items)]
-    words = words if len(words) <= limit else [*words[:limit], f"{len(words) - limit} more"]
+    every = list(items_of(items))
+    words = [f"{quote}{show(item)}{quote}" for item in every[:limit]]
+    words += [f"{len(every) - limit} more"] if len(every) > limit else []
     return joined(" and ", filter(None, [joined(", ", words[:-1]), *words[-1:]]))
 
 
@@ -400,7 +403,7 @@ def replace(text: str, old: str, new: str) -> str:
 @method_of("str")
 def join(text: str, items: Any) -> str:
     """The items that are not none, with this text between them."""
-    return joined(text, present(items))
+    return joined(text, (item for item in items_of(items) if item is not None))
 
 
 @method_of("dict")

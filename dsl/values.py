@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn, TypeVar
 
 from . import limits
@@ -12,26 +12,28 @@ from .documents import Decimal
 from .errors import EvaluationError
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Unknown:
     """Something that could not be worked out. Something that is merely absent is None.
 
     A count or a maximum over an incomplete list still has a floor, which can settle a comparison. `least` is the floor
-    of the value itself, or of its attribute `by`.
+    of the value itself, or of its attribute `by`. `so_far` holds the value that `tentative` was given.
     """
 
-    __slots__ = ("by", "least", "reason")
+    __slots__ = ("by", "least", "reason", "so_far")
 
     def __init__(self, reason: str, least: float | None = None, by: str | None = None) -> None:
         self.reason = reason
         self.least = least
         self.by = by
+        self.so_far: tuple[Any] | None = None
 
     @property
     def derived(self) -> Unknown:
-        """The result of working with this value: it has the same cause, and no floor."""
-        return self if self.least is None else Unknown(self.reason)
+        """The result of working with this value: it has the same cause, and nothing else."""
+        return self if self.least is None and self.so_far is None else Unknown(self.reason)
 
     def __str__(self) -> str:
         return "unknown"
@@ -72,6 +74,41 @@ def doubted(items: Iterable[T], *sources: object) -> list[T]:
     """The items, which are incomplete if something that they were made from is unknown or incomplete."""
     cause = doubt_of(*sources)
     return list(items) if cause is None else Incomplete(items, cause)
+
+
+def tentative(value: T, *sources: object) -> T | Unknown:
+    """A fact that is unknown if a source is in doubt. Evidence and a row's points still use the value."""
+    cause = doubt_of(*sources)
+    if cause is None:
+        return value
+    unknown = Unknown(cause.reason)
+    unknown.so_far = (value,)
+    return unknown
+
+
+def takes_incomplete(run: F) -> F:
+    """Marks a function that keeps the doubt of its lists. What any other makes of an incomplete list is in doubt."""
+    run.__dict__["takes_incomplete"] = True
+    return run
+
+
+def then_raise(items: Iterable[T], *sources: object) -> Iterator[T]:
+    """The items as a lazy search, which ends in the doubt of the sources."""
+    yield from items
+    if (cause := doubt_of(*sources)) is not None:
+        raise UndecidedError(cause)
+
+
+def chained(searches: Iterable[Iterable[T]]) -> Iterator[T]:
+    """One lazy search made of several. The doubt of one does not hide the items of the next."""
+    causes: list[Unknown | None] = []
+    for search in searches:
+        try:
+            yield from search
+            causes.append(doubt_of(search))
+        except UndecidedError as error:
+            causes.append(error.unknown)
+    yield from then_raise((), *causes)
 
 
 def gathered(search: Iterable[T]) -> list[T]:

@@ -12,11 +12,11 @@ from typing import Any
 
 from rulecheck.dsl import limits
 from rulecheck.dsl.cache import digest
-from rulecheck.dsl.errors import EvaluationError, RulecheckError
+from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError
 from rulecheck.dsl.evaluator import Evaluator, Scope
 from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
 from rulecheck.dsl.standard import plural
-from rulecheck.dsl.values import UndecidedError, Unknown, plain, show
+from rulecheck.dsl.values import UndecidedError, Unknown, plain, show, truth
 
 from ..options.settings import OFF, Settings
 from ..report import (
@@ -33,18 +33,24 @@ from ..report import (
 )
 from ..source.languages import language_for
 from ..source.nodes import Span, span_of
-from ..source.targets import Location, Target
+from ..source.targets import Location, Target, as_words
 from . import waivers
 from .rows import answered_row, row_result, scored_row
-from .score import FULL, with_scores
+from .score import with_scores
 from .sites import Site, accepted, candidates, rule_scope
-from .unread import doubts_about
 from .watchdog import watched
 
 _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
 _SEVERITIES = ("fail", "warn", "info")
 _EXCERPT_WIDTH = 400
 _CONTEXT_LINES = 2
+
+
+def _cause(error: Exception, place: Place) -> str:
+    if os.environ.get("RULECHECK_DEBUG"):
+        raise error
+    cause = str(error) if isinstance(error, EvaluationError | RulecheckError) else repr(error)
+    return f"{cause} (in {os.path.basename(place.path)})"
 
 
 class Review:
@@ -56,6 +62,7 @@ class Review:
         self.target = Target(location, pack, settings)
         self.evaluator = Evaluator(pack.definitions, self)
         self._results: dict[str, RuleResult | None] = {}
+        self._failed_values: list[str] = []
         self._deadline = time.thread_time() + limits.TARGET_SECONDS
 
     def require_reviewable(self) -> None:
@@ -67,20 +74,21 @@ class Review:
         sections = filter(self._is_present, self.pack.sections)
         return [rule for section in sections for rule in section.rules if not self.settings.is_off(rule.id)]
 
-    def adopt(self, results: list[RuleResult], problems: dict[str, tuple[int, str]], gaps: dict[str, str]) -> None:
+    def adopt(self, results: list[RuleResult], problems: dict[str, tuple[int, str]]) -> None:
         """Takes over what a copy of this review has worked out."""
         self._results |= {result.id: result for result in results}
         self.target.problems |= problems
-        self.target.gaps |= gaps
 
     def report(self) -> Report:
         sections = tuple(self._section(section) for section in self.pack.sections if self._is_present(section))
-        metadata = {name: self.plain_value(expression) for name, expression in self.pack.metadata.items()}
+        metadata = {name: self._figure(f"The metadata `{name}`", each) for name, each in self.pack.metadata.items()}
+        if self._failed_values:
+            metadata["notices"] = [*as_words(metadata.get("notices")), *dict.fromkeys(self._failed_values)]
         wanted = [file for file in self.pack.report_files if file.when is None or self.plain_value(file.when)]
         documents = {str(self.plain_value(file.name)): file.template for file in wanted}
         score = None
         if self.pack.scored:
-            sections, score = with_scores(self._doubted(sections), {each.id: each.level for each in self.pack.sections})
+            sections, score = with_scores(sections, {each.id: each.level for each in self.pack.sections})
         else:
             sections += self._waiver_section(sections)
         chosen = self.settings.rules
@@ -130,18 +138,8 @@ class Review:
         result = RuleResult("waivers", "Every waiver has a reason and a finding", status, "warn", None, note, findings)
         return (SectionResult("waivers", "Waivers", status, (result,)),) if found else ()
 
-    def _doubted(self, sections: tuple[SectionResult, ...]) -> tuple[SectionResult, ...]:
-        """What a row lacks may be in a source file that could not be read."""
-        if not self._source_is_unread():
-            return sections
-
-        def doubted(row: RuleResult) -> RuleResult:
-            return row if row.answered or row.points in (None, FULL) else replace(row, verified=False)
-
-        return tuple(replace(section, rules=tuple(map(doubted, section.rules))) for section in sections)
-
     def _source_is_unread(self) -> bool:
-        return bool(self.target.gaps) or any(map(language_for, self.target.problems))
+        return any(language_for(path) or os.path.isdir(path) for path in self.target.problems)
 
     def _main_is_unreadable(self) -> bool:
         return self.target.main is not None and self.target.main.path in self.target.problems
@@ -163,16 +161,35 @@ class Review:
         results = tuple(self._turned_off(rule) or self.result(rule) for rule in section.rules)
         status = gravest(result.status for result in results)
         reason = next(result.reason for result in results if result.status == status)
-        metrics = {name: self.plain_value(each) for name, each in section.metrics.items() if status != "N/A"}
+        metrics = {
+            name: self._figure(f"The metric `{name}` of the section `{section.id}`", each)
+            for name, each in section.metrics.items()
+            if status != "N/A"
+        }
         return SectionResult(section.id, section.title, status, results, metrics, reason)
 
-    def plain_value(self, expression: Expression) -> Any:
-        """A value for the report itself. A mistake here is the pack's, and no rule can carry it."""
+    def _plain(self, expression: Expression, so_far: bool) -> Any:
         try:
-            with watched(limits.RULE_SECONDS), self.evaluator.budget():
-                return plain(self.evaluator.value_so_far(expression, {}))
+            with watched(limits.RULE_SECONDS), self.evaluator.budget(), self.evaluator.reading(so_far=so_far):
+                return plain(self.evaluator.value(expression, {}))
         except UndecidedError:
             return None
+
+    def _figure(self, label: str, expression: Expression) -> Any:
+        """A metric or a piece of metadata. No verdict rests on it, so its failure costs only a notice."""
+        try:
+            return self._plain(expression, so_far=True)
+        except Exception as error:
+            self._failed_values.append(f"{label} could not be worked out: {_cause(error, expression.place)}.")
+            return None
+
+    def plain_value(self, expression: Expression) -> Any:
+        """A value that steers the review. A mistake here is the pack's, and no rule can carry it.
+
+        A condition that is in doubt leaves nothing out of a verdict. A score rests on what is known.
+        """
+        try:
+            return self._plain(expression, so_far=self.pack.scored)
         except (EvaluationError, RecursionError) as error:
             raise RulecheckError(f"on {self.target.path}: {error}", expression.place) from error
 
@@ -198,10 +215,7 @@ class Review:
             except UndecidedError as error:
                 self._results[rule.id] = self._bare(rule, "UNKNOWN", error.unknown.reason)
             except Exception as error:
-                if os.environ.get("RULECHECK_DEBUG"):
-                    raise
-                cause = str(error) if isinstance(error, EvaluationError | RulecheckError) else repr(error)
-                self._results[rule.id] = self._bare(rule, "ERROR", f"{cause} (in {os.path.basename(rule.place.path)})")
+                self._results[rule.id] = self._bare(rule, "ERROR", _cause(error, rule.place))
         result = self._results[rule.id]
         if result is None:
             raise EvaluationError(f"the rule `{rule.id}` depends on its own result")
@@ -230,7 +244,9 @@ class Review:
         scope = rule_scope(rule)
         section = next(section for section in self.pack.sections if section.id == rule.section)
         for owner in (section, rule):
-            if owner.applies and not self.evaluator.holds(owner.applies, scope):
+            with self.evaluator.reading(so_far=rule.scoring is not None):
+                applies = owner.applies is None or self.evaluator.holds(owner.applies, scope)
+            if owner.applies and not applies:
                 why = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
                 return self._bare(rule, "N/A", why)
         if rule.scoring:
@@ -238,7 +254,6 @@ class Review:
         findings: list[Finding] = []
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
-        doubts += doubts_about(rule, self.target)
         graded = (replace(finding, severity=self._severity(rule, finding.severity)) for finding in findings)
         distinct = self._finished(waivers.with_waiver(finding, rule.id, self.target) for finding in graded)
         severities = {finding.severity for finding in distinct if not finding.waiver}
@@ -289,16 +304,18 @@ class Review:
                 hits = [] if any(hit.doubt is None for hit in hits) else hits or [start]
             for hit in hits:
                 if hit.doubt is None:
-                    findings.append(self._finding(check, hit))
+                    findings.append(self._finding(check, hit, doubts))
                 elif check.severity != "info" or self._main_is_unreadable():
                     doubts.append(f"{hit.span.place}: {hit.doubt.reason}" if hit.span else hit.doubt.reason)
         return examined
 
-    def _finding(self, check: Check, site: Site) -> Finding:
+    def _finding(self, check: Check, site: Site, doubts: list[str]) -> Finding:
         severity, message = check.severity, self.text(check.evidence, site.scope) or ""
         if check.downgrade and severity == "fail":
-            excuse = self.evaluator.value(check.downgrade, site.scope)
-            if not isinstance(excuse, Unknown) and excuse:
+            excuse = self.evaluator.value_so_far(check.downgrade, site.scope)
+            if truth(excuse) is True:
+                if isinstance(certain := self.evaluator.holds(check.downgrade, site.scope), Unknown):
+                    doubts.append(certain.reason)
                 severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
         place = self.evaluator.value_so_far(check.at, site.scope) if check.at else None
         fix = self.text(check.fix, site.scope)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.evaluator import Scope, with_lets
 from rulecheck.dsl.model import Rule, Scoring
-from rulecheck.dsl.values import Unknown, kind_of, show
+from rulecheck.dsl.values import Unknown, doubt_of, kind_of, show
 
 from ..report import RuleResult
 from ..source.nodes import span_of
@@ -27,9 +27,26 @@ def answered_row(review: Review, rule: Rule) -> RuleResult | None:
 
 
 def scored_row(review: Review, rule: Rule, scoring: Scoring, scope: Scope) -> RuleResult:
+    """A row earns what the known facts give it. It is unverified if those in doubt could give it something else."""
+    evaluator = review.evaluator
+    earlier_doubts = evaluator.doubts_met
+    with evaluator.reading(so_far=True):
+        outcome = _outcome(review, scoring, scope)
+    row = row_result(review, rule, outcome)
+    if evaluator.doubts_met == earlier_doubts or not row.verified or row.points in (None, FULL):
+        return row
+    strict = _outcome(review, scoring, scope)
+    cause = doubt_of(strict.get("points"), strict.get("verified"))
+    if cause is None:
+        return row
+    evidence = f"{str(row.note).rstrip('.')}. This may not be all: {cause.reason}"
+    return row_result(review, rule, {**outcome, "verified": False, "evidence": evidence})
+
+
+def _outcome(review: Review, scoring: Scoring, scope: Scope) -> dict[str, Any]:
     for step in review.pack.before_rows:
         if isinstance(earlier := review.evaluator.value(step, {"row": None, **scope}), dict):
-            return row_result(review, rule, earlier)
+            return earlier
     scope = with_lets(scope, scoring.lets)
     outcome = review.evaluator.value(scoring.points, scope)
     if not isinstance(outcome, dict):
@@ -38,7 +55,7 @@ def scored_row(review: Review, rule: Rule, scoring: Scoring, scope: Scope) -> Ru
     for key, expression in (("evidence", scoring.evidence), ("verified", scoring.verified), ("at", scoring.at)):
         if expression and not isinstance(outcome.get("points"), Unknown):
             outcome = {**outcome, key: review.evaluator.value(expression, scope)}
-    return row_result(review, rule, outcome)
+    return outcome
 
 
 def row_result(review: Review, rule: Rule, outcome: dict[str, Any], answered: bool = False) -> RuleResult:

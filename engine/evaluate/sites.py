@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rulecheck.dsl.evaluator import Evaluator, Scope, with_lets
 from rulecheck.dsl.model import Rule, Stage
-from rulecheck.dsl.values import UndecidedError, Unknown
+from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of
 
 from ..source.nodes import Span, span_of
 from ..source.targets import Target
@@ -59,7 +59,8 @@ def matched(stage: Stage, site: Site, target: Target) -> Iterator[Site]:
     if stage.query is None or site.lost:
         yield site
         return
-    for file in target.default_files(stage.query.files, stage.query.language):
+    files = target.default_files(stage.query.files, stage.query.language)
+    for file in files:
         try:
             matches = file.matches(stage.query.text)
         except UndecidedError as error:
@@ -67,6 +68,14 @@ def matched(stage: Stage, site: Site, target: Target) -> Iterator[Site]:
             continue
         for match in matches:
             yield site._replace(scope={**site.scope, **match}, span=span_of(list(match.values())))
+        yield from _missed(site, matches)
+    yield from _missed(site, files)
+
+
+def _missed(site: Site, found: object) -> Iterator[Site]:
+    """One site that stands for whatever an incomplete list lacks."""
+    if (cause := doubt_of(found)) is not None:
+        yield site._replace(doubt=cause, lost=True)
 
 
 def _iterated(stage: Stage, site: Site, evaluator: Evaluator) -> Iterator[Site]:

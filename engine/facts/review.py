@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.model import Rule
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, doubted
 from rulecheck.dsl.vocabulary import function, global_name
 
 from ..evaluate import sites
@@ -62,15 +62,16 @@ def rule(context: Review, id: str) -> RuleResult:
 def candidates(context: Review, id: str) -> list[Any]:
     """The sites that reach another rule's last `where`, each as a record of that stage's `let` values."""
     other = _named(context, id)
-    found = []
+    found, doubts = [], []
     for check in other.checks:
         for site in sites.candidates(
             check.stages, sites.Site(sites.rule_scope(other), None), context.evaluator, context.target
         ):
             if site.doubt is not None:
-                raise UndecidedError(site.doubt)
+                doubts.append(site.doubt)
+                continue
             found.append({name: context.evaluator.run(["name", name], site.scope) for name in check.stages[-1].lets})
-    return found
+    return doubted(found, *doubts)
 
 
 def _named(context: Review, id: str) -> Rule:

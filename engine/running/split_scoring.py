@@ -51,4 +51,4 @@ def _score(review: Review, rules: list[Rule], receiver: Connection, sender: Conn
     # If the parent is gone, sending ends this process quietly.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     receiver.close()
-    sender.send(([review.result(rule) for rule in rules], review.target.problems, review.target.gaps))
+    sender.send(([review.result(rule) for rule in rules], review.target.problems))

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Annotated, Any, TypeVar
 
 from rulecheck.dsl.cache import shortcuts_allowed
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, chained, doubted, takes_incomplete, then_raise
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from .files import File
@@ -21,7 +21,7 @@ class _Shelf:
     """The files of one language, as one buffer, so that a search is a single scan."""
 
     def __init__(self, files: list[File]) -> None:
-        self.files = [file for file in files if _is_readable(file)]
+        self.files = readable(files)
         self.text = b"\0".join(file.source for file in self.files)
         self.ends = list(accumulate(len(file.source) + 1 for file in self.files))
         self.found: dict[str, list[int]] = {}
@@ -40,15 +40,19 @@ class _Shelf:
         self.found[word] = numbers
 
 
-def _is_readable(file: File) -> bool:
-    try:
-        return file.source is not None
-    except UndecidedError:
-        if file.language is None:  # An image or a binary: nothing was expected of it.
-            file.target.problems.pop(file.path, None)
-        else:
-            file.target.note_gap(file.path, "codebase")
-        return False
+def readable(files: list[File]) -> list[File]:
+    """Incomplete if a source file is left out."""
+    found, causes = [], []
+    for file in files:
+        try:
+            if file.source is not None:
+                found.append(file)
+        except UndecidedError as error:
+            if file.language is None:  # An image or a binary: nothing was expected of it.
+                file.target.problems.pop(file.path, None)
+            else:
+                causes.append(error.unknown)
+    return doubted(found, files, *causes)
 
 
 @fact_type
@@ -70,31 +74,41 @@ class Codebase:
 
     def _shelf(self, language: str | None) -> _Shelf:
         if language not in self._shelves:
-            self._shelves[language] = _Shelf([file for file in self.files if file.language == language])
+            files = (file for file in self.files if file.language == language)
+            self._shelves[language] = _Shelf(doubted(files, self.files))
         return self._shelves[language]
 
     @fact_method
     def containing(self, words: Any, language: str | None = None) -> Iterator[File]:
         """The files of a language (none: of no known language) that hold any of the words, even in a comment."""
-        shelf, wanted = self._shelf(language), as_words(words)
-        numbers = (
-            shelf.holding(wanted[0]) if len(wanted) == 1 else sorted({n for w in wanted for n in shelf.holding(w)})
-        )
+        return then_raise(self.holding(as_words(words), language), self._shelf(language).files)
+
+    def holding(self, words: tuple[str, ...], language: str | None) -> Iterator[File]:
+        """As `containing`, for a caller that keeps the doubt of `readable` itself."""
+        shelf = self._shelf(language)
+        numbers = shelf.holding(words[0]) if len(words) == 1 else sorted({n for w in words for n in shelf.holding(w)})
         return (shelf.files[number] for number in numbers)
 
     def search(self, words: Iterable[str], language: str | None, find: Callable[[File], Iterable[T]]) -> Iterator[T]:
-        """What `find` gives in each file. It must give nothing in a file that holds none of the words."""
-        words = tuple(words)
-        files: Iterable[File] = self.containing(words, language)
-        if not shortcuts_allowed():
-            needed = set(files)
-            files = [file for file in self._shelf(language).files if file in needed or file.is_valid()]
-        for file in files:
-            try:
-                yield from find(file)
-            except UndecidedError:
-                if file.path in file.target.problems:
-                    file.target.note_gap(file.path, "codebase")
+        """What `find` gives in each file. It must give nothing in a file that holds none of the words.
+
+        The search ends in UndecidedError if it may have missed something, so list it with `gathered`.
+        """
+
+        def found_in(file: File) -> Iterator[T]:
+            found = find(file)
+            yield from then_raise(found, found)
+
+        def searches() -> Iterator[Iterator[T]]:
+            shelf = self._shelf(language)
+            files = self.holding(tuple(words), language)
+            if not shortcuts_allowed():
+                needed = set(files)
+                files = (file for file in shelf.files if file in needed or file.is_valid())
+            yield from map(found_in, files)
+            yield then_raise((), shelf.files)
+
+        return chained(searches())
 
     @fact
     def bytes(self) -> int:
@@ -103,6 +117,7 @@ class Codebase:
 
 
 @function
+@takes_incomplete
 def codebase(files: list[File]) -> Codebase:
     """Makes files searchable by name. Define it once under a name of the pack, so that rules share its searches."""
-    return Codebase(list(files))
+    return Codebase(doubted(files, files))

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
 from rulecheck.dsl.decoding import UnreadableError, decode, decode_python, read_bytes
 from rulecheck.dsl.standard import search_all
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from . import parsing, queries
+from .damage import damage_in
 from .languages import Language, language_for
 from .nodes import Node, Span
 
@@ -173,8 +174,14 @@ class File:
     @fact_method
     def find(self, query: str) -> list[Node]:
         """The first capture of each match of a query."""
-        firsts = (next(filter(None, match.values())) for match in (self.matches(query) if self.grammar else ()))
-        return [first[0] if isinstance(first, list) else first for first in firsts]
+        matches = self.matches(query) if self.grammar else []
+        firsts = (next(filter(None, match.values())) for match in matches)
+        return doubted((first[0] if isinstance(first, list) else first for first in firsts), matches)
+
+    def find_within(self, query: str, span: Span) -> list[Node]:
+        found = self.find(query)
+        may_match = queries.compiled(query, self.language).may_match_in
+        return doubted(filter(span.contains, found), damage_in(self, (span.start, span.end), may_match))
 
     @fact
     def comments(self) -> list[Node]:

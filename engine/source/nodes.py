@@ -125,7 +125,7 @@ class Node(Span):
     @fact_method
     def find(self, query: str) -> list[Node]:
         """The first capture of each match of a query inside this node."""
-        return [node for node in self.file.find(query) if self.contains(node)]
+        return self.file.find_within(query, self)
 
 
 def span_of(value: object) -> Span | None:

@@ -15,7 +15,9 @@ from rulecheck.dsl import limits
 from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Query
 from rulecheck.dsl.standard import compile_pattern, search_all
+from rulecheck.dsl.values import doubted
 
+from .damage import SIGNS, damage_in
 from .languages import LANGUAGES, grammar
 from .nodes import Node
 
@@ -27,6 +29,16 @@ Match = dict[str, Any]
 PREDICATES = ("eq?", "not-eq?", "match?", "not-match?", "any-of?", "not-any-of?")
 _OURS = "own-"
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|;[^\n]*|\(\s*[#.][\w-]+[?!]?|[()\[\]]|@[\w.-]+')
+_ROOT_TYPE = re.compile(r"(?:\(\s*)+(\w+)")
+_NAME = re.compile(r'(?=(\b\w+(?:(?:::|\.|->)\w+)*|"[^"\n]*"))')
+
+
+def _signs_of(query: str, start: int) -> list[tuple[str, list[str]]]:
+    """What the outermost node of the pattern at `start` demands. Comments are found whatever the parser rejects."""
+    kind = root[1] if (root := _ROOT_TYPE.match(query, start)) else ""
+    if kind == "comment":
+        return [("any-of?", [])]
+    return [("eq?", [SIGNS[kind]])] if kind in SIGNS else []
 
 
 class CompiledQuery:
@@ -35,6 +47,8 @@ class CompiledQuery:
 
         self.place = place
         self.text = text
+        # For each pattern, the tests that any text passes if it holds a match: (predicate, words).
+        self._demands: list[list[tuple[str, list[str]]]] = []
         try:
             self.query = tree_sitter.Query(grammar(language), self._rewritten())
         except (tree_sitter.QueryError, UnicodeError) as error:
@@ -66,6 +80,8 @@ class CompiledQuery:
         def rewrite(token: re.Match[str]) -> str:
             nonlocal depth
             word, row = token[0], self.text.count("\n", 0, token.start())
+            if depth == 0 and word[0] in '(["':
+                self._demands.append(_signs_of(self.text, token.start()))
             if word[0] == "(" and len(word) > 1:
                 name = word[1:].strip()[1:]
                 if name not in PREDICATES:
@@ -79,6 +95,7 @@ class CompiledQuery:
                 word = f"(#{_OURS}{name}"
             elif predicate and word == ")":
                 self._check_predicate(predicate, row)
+                self._demand(predicate)
                 predicate.clear()
             elif predicate and word[0] in '"@':
                 if "match" in predicate[0]:
@@ -104,6 +121,23 @@ class CompiledQuery:
                 compile_pattern(re.sub(r"\\(.)", r"\1", arguments[1][1:-1]))
             except EvaluationError as error:
                 raise self._error(str(error), row) from None
+
+    def _demand(self, predicate: list[str]) -> None:
+        name, _, *arguments = predicate
+        if not name.startswith("not-") and all(each[0] == '"' for each in arguments):
+            words = [re.sub(r"\\(.)", r"\1", each[1:-1]) for each in arguments]
+            self._demands[-1].append((name, words))
+
+    def may_match_in(self, text: str) -> bool:
+        """Whether text that the parser rejected could hold a match."""
+
+        def is_met(name: str, words: list[str]) -> bool:
+            if name != "match?":
+                return any(word in text for word in words)
+            # An anchored pattern is meant for one node's text, which may be any name here.
+            return bool(search_all(words[0], "\n".join([text, *_NAME.findall(text)]), once=True))
+
+        return any(all(is_met(*demand) for demand in demands) for demands in self._demands)
 
     def _explained(self, message: str, language: str) -> RulecheckError:
         row = re.search(r"row (\d+)", message)
@@ -146,7 +180,8 @@ class CompiledQuery:
             raise failures[0]
         if late or cursor.did_exceed_match_limit:
             raise EvaluationError(f"the query passed the limit of {limits.QUERY_SECONDS:g} s on {file.path}")
-        return [self._bound(file, captures) for _, captures in found if captures]
+        matches = (self._bound(file, captures) for _, captures in found if captures)
+        return doubted(matches, damage_in(file, (0, len(file.source)), self.may_match_in))
 
     def _bound(self, file: File, captures: dict[str, list[Any]]) -> Match:
         nodes = {name: [Node.of(file, syntax) for syntax in captures.get(name, ())] for name in self.names}

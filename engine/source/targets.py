@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 from rulecheck.dsl.confinement import checkout_of, is_inside, is_version_control
 from rulecheck.dsl.decoding import UnreadableError
 from rulecheck.dsl.model import Pack
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from .files import File, shown_path
@@ -50,6 +52,22 @@ def as_words(value: Any) -> tuple[str, ...]:
     return () if value is None else (value,) if isinstance(value, str) else tuple(map(str, value))
 
 
+def _may_lead_into(pattern: str, folder: str) -> bool:
+    """A glob with no inner `/` matches at any depth. Any other starts at the top."""
+    if "/" not in pattern.rstrip("/") or folder == ".":
+        return True
+    steps = takewhile(lambda step: step != "**", pattern.strip("/").split("/"))
+    return all(map(fnmatchcase, folder.strip("/").split("/"), steps))
+
+
+def _hidden_by(closed: dict[str, str], patterns: tuple[str, ...]) -> Unknown | None:
+    """Why files may be missing, if the globs could match inside a folder that was not entered."""
+    for folder, reason in closed.items():
+        if not patterns or any(_may_lead_into(pattern, folder) for pattern in patterns):
+            return Unknown(reason)
+    return None
+
+
 @fact_type
 class Target:
     """What is being reviewed, as the name `target`."""
@@ -68,8 +86,6 @@ class Target:
         self.pack = pack
         self.settings = settings
         self.problems: dict[str, tuple[int, str]] = {}
-        # The facts that leave out an unread file, by name, each with the reason.
-        self.gaps: dict[str, str] = {}
         self._real_folders: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._derived: dict[object, Any] = {}
@@ -83,11 +99,6 @@ class Target:
             self._derived[provider] = provider(self)
         result: T = self._derived[provider]
         return result
-
-    def note_gap(self, path: str, *facts: str) -> None:
-        """Says that facts go on without a path in `problems`, so that no rule passes on what they lack."""
-        for name in facts:
-            self.gaps.setdefault(name, f"{path} could not be read: {self.problems[path][1]}")
 
     @fact
     def name(self) -> str:
@@ -165,28 +176,46 @@ class Target:
         return self.open(name) if os.path.lexists(location) and not os.path.isdir(location) else None
 
     @cached_property
-    def listing(self) -> list[str]:
+    def _listing(self) -> Listing:
         if self.location.loose and self.location.main:
-            return [self.location.main]
+            return Listing([self.location.main], {})
         if not self.has_source:
-            return []
+            return Listing([], {})
         if tops := self.location.only:
-            files = [top for top in tops if os.path.isfile(os.path.join(self.folder, top))]
-            return files + [f"{top}/{path}" for top in tops if top not in files for path in self._listed(top)]
-        return [path for path in self._listed("") if not self.settings.excludes(os.path.join(self.folder, path))]
+            whole = Listing([top for top in tops if os.path.isfile(os.path.join(self.folder, top))], {})
+            for top in [top for top in tops if top not in whole.files]:
+                part = self._listed(top)
+                whole.files.extend(f"{top}/{path}" for path in part.files)
+                whole.problems.update({f"{top}/{path}": cause for path, cause in part.problems.items()})
+            return whole
+        found = self._listed("")
+        kept = [path for path in found.files if not self.settings.excludes(os.path.join(self.folder, path))]
+        return Listing(kept, found.problems)
 
-    def _listed(self, folder: str) -> list[str]:
+    @property
+    def listing(self) -> list[str]:
+        return self._listing.files
+
+    def _listed(self, folder: str) -> Listing:
+        """Its problems are the folders that could not be entered, each with a reason for the report."""
         location = os.path.normpath(os.path.join(self.folder, folder))
         shared: dict[str, Listing] = self.settings.listings
         if folder and location not in shared:
             shared[location] = walk(location, self.allows)
         found = shared[location] if folder else walk(location, self.allows)
+        closed = {}
         for path, cause in found.problems.items():
             shown = shown_path(os.path.normpath(os.path.join(location, path)))
             self.problems[shown] = (1, cause)
             if os.path.basename(path) != ".gitignore":
-                self.note_gap(shown, "files", "files_under")
-        return found.files
+                closed[path] = f"{shown} could not be read: {cause}"
+        return Listing(found.files, closed)
+
+    def _may_hold_roles(self, folder: str, wanted: tuple[str, ...]) -> bool:
+        """A file has the role of its folder, or one that the pack lists before it."""
+        order = [*(role for role, _ in self._roles), "product"]
+        last = order.index(self.role_of(f"{folder.rstrip('/')}/"))
+        return not wanted or any(role in wanted for role in order[: last + 1])
 
     def role_of(self, relative: str) -> str:
         return next((role for role, patterns in self._roles if patterns.match(relative)), "product")
@@ -206,7 +235,9 @@ class Target:
                 paths = [path for path in paths if path.endswith(suffixes)]
             if key[0]:
                 paths = filter(globs(key[0]).match, paths)
-            self._derived[key] = [file for file in map(self.open, paths) if not key[1] or file.role in key[1]]
+            files = (file for file in map(self.open, paths) if not key[1] or file.role in key[1])
+            closed = {path: why for path, why in self._listing.problems.items() if self._may_hold_roles(path, key[1])}
+            self._derived[key] = doubted(files, _hidden_by(closed, key[0]))
         found: list[File] = self._derived[key]
         return found
 
@@ -223,16 +254,13 @@ class Target:
         if not os.path.isdir(location):
             return []
         prefix = os.path.relpath(location, self.folder).replace(os.sep, "/")
-        paths = self._listed(prefix)
+        paths, closed = self._listed(prefix)
         matching = filter(globs(as_words(glob)).match, paths) if paths else ()
-        return [self.open(path if prefix == "." else f"{prefix}/{path}") for path in matching]
-
-    def searches_files(self, patterns: tuple[str, ...]) -> bool:
-        """Whether a query reads more than the main file."""
-        return bool(patterns or self.pack.settings.get("files") or not self.main)
+        files = (self.open(path if prefix == "." else f"{prefix}/{path}") for path in matching)
+        return doubted(files, _hidden_by(closed, as_words(glob)))
 
     def default_files(self, patterns: tuple[str, ...], language: str) -> list[File]:
         """What a query reads."""
-        if self.main and not self.searches_files(patterns):
+        if self.main and not patterns and not self.pack.settings.get("files"):
             return [self.main] if self.main.language == language else []
         return self.files(patterns or as_words(self.pack.settings.get("files")), None, language)

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 from rulecheck.dsl.standard import search_all
+from rulecheck.dsl.values import Incomplete, Unknown, chained, doubted, gathered
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
-from ...source.codebase import Codebase
+from ...source.codebase import Codebase, readable
 from ...source.files import File
+from ...source.languages import language_for
 from ...source.nodes import Span
 from ...source.targets import as_words
 from .text import Define, text_of
@@ -24,7 +26,6 @@ _TYPE_BEFORE = re.compile(
 _BLOCK = re.compile(rb"[\s\\]*\{")
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.M)
-_MACRO_DEPTH = 4
 
 
 @fact_type
@@ -67,21 +68,24 @@ class CppCode(Span):
         pattern = _pattern(wanted) if wanted else _CALL
         found = _calls_between(self.codebase, self.file, self.start, self.end, pattern)
         own = [call for call in found if call.start > self.start or not isinstance(self, CppCall)]
-        return own + [
+        included = self._included()
+        pasted = [
             call
-            for file in self._included()
+            for file in included
             for call in _calls_between(self.codebase, file, 0, len(file.source), pattern)
             if is_live(self.codebase, file, call.start)
         ]
+        return doubted(own + pasted, included)
 
     def _included(self) -> list[File]:
         """The files that an `#include` pastes into it, directly or not. Their calls are inside it too."""
-        found = _includes_between(self.codebase, self.file, self.start, self.end)
+        searches = [_includes_between(self.codebase, self.file, self.start, self.end)]
+        found = list(searches[0])
         for file in found:
             # A fragment's own headers declare things; only further fragments continue it.
-            nested = _includes_between(self.codebase, file, 0, len(file.source))
-            found += [each for each in nested if each not in found and each.language != "cpp"]
-        return found
+            searches.append(_includes_between(self.codebase, file, 0, len(file.source), fragments_only=True))
+            found += [each for each in searches[-1] if each not in found]
+        return doubted(found, *searches)
 
 
 @fact_type
@@ -110,7 +114,7 @@ class CppCall(CppCode):
     @fact
     def uses(self) -> list[CppCall]:
         """If it stands in a `#define`: the uses of that macro."""
-        return _uses(self.codebase, self.define.name, 0) if self.define else []
+        return _uses(self.codebase, self.define.name) if self.define else []
 
     @fact
     def args(self) -> list[str]:
@@ -155,29 +159,31 @@ def _calls_between(
         yield call
 
 
-def _includes_between(codebase: Codebase, file: File, start: int, end: int) -> list[File]:
-    names = _INCLUDE.findall(text_of(file).code, start, end)
-    found = (_included_file(codebase, file, name.decode("utf-8", "replace")) for name in names)
-    return list(dict.fromkeys(each for each in found if each and each != file))
+def _includes_between(codebase: Codebase, file: File, start: int, end: int, fragments_only: bool = False) -> list[File]:
+    names = [name.decode("utf-8", "replace") for name in _INCLUDE.findall(text_of(file).code, start, end)]
+    named = [_included_file(codebase, file, name) for name in names if not (fragments_only and language_for(name))]
+    return doubted(dict.fromkeys(each for files in named for each in files if each != file), *named)
 
 
-def _included_file(codebase: Codebase, includer: File, name: str) -> File | None:
+def _included_file(codebase: Codebase, includer: File, name: str) -> list[File]:
     """The file beside the includer, or else the only one whose path ends so: the build's search path is not known."""
+    last = posixpath.basename(name)
 
     def candidates() -> list[File]:
-        last = posixpath.basename(name)
-        named = Codebase([file for file in codebase.files if file.name == last])
-        return [file for language in ("cpp", None) for file in named.containing("(", language)]
+        named = readable([file for file in codebase.files if file.name == last])
+        return doubted((file for file in named if b"(" in file.source), named)
 
-    named = codebase.remembered(("included", posixpath.basename(name)), candidates)
+    named = codebase.remembered(("included", last), candidates)
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(includer.relative), name))
-    found = [file for file in named if file.relative == beside] or [
-        file for file in named if f"/{file.relative}".endswith(f"/{name}")
-    ]
-    return found[0] if len(found) == 1 else None
+    if found := [file for file in named if file.relative == beside]:
+        return found
+    found = [file for file in named if f"/{file.relative}".endswith(f"/{name}")]
+    if len(found) > 1:
+        return Incomplete([], Unknown(f"{includer.relative} includes `{name}`, which may be any of {len(found)} files"))
+    return doubted(found, named)
 
 
-def _uses(codebase: Codebase, macro: str, depth: int) -> list[CppCall]:
+def _written_uses(codebase: Codebase, macro: str) -> list[CppCall]:
     def find(file: File) -> Iterator[CppCall]:
         text = text_of(file)
         yield from _calls_between(codebase, file, 0, len(text.bare), _pattern((macro,)))
@@ -187,20 +193,32 @@ def _uses(codebase: Codebase, macro: str, depth: int) -> list[CppCall]:
             call.name, call.qualifier, call.arguments = macro, "", []
             yield call
 
-    def compute() -> list[CppCall]:
-        return [
-            use for use in codebase.search([macro], "cpp", find) if is_live(codebase, use.file, use.start, depth + 1)
-        ]
-
-    return codebase.remembered(("uses", macro, depth), compute)
+    return codebase.remembered(("uses", macro), lambda: gathered(codebase.search([macro], "cpp", find)))
 
 
-def is_live(codebase: Codebase, file: File, offset: int, depth: int = 0) -> bool:
+def _uses(codebase: Codebase, macro: str) -> list[CppCall]:
+    written = _written_uses(codebase, macro)
+    return doubted((use for use in written if is_live(codebase, use.file, use.start)), written)
+
+
+def _is_used(codebase: Codebase, macro: str) -> bool:
+    """Whether a chain of macros, however long, leads from it to a use outside any `#define`."""
+    macros = [macro]
+    for each in macros:
+        for use in _written_uses(codebase, each):
+            if use.define is None:
+                return True
+            if use.define.name not in macros:
+                macros.append(use.define.name)
+    return False
+
+
+def is_live(codebase: Codebase, file: File, offset: int) -> bool:
     """False inside a `#define` that nothing uses. What a template's macros are used by cannot be seen."""
     define = text_of(file).define_at(offset)
-    return (
-        define is None or file.language != "cpp" or (depth < _MACRO_DEPTH and bool(_uses(codebase, define.name, depth)))
-    )
+    if define is None or file.language != "cpp":
+        return True
+    return codebase.remembered(("is_used", define.name), lambda: _is_used(codebase, define.name))
 
 
 def _languages(templates: bool) -> tuple[str | None, ...]:
@@ -219,7 +237,7 @@ def cpp_calls(code: Codebase, names: Any, templates: bool = False) -> list[CppCa
         return (call for call in found if is_live(code, file, call.start))
 
     def compute() -> list[CppCall]:
-        return [call for language in _languages(templates) for call in code.search(words, language, find)]
+        return gathered(chained(code.search(words, language, find) for language in _languages(templates)))
 
     return code.remembered(("cpp_calls", wanted, templates), compute) if wanted else []
 
@@ -240,4 +258,4 @@ def cpp_mentions(code: Codebase, words: Any, pattern: str | None = None, templat
             if is_live(code, file, found.start()):
                 yield CppCode.at(code, file, *found.span())
 
-    return (found for language in _languages(templates) for found in code.search(wanted, language, find))
+    return chained(code.search(wanted, language, find) for language in _languages(templates))

@@ -3,101 +3,33 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from functools import cached_property
+from typing import Annotated, Any
 
+from rulecheck.dsl import limits
+from rulecheck.dsl.values import Unknown, chained, doubt_of, doubted, gathered, tentative
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
-from ...source import parsing
 from ...source.codebase import Codebase
+from ...source.damage import damage_in, unparsed
 from ...source.files import File
 from ...source.languages import Support
 from ...source.nodes import Node
 from ...source.targets import as_words
 from .bodies import classify
 from .calls import CppCall, CppCode, is_live
+from .outline import Declared, function_name, missed, outline_of
 from .text import text_of
 
-if TYPE_CHECKING:
-    import tree_sitter
-
-_CLASS_KINDS = ("class_specifier", "struct_specifier")
-_FORWARD_DEPTH = 3
+_OPENS_BODY = rb"\((?:[^;{}()]|\([^;{}()]*\))*\)[^;{}()]*\{"
+# What may follow a class's name: `final`, or a macro.
+_SPECIFIER = rb"(?:\s+(?:final|[A-Z][A-Z0-9_]+(?:\([^;{}()]*\))?))?"
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
 
 
 @fact_type
 class CppNode(Node):
     """A node of C++ source. Directives and export macros are blanked before parsing."""
-
-
-class Declared(NamedTuple):
-    """A class or a function, as one file has it."""
-
-    name: str
-    owner: str | None
-    syntax: tree_sitter.Node
-    name_span: tuple[int, int]
-    bases: tuple[str, ...] = ()
-
-
-class Outline(NamedTuple):
-    classes: list[Declared]
-    functions: list[Declared]
-
-
-def _last_names(text: str) -> list[str]:
-    """`a::B<c::D>::e` has the names a, B and e."""
-    while (shorter := re.sub(r"<[^<>]*>", "", text)) != text:
-        text = shorter
-    return re.findall(r"~?\w+", text)
-
-
-def _outline(file: File) -> Outline:
-    text = text_of(file)
-    roots = [file.tree.root_node]
-    for define in text.defines:
-        if re.search(rb"\b(struct|class)\b", text.bare[define.body_start : define.end]):
-            roots.append(parsing.parse(text.body_alone(define), "cpp").root_node)
-    outline = Outline([], [])
-    pending: list[tuple[tree_sitter.Node, str | None]] = [(root, None) for root in roots]
-
-    def spelling(node: tree_sitter.Node) -> str:
-        return text.code[node.start_byte : node.end_byte].decode("utf-8", "replace")
-
-    while pending:
-        node, owner = pending.pop()
-        name = node.child_by_field_name("name") if node.type in _CLASS_KINDS else None
-        if name and node.child_by_field_name("body") and (names := _last_names(spelling(name))):
-            clause = [
-                child for each in node.children if each.type == "base_class_clause" for child in each.named_children
-            ]
-            bases = [
-                found[-1]
-                for each in clause
-                if each.type != "access_specifier" and (found := _last_names(spelling(each)))
-            ]
-            owner = names[-1]
-            outline.classes.append(Declared(owner, None, node, name.byte_range, tuple(bases)))
-        elif node.type in ("function_definition", "field_declaration") and (declarator := _function_name(node)):
-            if names := _last_names(spelling(declarator)):
-                outline.functions.append(
-                    Declared(names[-1], owner or next(iter(names[-2:-1]), None), node, declarator.byte_range)
-                )
-            # After a parse error, later definitions may have been swallowed into this one.
-            if not node.has_error:
-                continue
-            owner = None
-        if node.type not in ("expression_statement", "comment", "init_declarator"):
-            pending += [(child, owner) for child in reversed(node.named_children)]
-    return outline
-
-
-def _function_name(node: tree_sitter.Node) -> tree_sitter.Node | None:
-    inner = node.child_by_field_name("declarator")
-    while inner and inner.type != "function_declarator":
-        inner = inner.child_by_field_name("declarator") or next(iter(inner.named_children[-1:]), None)
-    return inner.child_by_field_name("declarator") if inner else None
 
 
 @fact_type
@@ -130,7 +62,7 @@ class CppFunction(CppCode):
     @fact
     def uses_arguments(self) -> bool:
         """Whether a statement that is not inert names one of its parameters."""
-        name = _function_name(self.declared.syntax)
+        name = function_name(self.declared.syntax)
         parameters = name.parent.child_by_field_name("parameters") if name and name.parent else None
         bare = text_of(self.file).bare
         declarators = [
@@ -143,22 +75,49 @@ class CppFunction(CppCode):
         return not names.isdisjoint(re.findall(rb"\w+", working.encode()))
 
     @fact
-    def body(self) -> str:
+    def body(self) -> str | Unknown:
         """`real`, `constant`, `empty`, `throws`, or `missing` where it is only declared. A body that only passes on
         to another function of the codebase counts as that one. The pack's `cpp` table says what throws or is inert."""
-        return self.classified(_FORWARD_DEPTH)
+        return tentative(*self.classified)
 
-    def classified(self, depth: int) -> str:
+    @cached_property
+    def classified(self) -> tuple[str, Unknown | None]:
+        return self._classified(())
+
+    def _classified(self, callers: tuple[CppFunction, ...]) -> tuple[str, Unknown | None]:
         kind, callee, _ = classify(self.file, self.declared.syntax)
-        if callee is None or depth == 0:
-            return kind
-        near = self.receiver.overloads(callee[0]) if self.receiver and len(callee) == 1 else []
-        if not (near := [each for each in near if each != self]):
-            others = [each for each in cpp_functions(self.codebase, callee[-1]) if each != self]
-            qualifier = callee[-2] if len(callee) > 1 else self.owner
-            near = [each for each in others if each.owner == qualifier] or [each for each in others if not each.owner]
-        kinds = {each.classified(depth - 1) for each in near[:4]}
-        return kinds.pop() if len(kinds) == 1 else kind
+        if callee is None:
+            return kind, self._damage(kind)
+        if len(callers) >= limits.CPP_FORWARDS:
+            return kind, Unknown(f"{self.place}: calls are passed on beyond the limit of {limits.CPP_FORWARDS}")
+        chain = (*callers, self)
+        callees = self._callees(callee, chain)
+        outcomes = [each._classified(chain) for each in callees]
+        kinds = {each for each, _ in outcomes}
+        if len(kinds) > 1:
+            return kind, Unknown(f"{self.place}: `{callee[-1]}` may be any of {len(callees)} functions, which differ")
+        return kinds.pop() if kinds else kind, doubt_of(callees, *(cause for _, cause in outcomes))
+
+    def _callees(self, callee: list[str], chain: tuple[CppFunction, ...]) -> list[CppFunction]:
+        methods = self.receiver.overloads(callee[0]) if self.receiver and len(callee) == 1 else []
+        if near := [each for each in methods if each not in chain]:
+            return doubted(near, methods)
+        named = cpp_functions(self.codebase, callee[-1])
+        others = [each for each in named if each not in chain]
+        qualifier = callee[-2] if len(callee) > 1 else self.owner
+        near = [each for each in others if each.owner == qualifier] or [each for each in others if not each.owner]
+        return doubted(near, methods, named)
+
+    def _damage(self, kind: str) -> Unknown | None:
+        """Rejected text counts as work, so it matters only where a body seems to do no other."""
+        body = self.declared.syntax.child_by_field_name("body")
+        if body is None or not body.has_error:
+            return None
+        if kind == "real" and len(classify(self.file, self.declared.syntax).working) > sum(
+            statement.has_error for statement in body.named_children
+        ):
+            return None
+        return damage_in(self.file, body.byte_range)
 
 
 @fact_type
@@ -177,73 +136,101 @@ class CppClass(CppCode):
     @fact
     def parents(self) -> list[CppClass]:
         """Its direct bases that the codebase defines."""
-        return [each for base in self.declared.bases if base != self.name for each in cpp_classes(self.codebase, base)]
+        return gathered(chained(cpp_classes(self.codebase, base) for base in self.declared.bases if base != self.name))
 
     def lineage(self) -> list[CppClass]:
         found = [self]
         for each in found:
             found += [parent for parent in each.parents if parent not in found]
-        return found
+        return doubted(found, *(each.parents for each in found))
 
     @fact
     def bases(self) -> list[str]:
         """The names of its bases, and of theirs, without qualifiers."""
-        return list(dict.fromkeys(base for each in self.lineage() for base in each.declared.bases))
+        lineage = self.lineage()
+        return doubted(dict.fromkeys(base for each in lineage for base in each.declared.bases), lineage)
+
+    @cached_property
+    def _own(self) -> list[Declared]:
+        functions = outline_of(self.file).functions
+        return [
+            each for each in functions if each.owner == self.name and self.start <= each.syntax.start_byte < self.end
+        ]
 
     @fact
     def methods(self) -> list[CppFunction]:
         """The methods that it declares itself."""
-        outline = self.file.derived(_outline)
-        own = [f for f in outline.functions if f.owner == self.name and self.start <= f.syntax.start_byte < self.end]
-        return [each for name in dict.fromkeys(f.name for f in own) for each in self._joined(name, own)]
+        found = gathered(chained(map(self._joined, dict.fromkeys(each.name for each in self._own))))
+        return doubted(found, found, self._missed(rb"\w+"))
 
-    def _joined(self, name: str, own: list[Declared]) -> list[CppFunction]:
-        declared = [CppFunction.of(self.codebase, self.file, each) for each in own if each.name == name]
+    def _missed(self, name: bytes) -> Unknown | None:
+        """Doubt about a method that stands between its braces, and that the parser did not give to it."""
+        body, text = self.declared.syntax.child_by_field_name("body"), text_of(self.file)
+        if body is None or not self.file.tree.root_node.has_error:
+            return None
+        start, end = body.start_byte, max(body.end_byte, text.bracketed(body.start_byte)[1])
+        for head in re.compile(rb"\b%s\s*\(" % name).finditer(text.bare, start, end):
+            if any(each.syntax.start_byte <= head.start() < each.name_span[1] for each in self._own):
+                continue
+            is_member = text.bare.count(b"{", start, head.start()) - text.bare.count(b"}", start, head.start()) == 1
+            if is_member and (head.start() >= body.end_byte or damage_in(self.file, head.span()) is not None):
+                return unparsed(self.file, head.start())
+        return None
+
+    def _joined(self, name: str) -> list[CppFunction]:
+        declared = [CppFunction.of(self.codebase, self.file, each) for each in self._own if each.name == name]
         inline = [each for each in declared if each.declared.syntax.type == "function_definition"]
+        word = re.escape(name).encode()
         if len(inline) == len(declared):
-            return inline
-        qualified = re.compile(rb"::\s*%s\s*\(" % re.escape(name).encode())
+            return doubted(inline, self._missed(word))
+        qualified = re.compile(rb"::\s*%s\s*\(" % word)
+        head = re.compile(rb"\b%s(?:<[^;{}]*>)?::\s*%s\s*%s" % (re.escape(self.name).encode(), word, _OPENS_BODY))
 
-        def find(file: File) -> Iterator[CppFunction]:
-            for each in file.derived(_outline).functions:
-                outside = each.name_span[1] - each.name_span[0] > len(name)
-                if (
-                    (each.name, each.owner) == (name, self.name)
-                    and outside
-                    and each.syntax.type == "function_definition"
-                ):
-                    yield CppFunction.of(self.codebase, file, each)
+        def find(file: File) -> list[CppFunction]:
+            if not qualified.search(file.source):
+                return []
+            named = [each for each in _definitions(file, name) if each.owner == self.name]
+            outside = (each for each in named if each.name_span[1] - each.name_span[0] > len(name))
+            found = (CppFunction.of(self.codebase, file, each) for each in outside)
+            return doubted(found, missed(file, head.finditer(text_of(file).bare), named))
 
-        apart = list(
-            self.codebase.search(
-                [f"{self.name}::", f"{self.name}<"], "cpp", lambda f: find(f) if qualified.search(f.source) else ()
-            )
-        )
-        return [*inline, *apart] or declared
+        apart = gathered(self.codebase.search([f"{self.name}::", f"{self.name}<"], "cpp", find))
+        # Once each declaration has its definition, no other file can hold one.
+        lacking = apart if len(inline) + len(apart) < len(declared) else None
+        return doubted([*inline, *apart] or declared, lacking, self._missed(word))
 
     @fact_method
     def overloads(self, names: Any) -> list[CppFunction]:
         """Its methods with one of the names, from the nearest class of its lineage that declares any."""
+        nearer: list[object] = []
         for holder in self.lineage():
-            functions = holder.file.derived(_outline).functions
-            own = [f for f in functions if f.owner == holder.name and holder.start <= f.syntax.start_byte < holder.end]
-            if found := [each for name in as_words(names) for each in holder._joined(name, own)]:
+            if found := gathered(chained(map(holder._joined, as_words(names)))):
                 for each in found:
                     each.receiver = self
-                return found
-        return []
+                return doubted(found, found, *nearer)
+            nearer += [found, holder.parents]
+        return doubted([], *nearer)
 
     @fact_method
-    def method(self, names: Any) -> CppFunction | None:
+    def method(self, names: Any) -> CppFunction | Unknown | None:
         """Of those overloads, the one with the most real body."""
         order = ("real", "missing", "constant", "empty", "throws")
-        return min(self.overloads(names), key=lambda each: order.index(each.body), default=None)
+        found = self.overloads(names)
+        best = min(found, key=lambda each: order.index(each.classified[0]), default=None)
+        if best is not None and best.classified == ("real", None):
+            return best
+        return tentative(best, found, *(each.classified[1] for each in found if each is not best))
+
+
+def _definitions(file: File, name: str) -> list[Declared]:
+    functions = outline_of(file).functions
+    return [each for each in functions if each.name == name and each.syntax.type == "function_definition"]
 
 
 def _may_head_a_class(file: File, name: str) -> bool:
     """A quick look at the raw text, which spares most files that only use the name from being lexed."""
     source = file.source
-    for found in re.finditer(rb"%s\s*(?:final\b|[<,{/\\#]|:(?!:))" % re.escape(name).encode(), source):
+    for found in re.finditer(rb"%s%s\s*(?:[<,{/\\#]|:(?!:))" % (re.escape(name).encode(), _SPECIFIER), source):
         before = source[max(found.start() - 600, 0) : found.start()]
         head = _COMMENT.sub(b"", before).rpartition(b";")[2].rpartition(b"{")[2]
         if not re.match(rb"\w", before[-1:]) and (b"class" in head or b"struct" in head):
@@ -254,22 +241,21 @@ def _may_head_a_class(file: File, name: str) -> bool:
 def _classes_in(code: Codebase, file: File, name: str, pattern: bytes) -> list[CppClass]:
     if not _may_head_a_class(file, name) or not re.search(pattern, text_of(file).bare):
         return []
-    return [
-        CppClass.of(code, file, each)
-        for each in file.derived(_outline).classes
-        if is_live(code, file, each.name_span[0])
-    ]
+    parsed = outline_of(file).classes
+    found = (CppClass.of(code, file, each) for each in parsed if is_live(code, file, each.name_span[0]))
+    return doubted(found, missed(file, re.finditer(pattern, text_of(file).bare), parsed))
 
 
 @function
 def cpp_classes(code: Codebase, name: str) -> list[CppClass]:
     """The classes with a name."""
-    pattern = rb"\b(?:class|struct)\b[^;{}]*\b%s\b\s*(?:final\s*)?(?::[^:]|\{)" % re.escape(name).encode()
+    pattern = rb"\b(?:class|struct)\b[^;{}]*\b%s\b%s\s*(?::[^:]|\{)" % (re.escape(name).encode(), _SPECIFIER)
 
     def find(file: File) -> list[CppClass]:
-        return [each for each in _classes_in(code, file, name, pattern) if each.name == name]
+        found = _classes_in(code, file, name, pattern)
+        return doubted((each for each in found if each.name == name), found)
 
-    return code.remembered(("cpp_classes", name), lambda: list(code.search([name], "cpp", find)))
+    return code.remembered(("cpp_classes", name), lambda: gathered(code.search([name], "cpp", find)))
 
 
 @function
@@ -280,14 +266,15 @@ def cpp_subclasses(code: Codebase, bases: Any) -> list[CppClass]:
         pattern = rb"\b(?:class|struct)\b[^;{}]*:[^;{}]*\b%s\b" % re.escape(base).encode()
 
         def find(file: File) -> list[CppClass]:
-            return [each for each in _classes_in(code, file, base, pattern) if base in each.declared.bases]
+            found = _classes_in(code, file, base, pattern)
+            return doubted((each for each in found if base in each.declared.bases), found)
 
-        return code.remembered(("cpp_subclasses", base), lambda: list(code.search([base], "cpp", find)))
+        return code.remembered(("cpp_subclasses", base), lambda: gathered(code.search([base], "cpp", find)))
 
     found = list(dict.fromkeys(each for base in as_words(bases) for each in direct(base)))
     for each in found:
         found += [child for child in direct(each.name) if child not in found]
-    return found
+    return doubted(found, *map(direct, [*as_words(bases), *(each.name for each in found)]))
 
 
 @function
@@ -300,12 +287,14 @@ def cpp_functions(code: Codebase, name: str) -> list[CppFunction]:
         % (word, word)
     )
 
-    def find(file: File) -> Iterator[CppFunction]:
-        for each in file.derived(_outline).functions if pattern.search(file.source) else ():
-            if each.name == name and each.syntax.type == "function_definition":
-                yield CppFunction.of(code, file, each)
+    def find(file: File) -> list[CppFunction]:
+        if not pattern.search(file.source):
+            return []
+        named = _definitions(file, name)
+        heads = pattern.finditer(text_of(file).bare)
+        return doubted((CppFunction.of(code, file, each) for each in named), missed(file, heads, named))
 
-    return code.remembered(("cpp_functions", name), lambda: list(code.search([name], "cpp", find)))
+    return code.remembered(("cpp_functions", name), lambda: gathered(code.search([name], "cpp", find)))
 
 
 SUPPORT = Support(CppNode, prepare=lambda file: text_of(file).parsable)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -60,8 +61,10 @@ def _read_headings(file: File) -> list[Heading]:
             continue
         position = file.offset(line)
         for code in (child.content.encode() for child in token.children or () if child.type == "code_inline"):
-            if (start := file.source.find(b"`" + code, position)) >= 0:
-                position = start + 1 + len(code)
+            # The parser drops a space at each end, and joins the lines of a span that is wrapped.
+            written = re.compile(rb"`\s?(%s)" % rb"\s[\s>]*?".join(map(re.escape, code.split(b" "))))
+            if span := written.search(file.source, position):
+                position = span.end()
                 for heading in open_headings:
-                    heading.code.append(Span(file, start + 1, position))
+                    heading.code.append(Span(file, *span.span(1)))
     return found

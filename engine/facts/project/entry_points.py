@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, doubted
 from rulecheck.dsl.vocabulary import fact_type, function
 
 from ...source.files import File
@@ -38,17 +38,18 @@ class EntryPoint:
 @function
 def entry_points(files: list[File], group: str) -> list[EntryPoint]:
     """A group's entry points in `setup.py`, `pyproject.toml`, `setup.cfg` and `entry_points.txt` files."""
-    found = []
+    found, causes = [], []
     for file in files:
         reader = _in_script if file.name.endswith(".py") else _in_toml if file.name.endswith(".toml") else _in_ini
         try:
             declared = list(reader(file, group)) if group in file.text else []
-        except UndecidedError:  # The file is listed in the report as not read.
+        except UndecidedError as error:
+            causes.append(error.unknown)
             continue
         for text, node in declared:
             if reference := _REFERENCE.fullmatch(text):
                 found.append(EntryPoint(None if "{" in reference[1] else reference[1], reference[2], node))
-    return found
+    return doubted(found, *causes)
 
 
 def _in_toml(file: File, group: str) -> Declared:

@@ -13,11 +13,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any
 
+from rulecheck.dsl import limits
 from rulecheck.dsl.standard import search_all
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted, takes_incomplete, tentative, then_raise
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
-from ...source.codebase import Codebase
+from ...source.codebase import Codebase, readable
 from ...source.files import File
 from ...source.nodes import Span
 from ...source.targets import as_words
@@ -39,7 +40,6 @@ _SKIP_MARK = re.compile(rf"(?:@|\bmark\.)(?:\w+\.)*{_ALWAYS}")
 _SKIP_CALL = r"(?:self\.skipTest|pytest\.(?:skip|xfail)|raise (?:\w+\.)*SkipTest|GTEST_SKIP)\b"
 _BODY = re.compile(r"[:{][ \t]*\n(?:[ \t]*\n)*([ \t]+)(?=\S)")
 _EMPTY = re.compile(r"(?:pass|\.\.\.|return;?)[ \t]*(?:\n|\Z)")
-_MOST_HELPERS = 8
 _FIXTURES = ("setUp", "setUpClass", "setup_method", "setup_class")
 
 
@@ -266,18 +266,21 @@ class Case:
         return self.block.matches(pattern) or any(block.matches(pattern) for block in self.reach)
 
     @fact_method
-    def listed_in(self, files: list[File], suffixes: Any = None) -> File | None:
+    @takes_incomplete
+    def listed_in(self, files: list[File], suffixes: Any = None) -> File | Unknown | None:
         """The first of some JSON files with a string that names this test, perhaps followed by `_` and a suffix.
         The forms are `name`, `name (module.Class)`, `Class.name` and `path::Class::name`."""
         names = [self.name, *(f"{self.name}_{suffix}" for suffix in as_words(suffixes))]
+        causes = []
         for file in files:
             try:
                 entries = file.derived(_listed_tests)
-            except UndecidedError:
+            except UndecidedError as error:
+                causes.append(error.unknown)
                 continue
             if any(self._is_within(scope) for name in names for scope in entries.get(name, ())):
                 return file
-        return None
+        return tentative(None, files, *causes)
 
     def _is_within(self, scope: str) -> bool:
         path = re.search(r"[\w-]+\.py\b", scope)
@@ -306,9 +309,7 @@ def _listed_tests(file: File) -> dict[str, list[str]]:
 
 def _candidates(code: Codebase, words: tuple[str, ...], likely: tuple[str, ...]) -> Iterator[File]:
     """Files that hold a word: first those with a likely path, smallest first. Later scans happen only if needed."""
-    paths = code.remembered(
-        _candidates, lambda: [(f.relative.lower(), f) for f in code.files if f.language in _PROSE and _size(f)]
-    )
+    paths = code.remembered(_candidates, lambda: [(f.relative.lower(), f) for f in _sources(code)])
     needles, seen = [word.encode() for word in words], set()
     for hint in likely:
         for file in sorted((file for path, file in paths if hint in path and file not in seen), key=_size):
@@ -319,17 +320,20 @@ def _candidates(code: Codebase, words: tuple[str, ...], likely: tuple[str, ...])
     runs = code.remembered(_size, lambda: b" ".join({run for _, file in paths for run in file.source.split()}))
     for word in (word for word in words if all(part in runs for part in word.encode().split())):
         for language in _PROSE:
-            for file in code.containing(word, language):
+            for file in code.holding((word,), language):
                 if file not in seen:
                     seen.add(file)
                     yield file
 
 
 def _size(file: File) -> int:
-    try:
-        return len(file.source)
-    except UndecidedError:  # The file is listed in the report as not read.
-        return 0
+    return len(file.source)
+
+
+def _sources(code: Codebase) -> list[File]:
+    return code.remembered(
+        _sources, lambda: readable(doubted((f for f in code.files if f.language in _PROSE), code.files))
+    )
 
 
 @function
@@ -350,8 +354,11 @@ def cases_holding(
         if not outline.cases and outline.file.language == "python":
             functions = (Case(outline, each) for each in outline.blocks if each.kind == "def" and not each.owner)
             helpers += [each for each in functions if each.reach & anchors and all(map(each.holds, required))]
-    for helper in helpers[:_MOST_HELPERS]:
+    for helper in helpers[: limits.TEST_HELPERS]:
         yield from _callers(code, helper)
+    if len(helpers) > limits.TEST_HELPERS:
+        raise UndecidedError(f"more helpers of tests hold `{wanted[0]}` than the limit of {limits.TEST_HELPERS}")
+    yield from then_raise((), _sources(code))
 
 
 def _anchored(
@@ -369,7 +376,7 @@ def _anchored(
 def _callers(code: Codebase, helper: Case) -> Iterator[Case]:
     """The tests that call a function of a module of helpers, with that function's code added to theirs."""
     module, call = helper.file.name.removesuffix(".py").encode(), f"{helper.name}("
-    for file in code.containing(call, "python"):
+    for file in code.holding((call,), "python"):
         if module in file.source and file is not helper.file:
             outline = file.derived(_Outline)
             for case in outline.reaching(outline.holding((call,))):
@@ -385,4 +392,4 @@ def _defining(code: Codebase, names: set[str]) -> Codebase:
         defined = _TEST_NAME[file.language or ""].findall(file.text)
         return not defined or not names.isdisjoint(defined)
 
-    return Codebase([file for file in code.files if file.language in _PROSE and _size(file) and is_needed(file)])
+    return Codebase(doubted(filter(is_needed, _sources(code)), _sources(code)))

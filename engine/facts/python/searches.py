@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rulecheck.dsl.values import doubted, gathered
 from rulecheck.dsl.vocabulary import function
 
 from ...source.codebase import Codebase
@@ -25,7 +26,7 @@ def _may_end_with(module: Module, node: ast.expr, endings: tuple[str, ...]) -> b
 @function
 def python_calls(code: Codebase, names: Any) -> list[PythonNode]:
     """The calls whose `callee` is one of the dotted names, or ends with it after a dot."""
-    return code.remembered(("python_calls", as_words(names)), lambda: list(each_python_call(code, names)))
+    return code.remembered(("python_calls", as_words(names)), lambda: gathered(each_python_call(code, names)))
 
 
 @function
@@ -64,7 +65,7 @@ def python_definitions(code: Codebase, name: str) -> list[PythonObject]:
         return (found for node in named if (found := python_object(node_for(module, node))))
 
     return code.remembered(
-        ("python_definitions", name), lambda: list(code.search([f"def {name}", f"class {name}"], "python", find))
+        ("python_definitions", name), lambda: gathered(code.search([f"def {name}", f"class {name}"], "python", find))
     )
 
 
@@ -87,13 +88,13 @@ def python_subclasses(code: Codebase, bases: Any) -> list[PythonObject]:
                     yield PythonObject("class", node.name, module, node)
 
         return code.remembered(
-            ("python_subclasses", base), lambda: list(code.search([base.rpartition(".")[2]], "python", find))
+            ("python_subclasses", base), lambda: gathered(code.search([base.rpartition(".")[2]], "python", find))
         )
 
     found = list(dict.fromkeys(each for base in as_words(bases) for each in direct(base)))
     for each in found:
         found += [child for child in direct(each.name) if child not in found and each in child.parents]
-    return found
+    return doubted(found, *map(direct, [*as_words(bases), *(each.name for each in found)]))
 
 
 @function

@@ -1,9 +1,10 @@
 # The scratchpad's peak, and the batch that would use the rest.
 define:
   percent_of_scratchpad(count): round(100 * count / param.scratchpad_bytes, 2)
+  # Only the five tiles that are shown are worded: a chart asks this of every line.
   tiles_in(usage): >-
     listed([f"`{brief(tile.value, 30)}` [{tile.shape}] {tile.type if tile.type != '?' else 'of unknown type'} = {size(tile.bytes)}"
-            for tile in usage.tiles], 5, "")
+            for tile in usage.tiles[:5]] + usage.tiles[5:], 5, "")
   names_in(usage): >-
     [name for tile in usage.tiles for extent in tile.value.shape for name in extent.symbols]
     + [name for tile in usage.tiles for name in tile.value.dtype.tensors]

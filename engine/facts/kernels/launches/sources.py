@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from rulecheck.dsl.errors import RulecheckError, suggestion
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 
 from ....options.settings import Assumption
 from ....source.files import File
@@ -42,9 +42,8 @@ def launches_of(program: Program) -> list[Launch]:
         with _skipping(each):
             sited += site_launches(each, program)
     sources = {each.path for each in (*hosts, *_table_files(program, config))}
-    for path in target.problems:
-        if path in sources or path not in earlier:
-            target.note_gap(path, "launches")
+    unread = [path for path in target.problems if path in sources or path not in earlier]
+    causes = [Unknown(f"{path} could not be read: {target.problems[path][1]}") for path in unread]
     for launch in sited if tabled else ():
         for name, scalar in tabled[0].types.items():
             if name not in launch.types:
@@ -58,7 +57,7 @@ def launches_of(program: Program) -> list[Launch]:
                 launch.set(parameter.arg, host.evaluate(default, host.module_scope(file)), "the signature's default")
         for name, assumption in assumptions(file).items():
             _assume(launch, name, assumption)
-    return launches
+    return doubted(launches, *causes)
 
 
 @contextmanager
