@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+from typing import Literal
 
 from rulecheck.dsl.standard import matches
 
@@ -11,8 +12,10 @@ from . import flow
 from .module import Function, Module
 from .resolver import written_names
 
+BodyKind = Literal["real", "constant", "empty", "throws"]
 
-def classify(module: Module, function: Function | ast.Lambda) -> tuple[str, ast.expr | None]:
+
+def classify(module: Module, function: Function | ast.Lambda) -> tuple[BodyKind, ast.expr | None]:
     """The kind of body; and what is called, if the body only passes on to one function."""
 
     def is_inert(statement: ast.stmt) -> bool:

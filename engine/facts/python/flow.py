@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.values import Unknown
+from rulecheck.dsl.values import Incomplete, Unknown
 
 from ..kernels.numbers.operators import NAMES, on_values
 from .binder import Signature, bind_call, positional_arguments
@@ -66,7 +66,9 @@ def origins(module: Module, start: ast.AST) -> list[ast.AST]:
     pending: list[tuple[ast.AST, tuple[ast.Call, ...]]] = [(start, ())]
     while pending:
         node, calls = state = pending.pop()
-        if state not in visited and len(visited) < limits.ANALYSIS_STEPS:
+        if len(visited) >= limits.ANALYSIS_STEPS:
+            return Incomplete(seen, Unknown(f"tracing a value passed the limit of {limits.ANALYSIS_STEPS:,} steps"))
+        if state not in visited:
             visited.add(state)
             seen[node] = None
             pending += _inputs(module, node, calls)

@@ -120,7 +120,7 @@ class Follower:
     def _member(self, file: File, names: tuple[str, ...]) -> list[End]:
         module = self._open(file)
         ends: list[End] = []
-        for binding in module.without_stand_ins(module.final(module.tree, names[0])):
+        for binding in module.alternatives(module.final(module.tree, names[0])):
             if binding.imported:
                 ends += self.follow(module, joined(binding.imported, *names[1:]), binding.site)
             else:

@@ -205,9 +205,15 @@ class Module:
         blocks = (value for _, value in ast.iter_fields(self.parents[statement]) if isinstance(value, list))
         return any(statement in block and other in block for block in blocks)
 
-    def without_stand_ins(self, bindings: list[Binding]) -> list[Binding]:
-        """Leaves out the `None` or the placeholder that a name is given where an optional import is missing."""
-        imports = [self.parents[each.site] for each in bindings if each.imported] if len(bindings) > 1 else []
+    def alternatives(self, bindings: list[Binding]) -> list[Binding]:
+        """The bindings that count, with those in an `except` last. The `None` or the placeholder that a name is given
+        where an optional import is missing does not count."""
+        if len(bindings) < 2:
+            return bindings
+        imports = [self.parents[each.site] for each in bindings if each.imported]
+
+        def is_handler(binding: Binding) -> bool:
+            return any(isinstance(each, ast.ExceptHandler) for each in self.ancestors(binding.site))
 
         def is_stand_in(binding: Binding) -> bool:
             holder = self.parents.get(binding.site)
@@ -221,7 +227,7 @@ class Module:
                     return isinstance(holder, ast.ExceptHandler) and self.parents[holder] in imports
             return False
 
-        return [each for each in bindings if not is_stand_in(each)] or bindings if len(bindings) > 1 else bindings
+        return sorted([each for each in bindings if not is_stand_in(each)] or bindings, key=is_handler)
 
     def dotted(self, node: ast.AST) -> str | None:
         """The imported name that an expression refers to, as this file writes it, if there is exactly one."""

@@ -6,7 +6,7 @@ import ast
 from functools import cached_property
 from typing import Any
 
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, doubt_of, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.files import File
@@ -54,7 +54,7 @@ class PythonNode(Node):
         return node_for(self.module, tree) if tree else None
 
     def _wrap_all(self, trees: Any) -> list[PythonNode]:
-        return [node_for(self.module, tree) for tree in trees]
+        return doubted((node_for(self.module, tree) for tree in trees), trees)
 
     @cached_property
     def _around(self) -> list[ast.AST]:
@@ -166,7 +166,11 @@ class PythonNode(Node):
         """Whether a call, an imported name or a parameter with one of these names is among its `origins`."""
         wanted = [names] if isinstance(names, str) else names
         origins = flow.origins(self.module, self.tree) if self.tree else ()
-        return any(name in wanted for each in origins for name in _possible_names(self.module, each))
+        if any(name in wanted for each in origins for name in _possible_names(self.module, each)):
+            return True
+        if (doubt := doubt_of(origins, names)) is not None:
+            raise UndecidedError(doubt)
+        return False
 
     @fact
     def function(self) -> PythonNode | None:

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import ast
-import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
+from rulecheck.dsl import limits
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.files import File
-from ...source.targets import Target
 from . import flow
-from .bodies import classify, optional_callees, words_in
+from .bodies import BodyKind, classify, optional_callees, words_in
+from .following import Bound, End, Follower, ModuleFile, exported, starred
+from .locating import absolute, dotted_path, in_target, module_index
 from .module import Binding, Function, Module, module_of, within_scope
 from .nodes import PythonNode, node_for
+from .resolver import written_names
 
-_HOPS = 24
 _FORWARD_DEPTH = 3
+
+ObjectKind = Literal["module", "class", "function", "instance", "constant", "external", "value"]
 
 
 @fact_type
@@ -27,7 +30,7 @@ _FORWARD_DEPTH = 3
 class PythonObject:
     """What a name stands for, after following imports, re-exports, assignments and simple factories."""
 
-    kind: Annotated[str, "`module`, `class`, `function`, `instance`, `constant`, `external` or `value`."]
+    kind: Annotated[ObjectKind, "`module`, `class`, `function`, `instance`, `constant`, `external` or `value`."]
     name: Annotated[str, "Its own name; for something from outside the target's Python, the dotted name."]
     module: Module
     tree: ast.AST
@@ -48,13 +51,13 @@ class PythonObject:
         return flow.constant(self.module, self.tree) if self.kind == "constant" else None
 
     @fact
-    def body(self) -> str:
+    def body(self) -> BodyKind:
         """For a function: `real`, `constant`, `empty` or `throws`; one that only passes on to another counts as that
         one. A class throws if its constructor does, and is empty if no method of it or of a base can do anything.
         Anything else is `real`."""
         return self._body(_FORWARD_DEPTH)
 
-    def _body(self, depth: int) -> str:
+    def _body(self, depth: int) -> BodyKind:
         if self.kind == "class":
             return self._class_body(depth)
         if not isinstance(self.tree, Function | ast.Lambda):
@@ -63,7 +66,7 @@ class PythonObject:
         target = resolve(self.module, callee) if callee and depth else None
         return target._body(depth - 1) if target and target.kind in ("function", "class") else kind
 
-    def _class_body(self, depth: int) -> str:
+    def _class_body(self, depth: int) -> BodyKind:
         depth = max(depth - 1, 0)
         if (init := self.member("__init__")) and init.kind == "function" and init._body(depth) == "throws":
             return "throws"
@@ -98,12 +101,12 @@ class PythonObject:
         if self.kind == "external" or self.external_bases or self.member("__getattr__"):
             return True
         stars = self.module.bindings(self.tree).get("*", []) if self.kind == "module" else []
-        return any((source := _imported(self.module, star, 0)) and source.kind == "external" for star in stars)
+        return any(in_target(self.module.file, starred(star)) is None for star in stars)
 
     @fact
     def loads(self) -> Iterator[File]:
         """The target's files that importing it, and calling it, can load: nearest first, its own included."""
-        index = self.module.file.target.derived(_module_index)
+        index = self.module.file.target.derived(module_index)
         files = [self.module.file]
         for file in files:
             yield file
@@ -111,7 +114,7 @@ class PythonObject:
                 continue
             module = module_of(file)
             scopes = [module.tree, self.tree] if module is self.module else [module.tree]
-            names = [f"/{_dotted_path(file)}"]
+            names = [f"/{dotted_path(file)}"]
             for bindings in (each for scope in scopes for each in module.bindings(scope).values()):
                 names += [name for binding in bindings for name in _names_imported(module, binding)]
             parents = (name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1))
@@ -149,72 +152,50 @@ class PythonObject:
     @fact
     def members(self) -> list[str]:
         """The names of its attributes. For a module with `__all__`, those."""
-        return list(dict.fromkeys(_names(self, 0)))
+        return list(dict.fromkeys(_names(self, {self.module.file})))
 
 
 def _module_object(file: File) -> PythonObject:
     module = module_of(file)
-    return PythonObject("module", _dotted_path(file).rpartition(".")[2], module, module.tree)
-
-
-def _dotted_path(file: File) -> str:
-    return file.relative.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-
-
-def _module_index(target: Target) -> dict[str, File]:
-    """Each file under every name that it could be imported by: from any folder that is not itself a package."""
-    files = [file for file in target.files(None, None, "python") if file.name.endswith(".py")]
-    packages = {posixpath.dirname(file.relative) for file in files if file.name == "__init__.py"}
-    index: dict[str, File] = {}
-    for file in sorted(files, key=lambda file: (file.role != "product", file.relative.count("/"))):
-        parts = _dotted_path(file).split(".")
-        for start in range(len(parts)):
-            is_bare_name = start == len(parts) - 1 and start > 0 and file.name != "__init__.py"
-            if "/".join(parts[:start]) not in packages and not is_bare_name:
-                index.setdefault(".".join(parts[start:]), file)
-        index.setdefault(f"/{_dotted_path(file)}", file)
-    if "" in packages:
-        index |= {f"{target.name}.{_dotted_path(file)}".removesuffix(".__init__"): file for file in files}
-    return index
-
-
-def _absolute(module: Module, imported: str) -> str:
-    """The key in the module index for a name that may be relative."""
-    dotted = imported.removesuffix("*")
-    dotted = dotted.removesuffix(".") if dotted.strip(".") else dotted or "."
-    if level := len(dotted) - len(dotted.lstrip(".")):
-        package = module.file.relative.split("/")[:-level]
-        dotted = "/" + ".".join([*package, *filter(None, [dotted[level:]])])
-    return dotted
+    return PythonObject("module", dotted_path(file).rpartition(".")[2], module, module.tree)
 
 
 def _names_imported(module: Module, binding: Binding) -> list[str]:
     if isinstance(binding.site, ast.Import):
         return [alias.name for alias in binding.site.names]
-    return [_absolute(module, binding.imported)] if binding.imported else []
+    dotted = starred(binding) if binding.name == "*" else binding.imported
+    return [absolute(module.file, dotted)] if dotted else []
 
 
-def _imported(module: Module, binding: Binding, hops: int) -> PythonObject | None:
-    dotted = _absolute(module, binding.imported or "")
-    index = module.file.target.derived(_module_index)
-    parts = dotted.split(".")
-    # `from package import name` prefers the package's attribute, unless the package itself is asking.
-    for length in (
-        (len(parts) - 1, len(parts))
-        if isinstance(binding.site, ast.ImportFrom) and binding.name != "*"
-        else (len(parts),)
-    ):
-        file = index.get(".".join(parts[:length]))
-        if file and length == len(parts):
-            return _module_object(file)
-        if file and file is not module.file and (found := _member(_module_object(file), parts[-1], hops + 1)):
-            return found
-    return PythonObject("external", dotted.lstrip("/"), module, binding.site)
+def _imported(module: Module, dotted: str, site: ast.AST, hops: int) -> PythonObject | None:
+    return _first_of(Follower(module, in_target).follow(module, dotted, site), hops)
+
+
+def _first_of(ends: list[End], hops: int) -> PythonObject | None:
+    return next(filter(None, (_at_end(end, hops + 1) for end in ends)), None)
+
+
+def _at_end(end: End, hops: int) -> PythonObject | None:
+    if isinstance(end, ModuleFile):
+        return _module_object(end.file)
+    if isinstance(end, Bound):
+        found = _of_binding(end.module, end.binding, hops)
+        for name in end.rest:
+            found = _member(found, name, hops) if found else None
+        return found
+    name = absolute(end.module.file, end.dotted).lstrip("/")
+    return None if end.is_supposed else PythonObject("external", name, end.module, end.site)
+
+
+def _count_hop(hops: int, node: ast.AST) -> None:
+    if hops > limits.ALIAS_HOPS:
+        line = getattr(node, "lineno", 1)
+        raise UndecidedError(f"a value on line {line} is passed on more than {limits.ALIAS_HOPS} times")
 
 
 def _of_binding(module: Module, binding: Binding, hops: int) -> PythonObject | None:
     if binding.imported:
-        return _imported(module, binding, hops)
+        return _imported(module, binding.imported, binding.site, hops)
     if isinstance(binding.site, Function | ast.ClassDef):
         return PythonObject(
             "class" if isinstance(binding.site, ast.ClassDef) else "function", binding.name, module, binding.site
@@ -230,37 +211,31 @@ def _of_binding(module: Module, binding: Binding, hops: int) -> PythonObject | N
 
 
 def _best_of(module: Module, bindings: list[Binding], hops: int) -> PythonObject | None:
-    """The latest binding that resolves. One in an `except` is a stand-in, and counts only if no other does."""
-
-    def is_stand_in(binding: Binding) -> bool:
-        return any(isinstance(each, ast.ExceptHandler) for each in module.ancestors(binding.site))
-
-    ordered = sorted(bindings, key=is_stand_in) if len(bindings) > 1 else bindings
-    return next(filter(None, (_of_binding(module, each, hops) for each in ordered)), None)
+    return next(filter(None, (_of_binding(module, each, hops) for each in module.alternatives(bindings))), None)
 
 
 def resolve(module: Module, node: ast.expr, hops: int = 0) -> PythonObject | None:
-    if hops > _HOPS:
-        return None
+    _count_hop(hops, node)
     match node:
         case ast.Name(name):
-            bindings = module.reaching(node)
-            found = _best_of(module, bindings, hops)
-            return found if bindings else _from_stars(module, name, hops)
+            if bindings := module.reaching(node):
+                return _best_of(module, bindings, hops)
+            stars = Follower(module, in_target).from_stars(module, (name,))
+            return _first_of([end for _, ends in stars for end in ends], hops)
         case ast.Attribute(owner, name):
             found = resolve(module, owner, hops + 1)
             if found and (member := _member(found, name, hops + 1)):
                 return member
             if found is None:
                 return None
-            dotted = f"{found.name}.{name}" if found.kind == "external" else module.name_of(node)
+            dotted = f"{found.name}.{name}" if found.kind == "external" else written_names(module, node)[0]
             return PythonObject("external", dotted, module, node)
         case ast.Lambda():
             return PythonObject("function", "lambda", module, node)
-        case ast.Subscript(owner, ast.Name("__name__")) if module.name_of(owner) == "sys.modules":
+        case ast.Subscript(owner, ast.Name("__name__")) if "sys.modules" in written_names(module, owner):
             return _module_object(module.file)
-        case ast.Subscript(owner, ast.Constant(str(name))) if module.name_of(owner) == "sys.modules":
-            return _imported(module, Binding("", node, imported=name), hops)
+        case ast.Subscript(owner, ast.Constant(str(name))) if "sys.modules" in written_names(module, owner):
+            return _imported(module, name, node, hops)
         case ast.Call(ast.Name("staticmethod" | "classmethod"), [wrapped]):
             return resolve(module, wrapped, hops + 1)
         case ast.Call(callee):
@@ -275,38 +250,16 @@ def _result_of(module: Module, call: ast.Call, callee: PythonObject | None, hops
     if callee and callee.kind == "class":
         return PythonObject("instance", callee.name, callee.module, callee.tree)
     if imported := module.dotted(call):
-        return _imported(module, Binding("", call, imported=imported), hops)
+        return _imported(module, imported, call, hops)
     if callee and isinstance(callee.tree, Function):
         returned = [each.value for each in within_scope(callee.tree) if isinstance(each, ast.Return) and each.value]
         if returned and (found := resolve(callee.module, returned[-1], hops + 1)):
             return found
-    return PythonObject("value", module.name_of(call.func), module, call)
-
-
-def _exported(module: Module) -> list[str] | None:
-    parts = [each.source for each in module.bindings(module.tree).get("__all__", ()) if each.source]
-    texts = [node.value for part in parts for node in ast.walk(part) if isinstance(node, ast.Constant)]
-    return [text for text in texts if isinstance(text, str)] if parts else None
+    return PythonObject("value", written_names(module, call.func)[0], module, call)
 
 
 def _exported_by(file: File) -> list[str] | None:
-    return _exported(module_of(file))
-
-
-def _starred_modules(module: Module, hops: int) -> Iterator[PythonObject]:
-    for star in reversed(module.bindings(module.tree).get("*", [])):
-        if (source := _imported(module, star, hops)) and source.kind == "module" and source.module is not module:
-            yield source
-
-
-def _from_stars(module: Module, name: str, hops: int) -> PythonObject | None:
-    for source in _starred_modules(module, hops):
-        exported = _exported(source.module)
-        if (not name.startswith("_") if exported is None else name in exported) and (
-            found := _member(source, name, hops + 1)
-        ):
-            return found
-    return None
+    return exported(module_of(file))
 
 
 def _assigned_attributes(owner: PythonObject) -> dict[str, ast.expr]:
@@ -326,32 +279,33 @@ def _assigned_attributes(owner: PythonObject) -> dict[str, ast.expr]:
 
 
 def _member(owner: PythonObject, name: str, hops: int) -> PythonObject | None:
-    if hops > _HOPS:
-        return None
-    try:
-        if assigned := _assigned_attributes(owner).get(name):
-            return resolve(owner.module, assigned, hops + 1)
-        for holder in owner.lineage() if isinstance(owner.tree, ast.ClassDef | ast.Module) else ():
-            bindings = holder.module.bindings(holder.tree).get(name, []) if holder.kind != "external" else []
-            if found := _best_of(holder.module, bindings[::-1], hops):
-                return found
-        if owner.kind != "module":
-            return None
-        submodule = owner.module.file.target.derived(_module_index).get(f"/{_dotted_path(owner.module.file)}.{name}")
-        return _module_object(submodule) if submodule else _from_stars(owner.module, name, hops)
-    except UndecidedError:  # The file is listed in the report as not read.
-        return None
+    _count_hop(hops, owner.tree)
+    if assigned := _assigned_attributes(owner).get(name):
+        return resolve(owner.module, assigned, hops + 1)
+    if owner.kind == "module":
+        file = owner.module.file
+        submodule = file.target.derived(module_index).get(f"/{dotted_path(file)}.{name}")
+        if submodule and name not in owner.module.bindings(owner.tree):
+            return _module_object(submodule)
+        return _first_of(Follower(owner.module, in_target).member(file, (name,)), hops)
+    for holder in owner.lineage() if isinstance(owner.tree, ast.ClassDef) else ():
+        bindings = holder.module.bindings(holder.tree).get(name, []) if holder.kind != "external" else []
+        if found := _best_of(holder.module, bindings[::-1], hops):
+            return found
+    return None
 
 
-def _names(owner: PythonObject, hops: int) -> Iterator[str]:
+def _names(owner: PythonObject, seen: set[File]) -> Iterator[str]:
     yield from _assigned_attributes(owner)
-    if owner.kind == "module" and (exported := _exported(owner.module)) is not None:
-        yield from exported
+    if owner.kind == "module" and (listed := exported(owner.module)) is not None:
+        yield from listed
         return
     for holder in owner.lineage() if isinstance(owner.tree, ast.ClassDef | ast.Module) else ():
         yield from (name for name in holder.module.bindings(holder.tree) if name != "*" and holder.kind != "external")
-    for source in _starred_modules(owner.module, hops) if owner.kind == "module" and hops < 4 else ():
-        yield from _names(source, hops + 1)
+    for star in reversed(owner.module.bindings(owner.tree).get("*", [])) if owner.kind == "module" else ():
+        if (source := in_target(owner.module.file, starred(star))) and source not in seen:
+            seen.add(source)
+            yield from _names(_module_object(source), seen)
 
 
 @function
@@ -368,5 +322,5 @@ def python_object(node: PythonNode | None) -> PythonObject | None:
 @function
 def python_module(context: Any, name: Any) -> PythonObject | None:
     """The target's module with a dotted name, or that a file is."""
-    file = name if isinstance(name, File) else context.target.derived(_module_index).get(name)
+    file = name if isinstance(name, File) else context.target.derived(module_index).get(name)
     return _module_object(file) if file else None

@@ -225,7 +225,7 @@ def _local(module: Module, node: ast.expr, hops: int) -> list[_Local]:
 def _alternatives(module: Module, node: ast.expr, hops: int) -> list[_Local]:
     match node:
         case ast.Name(name):
-            bindings = module.without_stand_ins(module.reaching(node))
+            bindings = module.alternatives(module.reaching(node))
             return [each for binding in bindings for each in _of_binding(module, binding, hops)] or _free(module, name)
         case ast.Attribute(owner, name):
             return _attributes(_local(module, owner, hops), name, hops)
