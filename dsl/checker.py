@@ -6,7 +6,8 @@ import graphlib
 from typing import Protocol
 
 from .errors import Place, RulecheckError
-from .model import Check, Pack, Query, Rule
+from .lint import Expectation, lint_rules
+from .model import Check, Pack, PackWarning, Query, Rule
 from .typing_rules import ExpressionChecker, Types
 
 
@@ -20,8 +21,10 @@ class QueryChecker(Protocol):
         """Check a query given to `.find(...)` on a value of the type `owner`."""
 
 
-def check_pack(pack: Pack, queries: QueryChecker) -> list[str]:
-    """Returns the modules that provide the functions and global names that the pack uses."""
+def check_pack(
+    pack: Pack, queries: QueryChecker, expectations: dict[str, Expectation]
+) -> tuple[list[str], list[PackWarning]]:
+    """Returns the modules that provide the functions and global names that the pack uses, and what cannot fire."""
     checker = ExpressionChecker(pack, queries.check_inline)
     try:
         for name in (name for name, each in pack.definitions.items() if not each.is_from_library):
@@ -60,7 +63,7 @@ def check_pack(pack: Pack, queries: QueryChecker) -> list[str]:
             checker.uses[checker.owner] = checker.uses.get(first, set())
     checker.finish()
     _reject_cycles(pack, checker.uses)
-    return sorted(checker.providers)
+    return sorted(checker.providers), lint_rules(pack, checker.notes.mentions(), expectations)
 
 
 def _check_rule(rule: Rule, scope: Types, checker: ExpressionChecker, queries: QueryChecker) -> None:

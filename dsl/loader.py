@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ from .builder import PackBuilder
 from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping, parse_document
 from .errors import Place, RulecheckError
+from .lint import lint_folders
 from .locating import LIBRARIES, builtin_packs, copy_of, library_name, locate, manifests, packs_in, require_nearby
-from .model import USUAL_SECTION, Pack, Syntax
+from .model import USUAL_SECTION, Pack, PackWarning, Syntax
 from .version import VERSION
 
 __all__ = ["BASE_SUFFIX", "builtin_packs", "libraries_of", "load", "locate", "manifests"]
@@ -23,8 +25,13 @@ BASE_SUFFIX = ".base"
 _CASELESS_KEYS = {"severity": str.lower, "expect": str.lower, "language": str.lower, "status": str.upper}
 
 
-def load(folder: Path, verify: Callable[[Pack], list[str]], use: Callable[[list[str]], None], code_stamp: str) -> Pack:
-    """`verify` runs the static checks. It names the providers that the pack needs, and those are
+def load(
+    folder: Path,
+    verify: Callable[[Pack], tuple[list[str], list[PackWarning]]],
+    use: Callable[[list[str]], None],
+    code_stamp: str,
+) -> Pack:
+    """`verify` runs the static checks. It gives warnings, and the providers that the pack needs, which are
     given to `use` when the checks are skipped. Only a pack that passed them is cached."""
     reader = _Reader(folder, code_stamp)
     builder = PackBuilder(reader.syntax)
@@ -35,11 +42,18 @@ def load(folder: Path, verify: Callable[[Pack], list[str]], use: Callable[[list[
     for each in folders:
         reader.add_pack(each, builder)
     pack = builder.finish(tuple(folders), libraries)
+    pack = replace(pack, documents=tuple(reader.documents))
+    # A warning is cached with the number of its file, whose path depends on how the pack was named.
+    paths = [document.place.path for document in pack.documents]
     if reader.stamps == reader.recalled["files"]:
         use(reader.recalled["providers"])
+        warnings = [PackWarning(Place(paths[file], line), text) for file, line, text in reader.recalled["warnings"]]
     else:
-        cache.remember(folder, reader.key, {**reader.kept, "files": reader.stamps, "providers": verify(pack)})
-    return pack
+        providers, warnings = verify(pack)
+        numbered = [(paths.index(place.path), place.line, text) for place, text in warnings]
+        checked = {"files": reader.stamps, "providers": providers, "warnings": numbered}
+        cache.remember(folder, reader.key, {**reader.kept, **checked})
+    return replace(pack, warnings=(*warnings, *lint_folders(pack)))
 
 
 def libraries_of(folder: Path) -> dict[str, Path]:
@@ -55,6 +69,7 @@ class _Reader:
         self.recalled = cache.recall(folder, self.key) or {"documents": {}, "syntax": {}, "files": []}
         self.kept: dict[str, dict[str, Any]] = {"documents": {}, "syntax": {}}
         self.stamps: list[str] = []
+        self.documents: list[Mapping] = []
         self.manifests: dict[Path, Mapping] = {}
         self.offered_files: set[str] = set()
 
@@ -77,6 +92,7 @@ class _Reader:
         if stamp in self.recalled["documents"]:
             self.kept["documents"][stamp] = self.recalled["documents"][stamp]
             thawed: Mapping = cache.thaw(self.kept["documents"][stamp], str(path))
+            self.documents.append(thawed)
             return thawed
         from .schema import validate
 
@@ -85,6 +101,7 @@ class _Reader:
             _fold_case(document)
         validate(document, schema, str(path))
         self.kept["documents"][stamp] = cache.freeze(document)
+        self.documents.append(document)
         return document
 
     def manifest(self, folder: Path) -> Mapping:

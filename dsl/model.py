@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from .confinement import builtin_root, is_inside
 from .decoding import require_inside
+from .documents import Mapping
 from .errors import Place
 
 Syntax = list[Any]
@@ -81,6 +82,16 @@ class ReportFile(NamedTuple):
     name: Expression
     template: str
     when: Expression | None
+
+
+class PackWarning(NamedTuple):
+    """Something in a pack that loads, but cannot fire."""
+
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
 
 
 class RuleTest(NamedTuple):
@@ -169,6 +180,9 @@ class Pack:
     report_files: tuple[ReportFile, ...] = field(repr=False)
     # The folders of the packs that it uses, directly or not.
     libraries: tuple[Path, ...] = field(default=(), repr=False)
+    # Every file that it was built from, in the order of reading.
+    documents: tuple[Mapping, ...] = field(repr=False, default=())
+    warnings: tuple[PackWarning, ...] = field(repr=False, default=())
 
     @property
     def is_library(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 from . import standard
 from .errors import EvaluationError, Place, RulecheckError, suggestion
+from .mentions import FactText, Literals, Meeting, Notes, fact_slots, merged
 from .model import Expression, Pack, Syntax
 from .vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, Entry, members
 
@@ -37,13 +38,14 @@ def _keys_within(value: Any) -> set[str]:
 
 
 class ExpressionChecker:
-    """Also records which definitions and rules each owner uses, for the search for cycles."""
+    """Also records what each owner uses, for the search for cycles, and takes `notes` for the lint."""
 
     def __init__(self, pack: Pack, check_query: Callable[[str, str | None, Place], None]) -> None:
         self.pack = pack
         self.check_query = check_query
         self.uses: dict[str, set[str]] = {}
         self.providers: set[str] = set()
+        self.notes = Notes()
         self.owner = ""
         self.place = Place("")
         self.results: Types = {}
@@ -104,7 +106,7 @@ class ExpressionChecker:
     def infer(self, syntax: Syntax, scope: Types) -> Type:
         match syntax:
             case ["constant", value]:
-                return None if value is None else "str" if isinstance(value, str) else "scalar"
+                return None if value is None else Literals([value]) if isinstance(value, str) else "scalar"
             case ["name", name]:
                 return scope[name] if name in scope else self.global_type(name, scope)
             case ["attribute", owner, name]:
@@ -112,7 +114,11 @@ class ExpressionChecker:
             case ["call", name, positional, named]:
                 return self.call(name, positional, named, scope)
             case ["method", owner, name, positional, named]:
-                return self.method(self.infer(owner, scope), name, positional, named, scope)
+                held = self.infer(owner, scope)
+                if name == "startswith" and positional:
+                    prefix = self.meeting(positional[0], self.infer(positional[0], scope), is_prefix=True)
+                    self.notes.comparison(owner, held, prefix)
+                return self.method(held, name, positional, named, scope)
             case ["comprehension" | "generator", element, clauses]:
                 return [self.infer(element, self.bind(clauses, scope))]
             case ["record", pairs]:
@@ -130,20 +136,29 @@ class ExpressionChecker:
                 return _common(types_)
             case ["binary", word, left, right]:
                 operands = [self.infer(left, scope), self.infer(right, scope)]
-                return _common(operands) if word == "+" else None
+                result = _common(operands) if word == "+" else None
+                return "str" if result == "str" else result
             case ["index" | "slice" as kind, owner, *parts]:
                 held = self.infer(owner, scope)
                 for part in filter(None, parts):
                     self.infer(part, scope)
                 return (held if kind == "slice" else held[0]) if isinstance(held, list) else None
             case ["compare", first, words, rest]:
-                compared = [self.infer(operand, scope) for operand in (first, *rest)]
-                for word, left, right in zip(words, compared, compared[1:], strict=False):
-                    self.check_comparison(left, right[0] if "in" in word and isinstance(right, list) else right)
+                compared = [(operand, self.infer(operand, scope)) for operand in (first, *rest)]
+                for word, (one, left), (other, right) in zip(words, compared, compared[1:], strict=False):
+                    is_among = "in" in word and isinstance(right, list)
+                    item = right[0] if is_among else right
+                    self.check_comparison(left, item)
+                    if is_among or word in ("==", "!="):
+                        self.notes.comparison(one, left, self.meeting(other, right))
+                        self.notes.comparison(other, item, self.meeting(one, left))
                 return "scalar"
         for operand in syntax[1] if syntax[0] == "template" else syntax[1:]:
             self.infer(operand, scope)
         return {"template": "str", "negative": None}.get(syntax[0], "scalar")
+
+    def meeting(self, syntax: Syntax, inferred: Type, *, is_prefix: bool = False) -> Meeting:
+        return Meeting(syntax, inferred, self.place, self.owner, is_prefix)
 
     def check_comparison(self, left: Type, right: Type) -> None:
         """A piece of source never equals a plain value, so the rule would pass without a word."""
@@ -193,11 +208,13 @@ class ExpressionChecker:
         entry = self.member(owner, name)
         if entry.run:
             raise self.fail(f"`{name}` is a method: call it, as `.{name}(...)`")
-        return parse_type(entry.result)
+        result = parse_type(entry.result)
+        return FactText(fact_slots(owner, name)) if result == "str" and owner in TYPES else result
 
     def method(self, owner: Type, name: str, positional: list[Syntax], named: dict[str, Syntax], scope: Types) -> Type:
-        for argument in (*positional, *named.values()):
-            self.infer(argument, scope)
+        arguments: list[tuple[int | str, Syntax]] = [*enumerate(positional), *named.items()]
+        for key, argument in arguments:
+            self.notes.argument(owner, name, key, self.meeting(argument, self.infer(argument, scope)))
         literal = _literal(positional)
         if literal is not None and name in _PATTERN_METHODS:
             try:
@@ -227,12 +244,15 @@ class ExpressionChecker:
             given = [*defined.parameters[: len(positional)], *named]
             if len(types) != len(defined.parameters) or set(given) != set(defined.parameters):
                 raise self.fail(f"`{name}` takes ({', '.join(defined.parameters)})")
+            for parameter, inferred in zip(given, types, strict=True):
+                self.notes.passed(name, parameter, inferred)
             return self.definition(name)
         entry = FUNCTIONS.get(name)
         if entry is None or entry.run is None:
             functions = [key for key, each in self.pack.definitions.items() if each.parameters is not None]
             raise self.fail(f"unknown function `{name}`.{suggestion(name, [*FUNCTIONS, *functions])}")
         self.providers.add(entry.run.__module__)
+        self.notes.call(name, self.place, self.owner)
         self.check_arguments(name, inspect.signature(entry.run), len(positional) + entry.needs_context, named)
         if name == "rule" and (other := _literal(positional)) is not None:
             if other not in self.pack.rules:
@@ -257,7 +277,7 @@ def _literal(positional: list[Syntax]) -> str | None:
 
 
 def _common(types: list[Type]) -> Type:
-    return types[0] if types and all(other == types[0] for other in types) else None
+    return merged(types) if types and all(other == types[0] for other in types) else None
 
 
 def _named(owner: Type) -> str:

@@ -2,21 +2,24 @@
 
 Providers register facts here. The evaluator reaches nothing else, the load-time checks read their types from it,
 and the reference is generated from it. A registered class offers its `Annotated[type, "doc"]` fields, its `@fact`
-properties and its `@fact_method` methods.
+properties and its `@fact_method` methods. One whose type is a `Literal`, or an alias of one, is text with only those
+values, and a rule that compares it with any other is warned.
 """
 
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 T = TypeVar("T", covariant=True)
 C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[..., Any])
 
 _ANNOTATED = re.compile(r"""Annotated\[(?P<type>.*?), (['"])(?P<doc>.*)\2\]""", re.DOTALL)
+_OPTIONAL = re.compile(r" \| (?:None|Unknown)\b")
 
 
 class Entry(NamedTuple):
@@ -26,6 +29,7 @@ class Entry(NamedTuple):
     result: str
     doc: str
     run: Callable[..., Any] | None = None
+    choices: tuple[str, ...] = ()
 
     @property
     def needs_context(self) -> bool:
@@ -100,7 +104,20 @@ def own_members(cls: type) -> dict[str, Entry]:
             found[name] = _entry(member.func)._replace(run=None)
         elif getattr(member, "is_fact", False):
             found[name] = _entry(member)
+    namespace = vars(sys.modules[cls.__module__])
+    for name, entry in found.items():
+        if choices := literal_choices(entry.result, namespace):
+            found[name] = entry._replace(result="str" + "".join(_OPTIONAL.findall(entry.result)), choices=choices)
     return found
+
+
+def literal_choices(annotation: str, namespace: dict[str, Any]) -> tuple[str, ...]:
+    """The texts that an annotation allows, or none if it allows any."""
+    text = _OPTIONAL.sub("", annotation)
+    if text.startswith("Literal["):
+        return tuple(re.findall(r"'([^']*)'", text))
+    alias = namespace.get(text)
+    return get_args(alias) if get_origin(alias) is Literal else ()
 
 
 @cache

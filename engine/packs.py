@@ -8,13 +8,14 @@ from pathlib import Path
 
 from rulecheck.dsl import loader
 from rulecheck.dsl.errors import RulecheckError
-from rulecheck.dsl.model import USUAL_SECTION, Pack
+from rulecheck.dsl.model import USUAL_SECTION, Pack, PackWarning
 
 from . import facts
 
 
 def load_pack(name: str | os.PathLike[str]) -> Pack:
-    """A built-in pack by name, or any pack by path. Raises RulecheckError, with file and line, for a broken one."""
+    """A built-in pack by name, or any pack by path. Raises RulecheckError, with file and line, for a broken one.
+    Its `warnings` name what loads but cannot fire."""
     folder = loader.locate(name if isinstance(name, str) else os.path.join(".", name))
     return loader.load(folder, _verify, facts.load, _code_stamp())
 
@@ -28,15 +29,16 @@ def require_rules(pack: Pack) -> None:
         )
 
 
-def _verify(pack: Pack) -> list[str]:
+def _verify(pack: Pack) -> tuple[list[str], list[PackWarning]]:
     from rulecheck.dsl.checker import check_pack
 
+    from .facts.expectations import expectations
     from .facts.kernels.graph.table_checks import check_tables
     from .source.queries import QueryChecks
 
     facts.load_all()
     check_tables(pack)
-    return check_pack(pack, QueryChecks())
+    return check_pack(pack, QueryChecks(), expectations())
 
 
 @cache

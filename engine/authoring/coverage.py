@@ -60,5 +60,10 @@ def examine(packs: list[Pack], names: list[str], paint: Painter) -> tuple[bool, 
         lines += [paint(heading, "strong"), *(paint(f"  {mistake}", "plain") for mistake in mistakes)]
     summary = f"{plural(outcomes, 'test')}: {len(outcomes) - len(failed)} passed, {len(failed)} failed"
     summary += f"; {plural(lacking, 'rule')} not tested both ways" if lacking else ""
-    passed = bool(outcomes) and not failed and not lacking
+    others = {rule.place.path for pack in packs for rule in pack.rules.values()} - {
+        rule.place.path for _, rule in chosen
+    }
+    warnings = {warning for pack in packs for warning in pack.warnings if warning.place.path not in others}
+    summary += f"; {plural(len(warnings), 'warning')} of something that cannot fire" if warnings else ""
+    passed = bool(outcomes) and not failed and not lacking and not warnings
     return passed, [*lines, paint(summary if chosen else "no tests: there are no rules", "pass" if passed else "fail")]

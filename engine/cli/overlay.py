@@ -11,6 +11,7 @@ from rulecheck.dsl.model import Pack
 
 from ..options.configuration import FILE_NAME, Configuration, find_configuration, read_configuration
 from ..options.plan import Job, narrow, set_parameters
+from .terminal import notice
 
 
 def configuration_from(path: Path | None, disabled: bool) -> Configuration | None:
@@ -21,7 +22,13 @@ def require_jobs(jobs: list[Job]) -> list[Job]:
     if not jobs:
         names = ", ".join(builtin_packs())
         raise RulecheckError(f"name a pack with --pack ({names}, or a folder), or in {FILE_NAME}. See --help.")
+    show_warnings(jobs)
     return jobs
+
+
+def show_warnings(jobs: list[Job]) -> None:
+    for warning in dict.fromkeys(warning for job in jobs for warning in job.pack.warnings):
+        notice(f"warning: {warning}")
 
 
 def apply_options(

@@ -238,11 +238,7 @@ class Module:
         return resolver.name_of(self, node)
 
     def canonical(self, name: str) -> str:
-        """With the pack's `aliases` applied. One may lead to another, and each is applied once."""
-        aliases = dict(self.file.target.pack.tables.get("aliases", {}))
-        while alias := next((each for each in aliases if f"{name}.".startswith(f"{each}.")), None):
-            name = aliases.pop(alias) + name[len(alias) :]
-        return name
+        return canonical(name, self.file.target.pack.tables.get("aliases", {}))
 
     def is_library(self, dotted: str) -> bool:
         """Whether the pack's tables speak for the name, so that its source is not read even if it is at hand."""
@@ -252,6 +248,14 @@ class Module:
         """The function or class of this file that an expression names, if there is exactly one."""
         found = resolver.local_definitions(self, node)
         return found[0] if len(found) == 1 else None
+
+
+def canonical(name: str, aliases: dict[str, str]) -> str:
+    """With a pack's `aliases` applied. One may lead to another, and each is applied once."""
+    unused = dict(aliases)
+    while alias := next((each for each in unused if f"{name}.".startswith(f"{each}.")), None):
+        name = unused.pop(alias) + name[len(alias) :]
+    return name
 
 
 def _library_prefixes(target: Target) -> tuple[str, ...]:
