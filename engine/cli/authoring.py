@@ -48,8 +48,8 @@ def _print(lines: Iterable[str]) -> None:
         print(without_commands(line))
 
 
-def _jobs(packs: list[str] | None, config: Path | None, no_config: bool) -> list[plan.Job]:
-    return require_jobs(plan.choose_jobs(packs or [], configuration_from(config, no_config)))
+def _jobs(packs: list[str] | None, config: Path | None, no_config: bool, *, warn: bool = True) -> list[plan.Job]:
+    return require_jobs(plan.choose_jobs(packs or [], configuration_from(config, no_config)), warn=warn)
 
 
 def _announce(created: Created, pack: Path, rule: str = "") -> None:
@@ -81,7 +81,7 @@ def new_rule(
     """Add a rule, with tests, to a pack."""
     from ..authoring import scaffolding
 
-    job, *others = _jobs([pack] if pack else [], None, False)
+    job, *others = _jobs([pack] if pack else [], None, False, warn=False)
     if any(other.pack.folder != job.pack.folder for other in others):
         raise RulecheckError("several packs are configured; choose one with --pack")
     _announce(scaffolding.new_rule(job.pack, rule, section, toml), job.pack.folder, rule)

@@ -18,17 +18,13 @@ def configuration_from(path: Path | None, disabled: bool) -> Configuration | Non
     return None if disabled else read_configuration(path) if path else find_configuration()
 
 
-def require_jobs(jobs: list[Job]) -> list[Job]:
+def require_jobs(jobs: list[Job], *, warn: bool = True) -> list[Job]:
     if not jobs:
         names = ", ".join(builtin_packs())
         raise RulecheckError(f"name a pack with --pack ({names}, or a folder), or in {FILE_NAME}. See --help.")
-    show_warnings(jobs)
-    return jobs
-
-
-def show_warnings(jobs: list[Job]) -> None:
-    for warning in dict.fromkeys(warning for job in jobs for warning in job.pack.warnings):
+    for warning in dict.fromkeys(warning for job in jobs for warning in job.pack.warnings) if warn else ():
         notice(f"warning: {warning}")
+    return jobs
 
 
 def apply_options(
