@@ -82,6 +82,7 @@ def test_the_first_new_rule_makes_the_rules_folder(cli, tmp_path):
     packs(tmp_path, team="use: [triton]")
     assert cli("new", "rule", "mine", "-p", "team").status == 0
     assert list(rulecheck.load_pack("team").rules) == ["mine"]
+    assert cli("test", "-p", "team")[:2] == (0, "2 tests: 2 passed, 0 failed\n")
 
 
 def test_a_library_reviews_nothing(cli, team):

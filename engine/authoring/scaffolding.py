@@ -165,7 +165,7 @@ def _tests(pack: Pack, setting: Spec, host: tuple[str, str] | None) -> list[Spec
 
 
 def _passing_tests(pack: Pack, rule: Rule) -> list[Spec] | None:
-    """A pack or a section may apply only to some targets. Its other tests show what those look like."""
+    """A pack or a section may apply only to some targets. Its other tests and its samples show what those look like."""
     for tests in islice(_attempts(pack, rule), _MOST_SETTINGS_TRIED):
         if not any(run_test(pack, [rule], RuleTest("", rule.place, test)).mistakes for test in tests):
             return tests
@@ -176,7 +176,8 @@ def _attempts(pack: Pack, rule: Rule) -> Iterator[list[Spec]]:
     yield _tests(pack, {}, None)
     others = [other for other in section_of(pack, rule).rules if other is not rule] or pack.rules.values()
     borrowed = {str(test.spec): test for other in others for test in other.tests}.values()
-    for test in sorted(borrowed, key=lambda test: len(str({**test.spec, "name": ""}))):
+    samples = [RuleTest(name, rule.place, {"sample": name}) for name in pack.samples]
+    for test in (*sorted(borrowed, key=lambda test: len(str({**test.spec, "name": ""}))), *samples):
         with suppress(RulecheckError):
             files = {
                 name: "\n".join(MARK.sub("", line) for line in text.split("\n"))

@@ -26,3 +26,14 @@ testing:
   preamble: |
     import triton
     import triton.language as tl
+
+samples:
+  copy_kernel:
+    kernel.py: |
+      import triton
+      import triton.language as tl
+
+      @triton.jit
+      def copy(x_ptr, out_ptr, n, BLOCK: tl.constexpr):
+          offsets = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+          tl.store(out_ptr + offsets, tl.load(x_ptr + offsets, mask=offsets < n), mask=offsets < n)
