@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 
 import pytest
 from conftest import MANIFEST, ROOT, commit_all, unpack_released, write
@@ -43,6 +44,13 @@ def test_a_copy_works_with_nothing_else(cli, tmp_path, repo, by_git):
     assert pack.libraries == tuple(tmp_path / "copy/libraries" / name for name in ("low", "triton", "common"))
     assert cli("vendor", "copy", "second").status == 0
     assert len(rulecheck.load_pack("second").libraries) == 3
+
+
+def test_a_git_source_cannot_use_a_pack_that_lies_beside_its_clone(cli, tmp_path, repo, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(repo))
+    commit_all(repo / "demo")
+    result = cli("vendor", (repo / "demo").as_uri(), "copy")
+    assert (result.status, ": pack.yaml:5: no pack `../common`" in result.err) == (2, True), result.err
 
 
 def test_check_and_update_cover_libraries(cli, tmp_path, repo):

@@ -70,7 +70,8 @@ def opened(origin: Origin, copy: Path) -> Iterator[tuple[Path, str | None]]:
         yield loader.locate(origin.source, Path(os.path.realpath(copy))), None
         return
     with tempfile.TemporaryDirectory(prefix="rulecheck-", ignore_cleanup_errors=True) as scratch:
-        clone = Path(os.path.realpath(scratch))
+        # A folder down, so that no other temporary folder lies beside it, within reach of `use`.
+        clone = Path(os.path.realpath(scratch), "clone")
         commit = git.clone(origin.source, origin.ref, clone)
         folder = Path(os.path.realpath(clone / (origin.subdirectory or "")))
         if not folder.is_relative_to(clone):
@@ -79,4 +80,8 @@ def opened(origin: Origin, copy: Path) -> Iterator[tuple[Path, str | None]]:
             packs = [path.relative_to(clone).as_posix() for path in clone.glob("**/") if loader.manifests(path)]
             advice = f" Name its folder with --subdir.{suggestion(origin.subdirectory or '', packs)}" if packs else ""
             raise RulecheckError(f"{origin} has no pack.yaml or pack.toml.{advice}")
-        yield folder, commit
+        try:
+            yield folder, commit
+        except RulecheckError as error:
+            # The clone is about to go, so a place in it is given by its path in the repository.
+            raise RulecheckError(f"cannot vendor {origin}: {str(error).replace(f'{clone}{os.sep}', '')}") from None
