@@ -1,28 +1,74 @@
-"""Finds the targets of a run, and reviews each of them."""
+"""The one pipeline, for the command line and the Python API.
+
+`plan` turns a request into packs with their settings. `carry_out` finds the targets, reviews them, sets the reports
+against an earlier report and a baseline, and gives the exit status. Neither prints: a `Frontend` hears of everything.
+"""
 
 from __future__ import annotations
 
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from rulecheck.dsl.cache import shortcuts_allowed
+from rulecheck.dsl import loader
 from rulecheck.dsl.errors import RulecheckError
-from rulecheck.dsl.model import Layout, Pack
+from rulecheck.dsl.model import Pack
+from rulecheck.dsl.standard import plural
 
-from .evaluate.review import Review
+from .history.baseline import Baseline
 from .options.answers import read_answers
-from .options.settings import Settings, make_settings
-from .packs import require_rules
-from .report import Report
-from .source.discovery import discover, folder_target
-from .source.targets import Location
+from .options.configuration import FILE_NAME, Configuration, chosen_configuration
+from .options.jobs import Job, configured_job
+from .options.overrides import apply_request
+from .options.request import Request
+from .options.settings import make_settings
+from .packs import load_pack, require_rules
+from .report import NOT_RUN, Report, exit_status, with_exit_status
+from .running.changed_files import assign_changed
+from .running.locating import assign_targets, sourceless_target
+from .running.scheduling import review_all
 
-_TARGETS_WORTH_A_PROCESS = 4
-_FILES_WORTH_A_PROCESS = 400
-Announce = Callable[[str], None]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Plan:
+    # With the configuration's defaults filled in, and only targets among its `targets`.
+    request: Request
+    jobs: list[Job]
+    configuration: Configuration | None = None
+
+
+class Result(NamedTuple):
+    reports: list[Report]
+    # One for each target that could not be found or reviewed.
+    errors: list[RulecheckError]
+
+    @property
+    def exit_status(self) -> int:
+        return exit_status(self.reports, self.errors)
+
+
+class Frontend:
+    """Whoever a run is for. This one shows nothing, and cannot be asked."""
+
+    def notice(self, message: str) -> None:
+        """Something that the user should know, and that is in no report."""
+
+    def activity(self, label: str | None) -> None:
+        """The probe that has started, or None when the last has ended."""
+
+    def progress(self, results: Iterable[T], total: int) -> Iterable[T]:
+        return results
+
+    def ask(self, question: str) -> str | None:
+        return None
+
+    def deliver(self, plan: Plan, result: Result) -> None:
+        """Takes the result before any baseline is written, so that a failure here leaves the baseline alone."""
 
 
 def check(
@@ -37,71 +83,133 @@ def check(
     require_rules(pack)
     settings = make_settings(pack, parameters or {}, assume or {})
     settings.answers = read_answers(Path(answers), pack) if answers else {}
-    return [review(pack, location, settings) for location in find_targets(pack, os.fspath(target), settings)]
+    # A library must not fork its caller.
+    request = Request(targets=[os.fspath(target)], processes=1)
+    reports, errors = carry_out(Plan(request, [Job(pack, settings)]), Frontend())
+    if errors:
+        raise errors[0]
+    return reports
 
 
-def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool = False) -> list[Location]:
-    """With `exactly`, only the folder itself is considered."""
-    if not pack.layouts:
-        from .source.fetching import fetch
-
-        if fetched := fetch(argument, pack, settings.offline):
-            return [fetched]
-    nowhere = Review(pack, Location("."), settings)
-    layouts = [layout for layout in pack.layouts if layout.when is None or nowhere.plain_value(layout.when)]
-
-    def accepts(layout: Layout, location: Location) -> bool:
-        # A candidate that cannot be judged is kept, so that its report says why.
-        return layout.where is None or Review(pack, location, settings).plain_value(layout.where) is not False
-
-    return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
+def plan(request: Request, frontend: Frontend) -> Plan:
+    configuration = chosen_configuration(request)
+    request = _with_defaults(request, configuration)
+    jobs = choose_jobs(request.packs or [], configuration)
+    if request.changed and not jobs:
+        jobs = [job for job in choose_jobs(list(loader.builtin_packs()), configuration) if job.pack.layouts]
+    for job in require_jobs(jobs):
+        require_rules(job.pack)
+    show_warnings(jobs, frontend)
+    targets = apply_request(jobs, request)
+    return Plan(replace(request, targets=targets), jobs, configuration)
 
 
-def sourceless_target(pack: Pack, settings: Settings) -> Location | None:
-    name = Review(pack, Location("."), settings).plain_value(pack.sourceless) if pack.sourceless else None
-    return Location(".", fetched=str(name), has_source=False) if name else None
+def carry_out(plan: Plan, frontend: Frontend) -> Result:
+    request = plan.request
+    with ExitStack() as probes:
+        if request.run:
+            _start_probing(plan, frontend, probes)
+        unfound = _find_targets(plan, frontend)
+        reports, unreviewed = _review(plan, frontend)
+    errors = unfound + unreviewed
+    if request.compare:
+        from .history.comparison import with_changes
+
+        reports = with_changes(reports, request.compare)
+    renewed = None
+    if request.write_baseline and exit_status(reports, errors) != NOT_RUN:
+        renewed = Baseline.renewed(request.write_baseline, reports)
+        reports = renewed.marked(reports)
+    elif request.write_baseline:
+        frontend.notice(f"{request.write_baseline} was not written, because not every target could be reviewed")
+    elif request.baseline:
+        reports = Baseline.read(request.baseline).marked(reports)
+    result = Result([with_exit_status(each, fail_on_warn=request.fail_on == "warn") for each in reports], errors)
+    frontend.deliver(plan, result)
+    if renewed:
+        renewed.write()
+        frontend.notice(f"Recorded {plural(renewed.entries, 'finding')} in {renewed.path}")
+    return result
 
 
-def review(
-    pack: Pack, location: Location, settings: Settings, announce: Announce | None = None, *, may_fork: bool = False
-) -> Report:
-    started = time.monotonic()
-    current = Review(pack, location, settings)
-    if location.unreadable:
-        return current.unread_report(location.unreadable)
-    current.require_reviewable()
-    if announce and pack.announcement:
-        announce(" ".join(str(current.plain_value(pack.announcement)).split()))
-    if may_fork and pack.scored and len(current.target.listing) >= _FILES_WORTH_A_PROCESS:
-        from .running.split_scoring import score_in_two_processes
-
-        score_in_two_processes(current)
-    report = current.report()
-    if pack.scored:
-        report.metadata.update(date=time.strftime("%Y-%m-%d"), duration_seconds=round(time.monotonic() - started, 1))
-    return report
-
-
-def review_or_error(
-    pack: Pack, location: Location, settings: Settings, announce: Announce | None = None, *, may_fork: bool = False
-) -> Report | RulecheckError:
-    """A target that cannot be reviewed gives its error, so that the others are still reviewed."""
-    try:
-        return review(pack, location, settings, announce, may_fork=may_fork)
-    except RulecheckError as error:
-        return error
+def choose_jobs(names: list[str], configuration: Configuration | None) -> list[Job]:
+    """The named packs, or else the configured ones. A named pack takes the settings of its entry, if it has one."""
+    configured = list(_configured_jobs(configuration)) if configuration else []
+    jobs = [] if names else list(configured)
+    for name in names:
+        folder = loader.locate(name).resolve()
+        if same := [job for job in configured if job.pack.folder.resolve() == folder]:
+            jobs += same
+        else:
+            pack = load_pack(name)
+            jobs.append(Job(pack, make_settings(pack, {}, {})))
+    for job in jobs:
+        job.settings.foreign_rules = frozenset(rule for other in (*jobs, *configured) for rule in other.pack.rules)
+        if configuration:
+            job.settings.exclude = tuple(configuration.document.get("exclude", ()))
+            job.settings.exclude_from = str(configuration.path.parent)
+    return jobs
 
 
-def review_all(
-    pack: Pack, locations: list[Location], settings: Settings, announce: Announce, jobs: int | None = None
-) -> Iterator[Report | RulecheckError]:
-    """`jobs` is the most processes to use. By default, every core that has enough work."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    processes = min(jobs, len(locations)) if jobs else min(cores, len(locations) // _TARGETS_WORTH_A_PROCESS)
-    may_share = (jobs or cores) > 1 and settings.prober is None and shortcuts_allowed()
-    if may_share and processes > 1 and pack.announcement is None:
-        from .running.workers import review_in_parallel
+def _configured_jobs(configuration: Configuration) -> Iterable[Job]:
+    for entry in configuration.document.get("packs", []):
+        folder = loader.locate(entry["pack"], configuration.path.parent, entry.at("pack"))
+        yield configured_job(load_pack(folder), entry, configuration)
 
-        return review_in_parallel(pack, locations, settings, processes)
-    may_fork = may_share and sys.platform == "linux"
-    return (review_or_error(pack, location, settings, announce, may_fork=may_fork) for location in locations)
+
+def require_jobs(jobs: list[Job]) -> list[Job]:
+    if not jobs:
+        names = ", ".join(loader.builtin_packs())
+        raise RulecheckError(f"name a pack with --pack ({names}, or a folder), or in {FILE_NAME}. See --help.")
+    return jobs
+
+
+def show_warnings(jobs: list[Job], frontend: Frontend) -> None:
+    for warning in dict.fromkeys(warning for job in jobs for warning in job.pack.warnings):
+        frontend.notice(f"warning: {warning}")
+
+
+def _with_defaults(request: Request, configuration: Configuration | None) -> Request:
+    configured = configuration.document if configuration else {}
+    fail_on = (request.fail_on or configured.get("fail_on") or "fail").lower()
+    if fail_on not in ("fail", "warn"):
+        raise RulecheckError(f"--fail-on takes fail or warn, not `{fail_on}`")
+    baseline = request.baseline
+    if configuration and "baseline" in configured:
+        baseline = baseline or Path(configuration.resolve(configured["baseline"]))
+    return replace(request, fail_on=fail_on, baseline=baseline)
+
+
+def _find_targets(plan: Plan, frontend: Frontend) -> list[RulecheckError]:
+    """Gives each job its targets, and returns what could not be found."""
+    names = plan.request.targets or []
+    if plan.request.changed:
+        return assign_changed(plan.jobs, names, plan.configuration)
+    for job in [job for job in plan.jobs if job.paths is None and not names]:
+        if location := sourceless_target(job.pack, job.settings):
+            job.paths, job.locations = [], {location: None}
+        elif answer := frontend.ask(f"Which {job.pack.noun}?"):
+            job.paths = [answer]
+        else:
+            raise RulecheckError(f"name a {job.pack.noun} for the {job.pack.name} pack to review")
+    return assign_targets(plan.jobs, names)
+
+
+def _review(plan: Plan, frontend: Frontend) -> Result:
+    results = (
+        result
+        for job in plan.jobs
+        for result in review_all(job.pack, list(job.locations), job.settings, frontend.notice, plan.request.processes)
+    )
+    finished = list(frontend.progress(results, sum(len(job.locations) for job in plan.jobs)))
+    frontend.activity(None)
+    reports = [each for each in finished if isinstance(each, Report)]
+    return Result(reports, [each for each in finished if isinstance(each, RulecheckError)])
+
+
+def _start_probing(plan: Plan, frontend: Frontend, probes: ExitStack) -> None:
+    from .running.probes.runner import ProcessRunner
+
+    for job in plan.jobs:
+        runner = ProcessRunner(job.pack, plan.request.python, plan.request.probe_seconds, frontend.activity)
+        job.settings.prober = probes.enter_context(closing(runner))

@@ -9,6 +9,7 @@ import pytest
 from conftest import EXAMPLES, ROOT, write
 
 from rulecheck.cli import check, main
+from rulecheck.cli.everyday import everyday_request
 from rulecheck.evaluate.review import Review
 
 TARGETS = {"spyre": EXAMPLES / "kernels", "pytorch-ice": EXAMPLES / "backend"}
@@ -70,15 +71,15 @@ def test_an_edit_of_the_same_size_and_time_is_noticed(make_pack, cli, tmp_path):
 )
 def test_everyday_options_are_read_as_typer_reads_them(arguments, monkeypatch):
     seen = []
-    monkeypatch.setattr(check, "execute", lambda request, _flags: seen.append(request) or 0)
+    monkeypatch.setattr(check, "execute", lambda request: seen.append(request) or 0)
     monkeypatch.setenv("RULECHECK_NO_SHORTCUTS", "1")
     assert main.run(["check", *arguments]) == 0
-    assert seen == [main.everyday_request(arguments)]
+    assert seen == [everyday_request(arguments)]
 
 
 @pytest.mark.parametrize("arguments", [["-p"], ["--pack=x", "a"], ["--", "-a"], ["-"], ["--help"], ["--cores", "8"]])
 def test_other_options_are_left_to_typer(arguments):
-    assert main.everyday_request(arguments) is None
+    assert everyday_request(arguments) is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
@@ -89,7 +90,7 @@ def test_a_backend_scored_in_two_processes_gets_the_same_report(cli, monkeypatch
         return found | {"metadata": found["metadata"] | {"duration_seconds": None}}
 
     adopted, adopt = [], Review.adopt
-    monkeypatch.setattr("rulecheck.session._FILES_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("rulecheck.running.reviewing._FILES_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(Review, "adopt", lambda self, *results: adopted.append(adopt(self, *results)))
     if helper_dies:
         monkeypatch.setattr("rulecheck.running.split_scoring._score", lambda *_: os._exit(1))

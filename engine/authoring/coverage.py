@@ -8,7 +8,7 @@ from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack, Rule, RuleTest
 from rulecheck.dsl.standard import plural
 
-from ..options.plan import rules_named
+from ..options.jobs import rules_named
 from ..render.painting import Painter
 from .rule_tests import MARK, expected_points, files_of, run_tests
 

@@ -15,7 +15,7 @@ from rulecheck.dsl.values import Unknown
 
 from ..evaluate.review import Review
 from ..evaluate.sites import Site, rule_scope
-from ..options.plan import Job
+from ..options.jobs import Job
 from ..options.settings import Settings
 from ..render.painting import WIDTH, Painter, wrapped
 from ..source.targets import as_words

@@ -22,10 +22,11 @@ from ..facts.cpp.definitions import cpp_classes, cpp_functions
 from ..facts.kernels.analyses.padding import Padding
 from ..facts.kernels.graph.nodes import Operation, Value
 from ..facts.kernels.program import Program, programs
-from ..options.plan import Job, choose_jobs
+from ..options.jobs import Job
 from ..options.settings import make_settings
 from ..render.painting import WIDTH, Painter, wrapped
-from ..session import find_targets
+from ..running.locating import find_targets
+from ..session import choose_jobs
 from ..source.codebase import Codebase
 from ..source.discovery import NoTargetError
 from ..source.files import File

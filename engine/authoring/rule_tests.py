@@ -19,7 +19,7 @@ from ..facts.probes import CannedRunner
 from ..options.settings import make_settings
 from ..packs import load_pack
 from ..report import RuleResult
-from ..session import find_targets
+from ..running.locating import find_targets
 from ..source.languages import LANGUAGES
 from ..source.patterns import globs
 from ..source.targets import as_words

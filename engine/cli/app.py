@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from rulecheck.dsl.version import VERSION
 
+from ..options.request import Request
 from . import authoring, check, vendor
+from .typer_options import request_signature
 
 EXAMPLES = """\b
 Examples:
@@ -22,8 +24,17 @@ Examples:
 \b
 Exit status: 0 passed, 1 failed, 2 could not run, 3 undecided."""
 
+
+def _check(**options: Any) -> None:
+    """Review targets. This is the default command. Without --pack, the project's configuration says what to run."""
+    raise typer.Exit(check.execute(Request(**options)))
+
+
+_check.__signature__ = request_signature()  # type: ignore[attr-defined]
+_check.__annotations__ = {}
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command(context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(check.check)
+app.command("check", context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(_check)
 app.command()(authoring.test)
 app.command(context_settings={"ignore_unknown_options": True})(authoring.explain)
 app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})(authoring.rules)

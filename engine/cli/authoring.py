@@ -12,21 +12,27 @@ import typer
 
 from rulecheck.dsl.errors import RulecheckError
 
-from ..options import plan
+from ..options.configuration import chosen_configuration
+from ..options.jobs import Job
+from ..options.overrides import apply_request
+from ..options.request import Request
 from ..render.escaping import without_commands
 from ..render.painting import Painter
-from .arguments import (
+from ..report import exit_status
+from ..running.locating import assign_targets
+from ..session import choose_jobs, require_jobs, show_warnings
+from .terminal import Terminal, notice, show_error, wants_colour
+from .typer_options import (
     AssumeOption,
     ConfigOption,
     IgnoreOption,
     NoConfigOption,
+    OfflineOption,
     PacksOption,
     SelectOption,
     SetOption,
     own_flags,
 )
-from .overlay import apply_options, configuration_from, require_jobs
-from .terminal import notice, show_error, wants_colour
 
 if TYPE_CHECKING:
     from ..authoring.scaffolding import Created
@@ -48,8 +54,12 @@ def _print(lines: Iterable[str]) -> None:
         print(without_commands(line))
 
 
-def _jobs(packs: list[str] | None, config: Path | None, no_config: bool, *, warn: bool = True) -> list[plan.Job]:
-    return require_jobs(plan.choose_jobs(packs or [], configuration_from(config, no_config)), warn=warn)
+def _jobs(packs: list[str] | None, config: Path | None, no_config: bool, *, warn: bool = True) -> list[Job]:
+    configuration = chosen_configuration(Request(config=config, no_config=no_config))
+    jobs = require_jobs(choose_jobs(packs or [], configuration))
+    if warn:
+        show_warnings(jobs, Terminal())
+    return jobs
 
 
 def _announce(created: Created, pack: Path, rule: str = "") -> None:
@@ -100,9 +110,9 @@ def facts(
     from ..authoring.inspecting import job_for, show_facts, split_place
 
     path, line = split_place(place)
-    jobs = plan.choose_jobs([pack] if pack else [], configuration_from(config, no_config))
+    jobs = choose_jobs([pack] if pack else [], chosen_configuration(Request(config=config, no_config=no_config)))
     job = jobs[0] if pack else job_for(path, jobs)
-    apply_options([job], own_flags(context), [], set_, assume)
+    apply_request([job], Request(parameters=set_, assume=assume), own_flags(context))
     _print(show_facts(job, path, line, _painter()))
 
 
@@ -112,7 +122,7 @@ def explain(
     pack: PacksOption = None,
     set_: SetOption = None,
     assume: AssumeOption = None,
-    offline: Annotated[bool, typer.Option("--offline", help="Never clone.")] = False,
+    offline: OfflineOption = False,
     config: ConfigOption = None,
     no_config: NoConfigOption = False,
 ) -> None:
@@ -120,16 +130,16 @@ def explain(
     from ..authoring.explaining import describe_rule, explain_targets, find_rule
 
     jobs = _jobs(pack, config, no_config)
-    name, *targets = apply_options(jobs, own_flags(context), words, set_, assume) or [""]
+    request = Request(targets=words, parameters=set_, assume=assume, offline=offline)
+    name, *targets = apply_request(jobs, request, own_flags(context)) or [""]
     job, rule = find_rule(name, jobs)
-    job.settings.offline = offline
-    errors = plan.assign_targets([job], targets) if targets else []
+    errors = assign_targets([job], targets) if targets else []
     if job.locations or not errors:
         _print(describe_rule(job.pack, rule, job.settings, _painter()))
         _print(explain_targets(job, rule, _painter()))
     for error in errors:
         show_error(error)
-    raise typer.Exit(2 if errors else 0)
+    raise typer.Exit(exit_status([], errors))
 
 
 def rules(
@@ -146,7 +156,8 @@ def rules(
     from ..authoring.listing import list_rules
 
     jobs = _jobs(pack, config, no_config)
-    if extra := apply_options(jobs, own_flags(context), context.args, set_, assume, select, ignore):
+    request = Request(targets=context.args, parameters=set_, assume=assume, select=select, ignore=ignore)
+    if extra := apply_request(jobs, request, own_flags(context)):
         raise RulecheckError(
             f"unexpected `{extra[0]}`: name a pack with --pack, or see a rule with `rulecheck explain`"
         )

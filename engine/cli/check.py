@@ -1,61 +1,35 @@
-"""The options of `rulecheck check`."""
+"""`rulecheck check`: hands the request to the session, and prints what comes back."""
 
 from __future__ import annotations
 
-from dataclasses import fields
-from pathlib import Path
-from typing import Annotated
+import sys
 
-import typer
-
-from ..render import FORMATS
-from .arguments import (
-    AssumeOption,
-    ConfigOption,
-    IgnoreOption,
-    NoConfigOption,
-    PacksOption,
-    SelectOption,
-    SetOption,
-    own_flags,
-)
-from .request import Request, execute
+from ..options.request import Request
+from ..render import render, require_format
+from ..render.escaping import for_log
+from ..session import Plan, Result, carry_out, plan
+from .terminal import Terminal, emit, show_error, wants_colour
 
 
-def check(
-    context: typer.Context,
-    targets: Annotated[list[str] | None, typer.Argument(help="Paths, archives, git URLs or names.")] = None,
-    pack: PacksOption = None,
-    format: Annotated[str, typer.Option("--format", "-f", help=f"One of: {', '.join(FORMATS)}.")] = "text",
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write the report here, not to stdout.")] = None,
-    set_: SetOption = None,
-    assume: AssumeOption = None,
-    select: SelectOption = None,
-    ignore: IgnoreOption = None,
-    fail_on: Annotated[str | None, typer.Option(metavar="fail|warn", help="The least severity that exits 1.")] = None,
-    baseline: Annotated[Path | None, typer.Option(help="What this file holds does not affect the exit status.")] = None,
-    write_baseline: Annotated[Path | None, typer.Option(help="Record today's findings as a baseline.")] = None,
-    changed: Annotated[
-        bool, typer.Option("--changed", help="The arguments are changed files; skip unrelated ones.")
-    ] = False,
-    answers: Annotated[Path | None, typer.Option(help="A YAML or TOML file that sets rows of a scored pack.")] = None,
-    min_score: Annotated[float | None, typer.Option(min=0, max=100, help="Fail below this overall score.")] = None,
-    compare: Annotated[Path | None, typer.Option(help="An earlier JSON report: list what moved since.")] = None,
-    report_dir: Annotated[Path | None, typer.Option(help="Where the pack's report files go.")] = None,
-    no_report: Annotated[bool, typer.Option("--no-report", help="Do not write the pack's report files.")] = False,
-    offline: Annotated[bool, typer.Option("--offline", help="Never clone.")] = False,
-    run: Annotated[
-        bool, typer.Option("--run", help="Also run the pack's probes. This EXECUTES the target's code.")
-    ] = False,
-    python: Annotated[str | None, typer.Option(help="The interpreter for probes. Default: this one.")] = None,
-    probe_seconds: Annotated[float | None, typer.Option(min=0.1, help="The time limit of one probe.")] = None,
-    processes: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, help="Processes to use. Default: all cores.")
-    ] = None,
-    config: ConfigOption = None,
-    no_config: NoConfigOption = False,
-) -> None:
-    """Review targets. This is the default command. Without --pack, the project's configuration says what to run."""
-    given = locals()
-    request = Request(**{each.name: given[each.name] for each in fields(Request)})
-    raise typer.Exit(execute(request, own_flags(context)))
+def execute(request: Request) -> int:
+    require_format(request.format)
+    printer = _ReportPrinter()
+    return carry_out(plan(request, printer), printer).exit_status
+
+
+class _ReportPrinter(Terminal):
+    def deliver(self, plan: Plan, result: Result) -> None:
+        request, reports, packs = plan.request, result.reports, [job.pack for job in plan.jobs]
+        if reports or (request.changed and request.format != "text"):
+            colour = not request.output and wants_colour(sys.stdout)
+            emit(render(reports, request.format, packs=packs, colour=colour), request.output)
+        if not request.no_report and any(report.documents for report in reports):
+            from ..render.report_files import write_documents
+
+            for path in write_documents(reports, packs, request.report_dir):
+                if request.format == "text" and not request.output:
+                    emit(for_log(f"  Report: {path}") + "\n", None)
+                else:
+                    self.notice(f"Report: {path}")
+        for error in result.errors:
+            show_error(error)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -12,6 +12,7 @@ from rulecheck.dsl.decoding import UnreadableError, read_text
 from rulecheck.dsl.errors import RulecheckError
 
 from ..render.escaping import for_log, printable
+from ..session import Frontend
 from ..source.writing import write_atomically
 
 T = TypeVar("T")
@@ -23,23 +24,6 @@ def wants_colour(stream: TextIO) -> bool:
 
 def notice(message: str) -> None:
     print(for_log(message), file=sys.stderr)
-
-
-def show_activity(label: str | None) -> None:
-    """On a terminal, one line that is rewritten; None clears it. Elsewhere, a line for each."""
-    if sys.stderr.isatty():
-        print("\r\x1b[K" + printable(f"Running {label}"[:78] if label else ""), end="", file=sys.stderr, flush=True)
-    elif label:
-        notice(f"Running {label}")
-
-
-def ask(question: str, otherwise: str) -> str:
-    """Only a person at a terminal is asked."""
-    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
-        print(question, end=" ", file=sys.stderr, flush=True)
-        if answer := sys.stdin.readline().strip():
-            return answer
-    raise RulecheckError(otherwise)
 
 
 def show_error(error: RulecheckError) -> None:
@@ -61,18 +45,33 @@ def emit(document: str, output: Path | None) -> None:
             sys.stdout.write(document)
             sys.stdout.flush()
         except OSError as error:
-            # Nothing more can be written, also not by Python's own flush at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            # A reader that has seen enough, such as `head`, does not change the result.
-            if not isinstance(error, BrokenPipeError):
-                raise RulecheckError(f"cannot write the report: {error.strerror}") from None
+            raise RulecheckError(f"cannot write the report: {error.strerror}") from None
 
 
-def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    if total < 2 or not sys.stderr.isatty():
-        yield from items
-        return
-    from rich.console import Console
-    from rich.progress import track
+class Terminal(Frontend):
+    def notice(self, message: str) -> None:
+        notice(message)
 
-    yield from track(items, label, total=total, console=Console(stderr=True), transient=True, auto_refresh=False)
+    def activity(self, label: str | None) -> None:
+        """On a terminal, one line that is rewritten. Elsewhere, a line for each."""
+        if sys.stderr.isatty():
+            line = printable(f"Running {label}"[:78] if label else "")
+            print("\r\x1b[K" + line, end="", file=sys.stderr, flush=True)
+        elif label:
+            notice(f"Running {label}")
+
+    def progress(self, results: Iterable[T], total: int) -> Iterable[T]:
+        if total < 2 or not sys.stderr.isatty():
+            return results
+        from rich.console import Console
+        from rich.progress import track
+
+        console = Console(stderr=True)
+        return track(results, "Reviewing", total=total, console=console, transient=True, auto_refresh=False)
+
+    def ask(self, question: str) -> str | None:
+        """Only a person at a terminal is asked."""
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            return None
+        print(question, end=" ", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,47 @@ _UNKNOWN = "unknown"
 _KEY = ("pack", "target", "rule", "fingerprint")
 
 
-def read_baseline(path: Path) -> list[dict[str, Any]]:
-    entries: list[dict[str, Any]] = read_json(path, "baseline", "Write one with --write-baseline.")["entries"]
-    return entries
+@dataclass(frozen=True)
+class Baseline:
+    path: Path
+    entries: list[dict[str, Any]]
+
+    @classmethod
+    def read(cls, path: Path) -> Baseline:
+        return cls(path, read_json(path, "baseline", "Write one with --write-baseline.")["entries"])
+
+    @classmethod
+    def renewed(cls, path: Path, reports: list[Report]) -> Baseline:
+        """What the file should hold after this run. Entries for targets and rules that it did not review are kept."""
+        reviewed = {
+            (report.pack, _target_key(report, path), rule.id)
+            for report in reports
+            for rule in report.rules
+            if rule.id not in report.turned_off
+        }
+        earlier = cls.read(path).entries if not is_stream(path) and path.is_file() and path.stat().st_size else []
+        entries = [each for each in earlier if (each["pack"], each["target"], each["rule"]) not in reviewed]
+        entries += [entry for report in reports for entry in _entries(report, path)]
+        return cls(path, sorted(entries, key=lambda entry: [entry[key] for key in _KEY]))
+
+    def write(self) -> None:
+        document = {"format": FORMAT, "entries": self.entries}
+        write_atomically(self.path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+
+    def marked(self, reports: list[Report]) -> list[Report]:
+        """The reports, with `baselined` set on what this holds."""
+        known = {tuple(entry[key] for key in _KEY) for entry in self.entries}
+        return [_marked_report(report, (report.pack, _target_key(report, self.path)), known) for report in reports]
+
+
+def _marked_report(report: Report, prefix: tuple[str, str], known: set[tuple[str, ...]]) -> Report:
+    def marked(rule: RuleResult) -> RuleResult:
+        findings = tuple(replace(f, baselined=(*prefix, rule.id, f.fingerprint) in known) for f in rule.findings)
+        is_known = rule.status == "UNKNOWN" and (*prefix, rule.id, _UNKNOWN) in known
+        return replace(rule, findings=findings, baselined=is_known)
+
+    sections = (replace(section, rules=tuple(map(marked, section.rules))) for section in report.sections)
+    return replace(report, sections=tuple(sections))
 
 
 def _target_key(report: Report, path: Path) -> str:
@@ -40,38 +78,3 @@ def _entries(report: Report, path: Path) -> Iterator[dict[str, str]]:
         for finding in rule.findings:
             if finding.severity != "info" and not finding.waiver:
                 yield shared | {"fingerprint": finding.fingerprint, "message": finding.message}
-
-
-def write_baseline(path: Path, reports: list[Report]) -> int:
-    """Entries for targets and rules that this run did not review are kept. Returns the number of entries."""
-    reviewed = {
-        (report.pack, _target_key(report, path), rule.id)
-        for report in reports
-        for rule in report.rules
-        if rule.id not in report.turned_off
-    }
-    earlier = read_baseline(path) if not is_stream(path) and path.is_file() and path.stat().st_size else []
-    entries = [each for each in earlier if (each["pack"], each["target"], each["rule"]) not in reviewed]
-    entries += [entry for report in reports for entry in _entries(report, path)]
-    entries.sort(key=lambda entry: [entry[key] for key in _KEY])
-    write_atomically(path, json.dumps({"format": FORMAT, "entries": entries}, indent=2, ensure_ascii=False) + "\n")
-    return len(entries)
-
-
-def with_baseline(reports: list[Report], path: Path, *, just_written: bool = False) -> list[Report]:
-    """A baseline that was just written holds all of these reports, and is not read back, since it may be a pipe."""
-    entries = [each for report in reports for each in _entries(report, path)] if just_written else read_baseline(path)
-    known = {tuple(entry[key] for key in _KEY) for entry in entries}
-
-    def marked(rule: RuleResult, prefix: tuple[str, str]) -> RuleResult:
-        findings = tuple(replace(f, baselined=(*prefix, rule.id, f.fingerprint) in known) for f in rule.findings)
-        return replace(
-            rule, findings=findings, baselined=rule.status == "UNKNOWN" and (*prefix, rule.id, _UNKNOWN) in known
-        )
-
-    def marked_report(report: Report) -> Report:
-        prefix = (report.pack, _target_key(report, path))
-        sections = (replace(each, rules=tuple(marked(rule, prefix) for rule in each.rules)) for each in report.sections)
-        return replace(report, sections=tuple(sections))
-
-    return [marked_report(report) for report in reports]

@@ -1,1 +1,1 @@
-"""What the user chose: configuration, settings, answers, and the plan that joins them."""
+"""What the user chose: the request, the configuration and answers, and the settings that they add up to."""

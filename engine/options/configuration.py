@@ -10,6 +10,8 @@ from rulecheck.dsl.decoding import read_text
 from rulecheck.dsl.documents import Mapping, parse_document
 from rulecheck.dsl.errors import RulecheckError
 
+from .request import Request
+
 FILE_NAME = "rulecheck.toml"
 
 
@@ -20,6 +22,12 @@ class Configuration(NamedTuple):
     def resolve(self, path: str) -> str:
         """Paths in the file start from its folder."""
         return os.path.normpath(self.path.parent / path)
+
+
+def chosen_configuration(request: Request) -> Configuration | None:
+    if request.no_config:
+        return None
+    return read_configuration(request.config) if request.config else find_configuration()
 
 
 def find_configuration() -> Configuration | None:

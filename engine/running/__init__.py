@@ -1,1 +1,1 @@
-"""Shares work among processes, and runs probes."""
+"""Finds the targets of each job and reviews them, in one process or several, with or without probes."""

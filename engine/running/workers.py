@@ -17,8 +17,8 @@ from rulecheck.dsl.model import Pack
 from ..options.settings import Settings
 from ..packs import load_pack
 from ..report import Report
-from ..session import review_or_error
 from ..source.targets import Location
+from .reviewing import review_or_error
 
 _LARGEST_BATCH = 8
 _work: list[tuple[Pack, Settings]] = []

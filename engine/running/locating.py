@@ -1,0 +1,71 @@
+"""Finds the targets that the user's words stand for, and gives each to the jobs that review it."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from rulecheck.dsl.errors import RulecheckError
+from rulecheck.dsl.model import Layout, Pack
+
+from ..evaluate.review import Review
+from ..options.jobs import Job
+from ..options.settings import Settings
+from ..source.discovery import discover, folder_target
+from ..source.targets import Location
+
+
+def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool = False) -> list[Location]:
+    """With `exactly`, only the folder itself is considered."""
+    if not pack.layouts:
+        from ..source.fetching import fetch
+
+        if fetched := fetch(argument, pack, settings.offline):
+            return [fetched]
+    nowhere = Review(pack, Location("."), settings)
+    layouts = [layout for layout in pack.layouts if layout.when is None or nowhere.plain_value(layout.when)]
+
+    def accepts(layout: Layout, location: Location) -> bool:
+        # A candidate that cannot be judged is kept, so that its report says why.
+        return layout.where is None or Review(pack, location, settings).plain_value(layout.where) is not False
+
+    return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
+
+
+def sourceless_target(pack: Pack, settings: Settings) -> Location | None:
+    name = Review(pack, Location("."), settings).plain_value(pack.sourceless) if pack.sourceless else None
+    return Location(".", fetched=str(name), has_source=False) if name else None
+
+
+def is_within(path: str, folder: str | Path) -> bool:
+    return Path(os.path.abspath(path)).is_relative_to(os.path.abspath(folder))
+
+
+def assign_targets(jobs: list[Job], names: list[str]) -> list[RulecheckError]:
+    """With several packs, a path goes to those that are configured for it. Returns what could not be found."""
+    errors = []
+    work = [(job, path) for job in jobs for path in job.paths or ()] if not names else []
+    for name in names:
+        shares = [(job, share) for job in jobs for share in _shares(name, job)] if len(jobs) > 1 else [(jobs[0], name)]
+        work += shares
+        if not shares:
+            errors.append(RulecheckError(f"no configured pack has {name} under its `paths`; name one with --pack"))
+    for job, name in work:
+        try:
+            found = find_targets(job.pack, name, job.settings)
+        except RulecheckError as error:
+            errors.append(error)
+            continue
+        kept = [
+            each for each in found if not job.settings.excludes_target(each) or each.shown == os.path.normpath(name)
+        ]
+        job.locations |= dict.fromkeys(kept)
+        if not kept:
+            errors.append(RulecheckError(f"every {job.pack.noun} at {name} is excluded by the configuration"))
+    return errors
+
+
+def _shares(name: str, job: Job) -> list[str]:
+    if job.paths is None or not os.path.lexists(name) or any(is_within(name, path) for path in job.paths):
+        return [name]
+    return [path for path in job.paths if is_within(path, name)]

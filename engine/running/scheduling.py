@@ -1,0 +1,33 @@
+"""Decides how many processes a job is worth."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+
+from rulecheck.dsl.cache import shortcuts_allowed
+from rulecheck.dsl.errors import RulecheckError
+from rulecheck.dsl.model import Pack
+
+from ..options.settings import Settings
+from ..report import Report
+from ..source.targets import Location
+from .reviewing import Announce, review_or_error
+
+_TARGETS_WORTH_A_PROCESS = 4
+
+
+def review_all(
+    pack: Pack, locations: list[Location], settings: Settings, announce: Announce, jobs: int | None = None
+) -> Iterator[Report | RulecheckError]:
+    """`jobs` is the most processes to use. By default, every core that has enough work."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    processes = min(jobs, len(locations)) if jobs else min(cores, len(locations) // _TARGETS_WORTH_A_PROCESS)
+    may_share = (jobs or cores) > 1 and settings.prober is None and shortcuts_allowed()
+    if may_share and processes > 1 and pack.announcement is None:
+        from .workers import review_in_parallel
+
+        return review_in_parallel(pack, locations, settings, processes)
+    may_fork = may_share and sys.platform == "linux"
+    return (review_or_error(pack, location, settings, announce, may_fork=may_fork) for location in locations)
