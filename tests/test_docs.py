@@ -17,6 +17,7 @@ from rulecheck.facts.kernels.graph.kinds import KINDS
 def test_the_examples_run(page, tmp_path):
     done = run_examples(page.read_text("utf-8"), scratch_repository(tmp_path))
     assert done.returncode == 0, done.stdout[-5000:]
+    assert re.findall(r"(?m)^warning: \S+\.(?:yaml|toml):\d+: .*", done.stdout) == []
 
 
 @pytest.mark.parametrize(

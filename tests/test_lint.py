@@ -77,6 +77,10 @@ def test_what_can_fire_is_left_alone(warnings_of, each, where):
     assert warnings_of(each, where) == []
 
 
+def test_two_mistakes_in_one_rule_are_both_named(warnings_of):
+    assert len(warnings_of(CALLS, 'x.callee == "tl.load" and x.arg("maks")')) == 2
+
+
 def test_programs_need_a_dialect(warnings_of):
     [warning] = warnings_of("x in programs(target.main)", "true", manifest="")
     assert "use: [triton]" in warning

@@ -23,11 +23,15 @@ _ABBREVIATIONS = {
 }
 
 
+def _spelt_out(name: str) -> str:
+    first, dot, rest = name.partition(".")
+    return f"{_ABBREVIATIONS[first]}.{rest}" if dot and first in _ABBREVIATIONS else name
+
+
 def _resolved_name(question: Question) -> str | None:
     text, tables = question.text, question.pack.tables
     aliases = tables.get("aliases", {})
-    first, dot, rest = text.partition(".")
-    spelt_out = f"{_ABBREVIATIONS[first]}.{rest}" if dot and first in _ABBREVIATIONS else text
+    spelt_out = _spelt_out(text)
     meant = canonical(spelt_out, aliases)
     is_produced = text in tables.get("operations", ()) and spelt_out != text
     # An alias may lead to a longer name, as `lib: lib.core` does.
@@ -48,12 +52,12 @@ def _argument_name(question: Question) -> str | None:
         }
 
     listed = set().union(*map(parameters, operations))
-    callees = question.texts_beside(*_CALLEES)
+    callees = [_spelt_out(name) for name in question.texts_beside(*_CALLEES)]
     if question.text in listed or not all(name in operations for name in callees):
         return None
-    offered = set().union(*map(parameters, callees))
-    # With no callee named, the call may be to any function, whose parameter may be the plural of a listed one.
-    offered = offered or {name for name in listed if question.text not in name and name not in question.text}
+    # The call may be to a function that the rule does not name, whose parameter may be the plural of a listed one.
+    offered = {name for name in listed if question.text not in name and name not in question.text}
+    offered = offered.union(*map(parameters, callees))
     if near := difflib.get_close_matches(question.text, sorted(offered), n=1, cutoff=0.75):
         return f"no operation in the pack's table has a parameter `{question.text}`. Did you mean `{near[0]}`?"
     return None
