@@ -340,7 +340,7 @@ class Evaluator:
             return error.unknown
         except _MISUSE as error:
             raise _misused(entry, given, error) from error
-        if entry.run.__module__ == standard.__name__:
+        if entry.name in standard.KEEP_DOUBT and entry.run.__module__ == standard.__name__:
             return result
         if type(result) is GeneratorType:
             result = _guarded(result, entry, given)

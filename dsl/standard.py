@@ -28,6 +28,26 @@ from .vocabulary import function, global_name, method_of
 
 LAZY = frozenset({"any", "all", "first"})
 ACCEPTS_UNKNOWN = frozenset({"known", "str"})
+# These give an incomplete list its own meaning. What any other makes of one is unknown, and is shown in evidence.
+KEEP_DOUBT = frozenset(
+    {
+        "any",
+        "all",
+        "first",
+        "last",
+        "known",
+        "len",
+        "sum",
+        "product",
+        "min",
+        "max",
+        "most",
+        "sorted",
+        "unique",
+        "present",
+    }
+    | {"is_list", "is_record", "is_text", "get"}
+)
 # For the load-time checks: these return an item of their list, or a list of the same items.
 RETURNS_ITEM = frozenset({"first", "last", "most"})
 RETURNS_SAME = frozenset({"unique", "sorted", "present"})

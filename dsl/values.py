@@ -208,6 +208,8 @@ def compare(word: str, left: Any, right: Any) -> bool | Unknown:
         return contains(left, right) if word == "in" else negate(contains(left, right))
     if left is None or right is None:
         return False
+    if (cause := doubt_of(left, right)) is not None:
+        return cause
     try:
         return bool(_ORDERINGS[word](left, right))
     except TypeError:

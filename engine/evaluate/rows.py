@@ -35,8 +35,11 @@ def scored_row(review: Review, rule: Rule, scoring: Scoring, scope: Scope) -> Ru
     row = row_result(review, rule, outcome)
     if evaluator.doubts_met == earlier_doubts or not row.verified or row.points in (None, FULL):
         return row
-    strict = _outcome(review, scoring, scope)
-    cause = doubt_of(strict.get("points"), strict.get("verified"))
+    try:
+        strict = _outcome(review, scoring, scope)
+        cause = doubt_of(strict.get("points"), strict.get("verified"))
+    except EvaluationError as error:  # An unknown condition does not guard the operands that follow it.
+        cause = Unknown(f"some facts are incomplete, and weighing them failed: {error}")
     if cause is None:
         return row
     evidence = f"{str(row.note).rstrip('.')}. This may not be all: {cause.reason}"

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 _CHUNK = 16384
 _WORST_BYTES_PER_BYTE = 300
-_DEEP_INDENT = re.compile(rb"\n([ \t]{%d,})" % (limits.INDENT_LEVELS // 2))
 _COMMENT_RUN = re.compile(rb"^(?:[ \t]*+#.*+\n\s*+)++", re.MULTILINE)
 
 
@@ -29,7 +28,8 @@ def require_parsable(source: bytes) -> None:
     if len(source) > limits.LINE_BYTES and max(map(len, source.split(b"\n"))) > limits.LINE_BYTES:
         raise UnparsableError(f"it has a line longer than the limit of {limits.LINE_BYTES >> 10} KiB")
     # Each level is indented further than the last, so deep nesting needs many different deep indents.
-    if len(set(_DEEP_INDENT.findall(source))) > limits.INDENT_LEVELS // 2:
+    half = limits.INDENT_LEVELS // 2
+    if len(set(re.findall(rb"\n([ \t]{%d,})" % half, source))) > half:
         raise UnparsableError(f"it is indented deeper than the limit of {limits.INDENT_LEVELS} levels")
 
 
