@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import GeneratorType
 from typing import Any
 
-from . import limits, standard
+from . import limits, lists, standard
 from .errors import EvaluationError, suggestion
 from .model import Definition, Expression, Syntax
 from .values import (
@@ -154,7 +154,7 @@ class Evaluator:
                 yield from self.bindings(rest, scope)
         else:
             try:
-                for item in standard.items_of(source):
+                for item in lists.items_of(source):
                     self._step()
                     yield from self.bindings(rest, {**scope, **_unpacked(clause[1], item)})
             except UndecidedError as error:
@@ -340,7 +340,7 @@ class Evaluator:
             return error.unknown
         except _MISUSE as error:
             raise _misused(entry, given, error) from error
-        if entry.name in standard.KEEP_DOUBT and entry.run.__module__ == standard.__name__:
+        if entry.run.__module__ == lists.__name__:
             return result
         if type(result) is GeneratorType:
             result = _guarded(result, entry, given)

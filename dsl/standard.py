@@ -4,103 +4,26 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from . import limits
 from .errors import EvaluationError
+from .lists import items_of
 from .values import (
-    Incomplete,
-    UndecidedError,
     Unknown,
-    all_of,
-    any_of,
-    calculate,
-    doubt_of,
-    doubted,
     joined,
-    kind_of,
     require_length,
     show,
+    takes_incomplete,
 )
 from .vocabulary import function, global_name, method_of
 
 LAZY = frozenset({"any", "all", "first"})
 ACCEPTS_UNKNOWN = frozenset({"known", "str"})
-# These give an incomplete list its own meaning. What any other makes of one is unknown, and is shown in evidence.
-KEEP_DOUBT = frozenset(
-    {
-        "any",
-        "all",
-        "first",
-        "last",
-        "known",
-        "len",
-        "sum",
-        "product",
-        "min",
-        "max",
-        "most",
-        "sorted",
-        "unique",
-        "present",
-    }
-    | {"is_list", "is_record", "is_text", "get"}
-)
 # For the load-time checks: these return an item of their list, or a list of the same items.
 RETURNS_ITEM = frozenset({"first", "last", "most"})
 RETURNS_SAME = frozenset({"unique", "sorted", "present"})
-
-
-def items_of(value: Any) -> Iterable[Any]:
-    if value is None:
-        return ()
-    if isinstance(value, list | tuple | dict) or hasattr(value, "__next__"):
-        iterable: Iterable[Any] = value
-        return iterable
-    raise EvaluationError(f"a list is needed, not {kind_of(value)}")
-
-
-def _then_doubt(items: Any) -> Iterator[Any]:
-    """The known items, and then one unknown item that stands for any others."""
-    yield from items_of(items)
-    if type(items) is Incomplete:
-        yield items.cause
-
-
-def _at_least(greatest: Any, floor: Any, cause: Unknown | None, by: str | None = None) -> Any:
-    """The greatest of the known items. If some are missing, it is only a floor."""
-    if cause is None:
-        return greatest
-    return Unknown(cause.reason, floor, by) if isinstance(floor, int | float) else cause
-
-
-def _definite(items: Any) -> list[Any]:
-    """The items that are not none. An unknown one makes the caller's result unknown."""
-    found = [item for item in items_of(items) if item is not None]
-    for item in found:
-        if isinstance(item, Unknown):
-            raise UndecidedError(item)
-    return found
-
-
-def _every(items: Any) -> list[Any]:
-    """For a result that any missing item could change."""
-    return _definite(_then_doubt(items))
-
-
-def _field(item: Any, by: str | None) -> Any:
-    from .evaluator import attribute
-
-    return attribute(item, by) if by else item
-
-
-def _definite_field(item: Any, by: str | None) -> Any:
-    value = _field(item, by)
-    if isinstance(value, Unknown):
-        raise UndecidedError(value)
-    return value
 
 
 @global_name
@@ -110,116 +33,9 @@ def inf() -> float:
 
 
 @function
-def any_(items: Any) -> bool | Unknown:
-    """True if some item is true; otherwise unknown if some item is unknown."""
-    return any_of(_then_doubt(items))
-
-
-@function
-def all_(items: Any) -> bool | Unknown:
-    """False if some item is false; otherwise unknown if some item is unknown."""
-    return all_of(_then_doubt(items))
-
-
-@function
-def first(items: Any) -> Any:
-    """The first item that is not none, or none. It stops there, so later items cost nothing."""
-    undecided = None
-    for item in _then_doubt(items):
-        if isinstance(item, Unknown):
-            undecided = item.derived
-        elif item is not None:
-            return item
-    return undecided
-
-
-@function
-def last(items: Any) -> Any:
-    """The last item that is not none, or none."""
-    return items.cause if type(items) is Incomplete else first(list(items_of(items))[::-1])
-
-
-@function
-def known(value: Any) -> bool:
-    """False if the value is unknown, or is a list that may lack items."""
-    return doubt_of(value) is None
-
-
-@function
 def unknown(reason: str) -> Any:
     """The unknown value. The report shows the reason, so say what is missing and how to supply it."""
     return Unknown(show(reason))
-
-
-@function
-def len_(value: Any) -> int | Unknown:
-    """The length of a list, a record or text; 0 for none."""
-    count = len(value if isinstance(value, str) else list(items_of(value)))
-    return Unknown(value.cause.reason, count) if type(value) is Incomplete else count
-
-
-@function
-def sum_(items: Any) -> Any:
-    """The sum of the items, skipping none."""
-    total = 0
-    for item in _every(items):
-        total = calculate("+", total, item)
-    return total
-
-
-@function
-def product(items: Any) -> Any:
-    """The product of the items; none if one of them is none."""
-    total = 1
-    for item in _then_doubt(items):
-        total = calculate("*", total, item)
-    return total
-
-
-@function
-def min_(*values: Any) -> Any:
-    """The least of a list or of several arguments, skipping none."""
-    return min(_every(values[0] if len(values) == 1 else values), default=None)
-
-
-@function
-def max_(*values: Any) -> Any:
-    """The greatest of a list or of several arguments, skipping none."""
-    items = values[0] if len(values) == 1 else values
-    greatest = max(_definite(items), default=None)
-    return _at_least(greatest, greatest, doubt_of(items))
-
-
-@function
-def most(items: Any, by: str) -> Any:
-    """The first item whose attribute `by` is greatest, or none."""
-    keyed = [(_field(item, by), item) for item in _then_doubt(items) if item is not None]
-    floor, greatest = max((pair for pair in keyed if known(pair[0])), key=lambda pair: pair[0], default=(None, None))
-    return _at_least(greatest, floor, doubt_of(*(key for key, _ in keyed)), by)
-
-
-@function
-def sorted_(items: Any, by: str | None = None, reverse: bool = False) -> list[Any]:
-    """The items in order, of their own or of the attribute `by`."""
-    return doubted(sorted(_definite(items), key=lambda item: _definite_field(item, by), reverse=reverse), items)
-
-
-@function
-def unique(items: Any, by: str | None = None) -> list[Any]:
-    """The items without repeats, of their own or of the attribute `by`."""
-    kept: dict[Any, Any] = {}
-    for item in items_of(items):
-        key = _field(item, by)
-        kept.setdefault(show(key) if isinstance(key, list | dict) else key, item)
-    return doubted(kept.values(), items)
-
-
-@function
-def present(items: Any) -> list[Any]:
-    """The items that are not none. An unknown item may be none, so it leaves the list incomplete."""
-    found = [item for item in items_of(items) if item is not None]
-    kept = [item for item in found if type(item) is not Unknown]
-    return doubted(kept, items, *(item for item in found if type(item) is Unknown))
 
 
 @function
@@ -260,18 +76,21 @@ def str_(value: Any) -> str:
 
 
 @function
+@takes_incomplete
 def is_list(value: Any) -> bool:
     """Whether the value is a list."""
     return isinstance(value, list | tuple)
 
 
 @function
+@takes_incomplete
 def is_record(value: Any) -> bool:
     """Whether the value is a record of keys and values."""
     return isinstance(value, dict)
 
 
 @function
+@takes_incomplete
 def is_text(value: Any) -> bool:
     """Whether the value is text."""
     return isinstance(value, str)
@@ -445,6 +264,7 @@ def items_(record: dict[Any, Any]) -> list[Any]:
 
 
 @method_of("dict")
+@takes_incomplete
 def get(record: dict[Any, Any], key: Any, default: Any = None) -> Any:
     """The value under a key, or the default."""
     return record.get(key, default)
