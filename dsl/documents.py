@@ -81,6 +81,13 @@ def parse_document(text: str, path: str, *, strict: bool = True) -> Any:
         raise too_deep(Place(path)) from None
 
 
+def pasting_fault(line: str) -> str | None:
+    """What a copy from a web page left on a line that does not parse, and that its author may not see."""
+    if "\xa0" in line:
+        return "This line holds a no-break space (U+00A0); type an ordinary one."
+    return "Remove the Markdown fence (```) around the file." if line.startswith("```") else None
+
+
 def too_deep(place: Place) -> RulecheckError:
     return RulecheckError(f"values are nested deeper than the limit of {limits.DOCUMENT_DEPTH}", place)
 

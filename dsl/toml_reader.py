@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import limits
-from .documents import Decimal, Mapping, Sequence, too_deep
+from .documents import Decimal, Mapping, Sequence, pasting_fault, too_deep
 from .errors import Place, RulecheckError
 
 Keys = tuple[str | int, ...]
@@ -32,6 +32,8 @@ def parse_toml(text: str, path: str) -> Any:
         line = re.search(r"at line (\d+)", str(error))
         cause = re.sub(r" \(at .*", "", str(error)).replace("Cannot overwrite a value", "duplicate key")
         place = Place(path, int(line[1]) if line else text.count("\n") + 1)
+        if fault := pasting_fault(text.split("\n")[place.line - 1]):
+            cause += f". {fault}"
         raise RulecheckError(f"not valid TOML: {cause}", place) from None
     return _located(plain, (), Place(path), _key_lines(text))
 

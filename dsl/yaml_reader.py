@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from . import limits
-from .documents import Decimal, Mapping, Sequence, too_deep
+from .documents import Decimal, Mapping, Sequence, pasting_fault, too_deep
 from .errors import Place, RulecheckError
 
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
@@ -31,6 +31,8 @@ def parse_yaml(text: str, path: str, *, strict: bool) -> Any:
 
 
 def _advice(error: yaml.MarkedYAMLError, line: str) -> str:
+    if fault := pasting_fault(line):
+        return f" {fault}"
     if re.match(r" *\t", line):
         return " YAML is indented with spaces, never tabs."
     if re.search(r""":\s+[`@{\["']""", line) or "mapping values" in (error.problem or ""):

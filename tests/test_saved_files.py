@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulecheck.dsl.decoding import UnreadableError, decode
+from rulecheck.dsl.errors import RulecheckError
 
 FORMS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -131,6 +132,14 @@ def test_rules(make_pack, cli, tmp_path, save, name, text):
     make_pack(save(text), name=name)
     write(tmp_path, {"a.py": "eval(x)\n"})
     assert summary(cli("a.py", "-p", "./pack", "-f", "json")) == (1, [("no-eval", "FAIL", [(1, "déjà vu")])])
+
+
+@pytest.mark.parametrize(("name", "text"), [("rule.yaml", RULE), ("rule.toml", TOML_RULE)], ids=["yaml", "toml"])
+def test_what_pasting_left_is_named(make_pack, name, text):
+    with pytest.raises(RulecheckError, match=":2: .*no-break space"):
+        make_pack(re.sub("(severity ?.) ", "\\1\xa0", text), name=name)
+    with pytest.raises(RulecheckError, match=":1: .*Markdown fence"):
+        make_pack(f"```{name[5:]}\n{text}```\n", name=name)
 
 
 @each_form
