@@ -12,10 +12,11 @@ from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.values import show
 
+from ..source.target_settings import Assumption
 from ..source.targets import Location
 from .answers import read_answers
 from .configuration import Configuration
-from .settings import OFF, Assumption, RuleSetting, Settings, make_settings
+from .settings import OFF, RuleSetting, Settings, make_settings
 
 
 @dataclass

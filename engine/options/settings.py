@@ -11,18 +11,12 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
 from rulecheck.dsl.values import show
 
-from ..source.patterns import globs
+from ..source.target_settings import Assumption, TargetSettings
 from ..source.targets import Location
-from ..source.walking import Listing
 from .answers import Answer
 
 OFF = "off"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-
-
-class Assumption(NamedTuple):
-    value: str
-    origin: str
 
 
 class Prober(Protocol):
@@ -38,25 +32,17 @@ class RuleSetting(NamedTuple):
 
 
 @dataclass
-class Settings:
-    parameters: dict[str, Any]
+class Settings(TargetSettings):
     # Where each parameter that is not at its default was set.
     origins: dict[str, str] = field(default_factory=dict)
     rules: dict[str, RuleSetting] = field(default_factory=dict)
     # The rules of the project's other packs, which a waiver may name too.
     foreign_rules: frozenset[str] = frozenset()
-    assumptions: dict[str, Assumption] = field(default_factory=dict)
-    # Paths that the user, and not the pack, gave as parameters. Rules may read under them.
-    named_paths: frozenset[str] = frozenset()
     answers: dict[str, Answer] = field(default_factory=dict)
     min_score: float | None = None
     # Set by `--run` alone.
     prober: Prober | None = None
     offline: bool = False
-    exclude: tuple[str, ...] = ()
-    exclude_from: str = "."
-    # Folders outside the targets, listed once for the whole run.
-    listings: dict[str, Listing] = field(default_factory=dict)
 
     def set_parameter(self, pack: Pack, name: str, value: object, origin: str) -> None:
         name = name.replace("-", "_")
@@ -72,11 +58,6 @@ class Settings:
 
     def is_off(self, rule: str) -> bool:
         return rule in self.rules and self.rules[rule].value == OFF
-
-    def excludes(self, path: str, suffix: str = "") -> bool:
-        if not self.exclude:
-            return False
-        return globs(self.exclude).match(os.path.relpath(path, self.exclude_from).replace(os.sep, "/") + suffix)
 
     def excludes_target(self, location: Location) -> bool:
         main = location.main and self.excludes(os.path.join(location.folder, location.main))

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from rulecheck.dsl.confinement import checkout_of, is_inside, is_version_control
 from rulecheck.dsl.decoding import UnreadableError
@@ -19,10 +19,8 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 from .files import File, shown_path
 from .languages import LANGUAGES
 from .patterns import Globs, globs
+from .target_settings import TargetSettings
 from .walking import Listing, walk
-
-if TYPE_CHECKING:
-    from ..options.settings import Settings
 
 T = TypeVar("T")
 
@@ -76,7 +74,7 @@ class Target:
     layout: Annotated[str | None, "The name of the pack's layout that it has."]
     has_source: Annotated[bool, "False for a target that has no files, and can only be probed."]
 
-    def __init__(self, location: Location, pack: Pack, settings: Settings) -> None:
+    def __init__(self, location: Location, pack: Pack, settings: TargetSettings) -> None:
         self.location = location
         self.folder = location.folder
         self.fetched = location.fetched is not None

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 
-from ....options.settings import Assumption
 from ....source.files import File
+from ....source.target_settings import Assumption
 from ...python.module import parameters_of
 from ..dialect import Dialect
 from ..host.evaluator import host_of
