@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from .documents import Decimal, Mapping, Sequence
-from .errors import Place
+from .errors import Place, RulecheckError
 
 
 def cache_folder() -> Path:
@@ -22,7 +22,11 @@ def cache_folder() -> Path:
         return Path(chosen)
     from platformdirs import user_cache_path
 
-    return user_cache_path("rulecheck", appauthor=False)
+    # With no home, platformdirs raises or, in older versions, leaves the `~` in the path.
+    with contextlib.suppress(RuntimeError):
+        if (folder := user_cache_path("rulecheck", appauthor=False)).is_absolute():
+            return folder
+    raise RulecheckError("there is no home folder to keep a cache in. Set RULECHECK_CACHE_DIR.")
 
 
 def shortcuts_allowed() -> bool:
@@ -46,7 +50,7 @@ def recall(name: Path, key: str) -> dict[str, Any] | None:
         return None
     try:
         header, _, body = _entry_path(name).read_bytes().partition(b"\n")
-    except OSError:
+    except (OSError, RulecheckError):
         return None
     return json.loads(body) if header == digest([key.encode(), body]).encode() else None
 
@@ -55,10 +59,10 @@ def remember(name: Path, key: str, entry: dict[str, Any]) -> None:
     if not shortcuts_allowed():
         return
     body = json.dumps(entry, separators=(",", ":")).encode()
-    path = _entry_path(name)
-    scratch = path.with_suffix(f".{os.getpid()}.tmp")
     # A cache that cannot be written only costs time.
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, RulecheckError):
+        path = _entry_path(name)
+        scratch = path.with_suffix(f".{os.getpid()}.tmp")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             scratch.write_bytes(digest([key.encode(), body]).encode() + b"\n" + body)
