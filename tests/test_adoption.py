@@ -153,3 +153,38 @@ def test_changed_files_lead_to_one_review_of_their_kernel(cli, project):
 def test_a_changed_configuration_reviews_everything(cli, project):
     write(project, {"rulecheck.toml": CONFIG})
     assert len(cli("--changed", "rulecheck.toml", "-f", "json").reports) == 2
+
+
+LAUNCHING_TEST = """
+    from kernels.rms_norm.spyre import rms_norm_spyre
+
+    def test_it(x):
+        rms_norm_spyre[(64,)](x)
+"""
+
+
+@pytest.mark.parametrize("configured", [True, False])
+def test_a_changed_test_reviews_the_kernel_that_it_launches(cli, project, configured):
+    write(project, {"tests/test_rms_norm.py": LAUNCHING_TEST, "tests/test_other.py": "x = 1\n"})
+    write(project, {"rulecheck.toml": CONFIG} if configured else {})
+    result = cli("--changed", "tests/test_rms_norm.py", "-f", "json")
+    assert (result.status, [each["target"] for each in result.reports]) == (1, ["kernels/rms_norm"])
+    assert rules(result)["grid-fits-32-cores"]["status"] == "FAIL"
+    assert cli("--changed", "tests/test_other.py") == (0, "", "")
+
+
+def test_a_changed_test_that_is_broken_does_not_pass(cli, project):
+    write(project, {"tests/test_rms_norm.py": "rms_norm_spyre[(:\n"})
+    assert cli("--changed", "tests/test_rms_norm.py").status == 3
+
+
+@pytest.mark.parametrize("mistake", ["missing target", "unreadable kernel", "unwritable report"])
+def test_a_run_that_exits_2_leaves_the_baseline_alone(cli, project, mistake):
+    recording = ("--pack", "spyre", "--write-baseline", "base.json", "kernels/swiglu")
+    assert cli(*recording).status == 0
+    before = (project / "base.json").read_text()
+    edit(project, *(("def ", "def def ") if mistake == "unreadable kernel" else ("tl.multiple_of", "max")))
+    extra = {"missing target": ["nowhere"], "unwritable report": ["--output", "kernels"]}.get(mistake, [])
+    result = cli(*recording, *extra)
+    assert (result.status, (project / "base.json").read_text()) == (2, before)
+    assert "Recorded" not in result.err

@@ -34,7 +34,8 @@ def project(tmp_path):
 
 
 def run(command, folder, **variables):
-    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    # Compiling every module of every dependency would be half the time of an installation.
+    environment = os.environ | {"PIP_COMPILE": "false"} | {name: str(value) for name, value in variables.items()}
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
@@ -42,13 +43,11 @@ def test_the_hook_reviews_a_changed_folder_once_and_passes_other_files(release, 
     def pre_commit(*arguments):
         return run([sys.executable, "-m", "pre_commit", *arguments], project, PRE_COMMIT_HOME=tmp_path / "home")
 
-    # `try-repo` installs afresh on each call, so the other cases share one installation through a configuration.
-    tried = pre_commit("try-repo", release, "--all-files")
-    assert tried.returncode == 1, tried.stdout
-    assert tried.stdout.count("fail no-gpu-hints") == 1
-
     hooks = {"repo": str(release), "rev": git(release, "rev-parse", "HEAD").strip(), "hooks": [{"id": "rulecheck"}]}
     write(project, {".pre-commit-config.yaml": yaml.safe_dump({"repos": [hooks]})})
+    everything = pre_commit("run", "--all-files")
+    assert everything.returncode == 1, everything.stdout
+    assert everything.stdout.count("fail no-gpu-hints") == 1
     beside = pre_commit("run", "--files", "kernels/swiglu/wrapper.py", "kernels/swiglu/conversion-notes.md")
     assert (beside.returncode, beside.stdout.count("fail no-gpu-hints")) == (1, 1), beside.stdout
     assert "log_softmax" not in beside.stdout
