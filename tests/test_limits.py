@@ -15,7 +15,6 @@ from conftest import ROOT, rule_of, write
 import rulecheck
 from rulecheck.dsl import limits
 from rulecheck.dsl.errors import RulecheckError
-from rulecheck.facts.kernels.host import evaluator as host
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, /dev/full and ulimit")
 COMMAND = [sys.executable, "-m", "rulecheck", "--pack", "spyre", "--format", "json"]
@@ -125,17 +124,6 @@ def assert_launches_are_doubted(spyre, kernel, cause):
 def test_no_rule_passes_on_an_unreadable_launch_file(spyre, kernel):
     write(kernel, {"wrapper.py": "def broken(:\n"})
     assert_launches_are_doubted(spyre, kernel, "syntax error")
-
-
-def test_a_launcher_that_is_followed_in_part_is_reported(spyre, kernel, monkeypatch):
-    wrapper = kernel / "wrapper.py"
-    launch = "    if n_rows > 9:\n        return y\n    rms_norm_spyre[(64,)](x)\n"
-    wrapper.write_text(wrapper.read_text().replace("    return y\n", launch))
-    assert rule_of(rulecheck.check(spyre, kernel)[0], "grid-fits-32-cores").status == "FAIL"
-    monkeypatch.setattr(host, "_MOST_PATHS", 1)
-    assert_launches_are_doubted(spyre, kernel, "limit of paths")
-    monkeypatch.setattr(host, "_THOROUGH_STEPS", 0)
-    assert_launches_are_doubted(spyre, kernel, "limit of steps")
 
 
 def test_a_search_that_skips_a_file_proves_no_absence(review):

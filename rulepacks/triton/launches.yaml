@@ -8,5 +8,8 @@ tables:
     measures: [shape, size, numel, nelement]
     keeps_type: [_like, contiguous, clone, view, reshape, flatten, squeeze, detach, cuda, cpu, to, t, transpose, permute,
       new_empty, new_zeros]
+    wrappers: [torch.library.wrap_triton, torch.library.capture_triton, torch._library.wrap_triton,
+      torch._library.capture_triton, triton.autotune]
+    runner: {method: run, grid: grid, warmup: warmup}
     derivers: [triton.heuristics]
     parametrizers: [pytest.mark.parametrize, pytest.param, pytest.fixture]

@@ -74,6 +74,8 @@ class Dialect:
         self.measures: list[str] = host.get("measures", [])
         self.keeps_type: list[str] = host.get("keeps_type", [])
         self.derivers: list[str] = host.get("derivers", [])
+        self.wrappers: list[str] = [*host.get("wrappers", []), *self.derivers]
+        self.runner: dict[str, str] = host.get("runner", {})
         self.parametrizers: list[str] = host.get("parametrizers", [])
         self.program_attributes: dict[str, str] = host.get("program_attributes", {})
         self.provider: dict[str, str] = host.get("provider", {})

@@ -118,7 +118,7 @@ class Program:
     @fact
     def launches(self) -> list[Launch]:
         """Each known way of launching it. With none known, one launch that holds only assumptions and defaults."""
-        return launches_of(self)
+        return launches_of(self.module, self.definition, lambda: self.sizes)
 
     @fact_method
     def is_compile_time(self, term: Term) -> bool:

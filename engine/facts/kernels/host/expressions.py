@@ -1,26 +1,30 @@
-"""The expression half of the evaluator of host code."""
+"""The expressions of host code, along one path."""
 
 from __future__ import annotations
 
 import ast
-import operator
-from collections.abc import Iterator
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Protocol
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import Unknown
 
-from ...python.flow import NotConstantError, apply_operator
-from ...python.module import parameters_of
+from ...python.module import Module
 from ..dialect import Dialect, Scalar
-from ..numbers import terms
-from ..numbers.operators import NAMES, on_terms
+from ..numbers import operators, terms
 from ..numbers.terms import Term
+from .effects import Effects
 from .objects import (
-    Bound,
+    Choice,
     Closure,
+    Doubted,
     Gridded,
+    HostValue,
+    Items,
     Members,
+    Method,
     Namespace,
     Opaque,
     Partial,
@@ -29,244 +33,328 @@ from .objects import (
     Table,
     as_term,
     is_measured,
+    opaque,
+    record,
 )
-
-LONGEST_LOOP = 4096
-
-
-class GivenUpError(Exception):
-    """The evaluation passed its limit of steps."""
+from .paths import Path, cause_at
+from .slicing import Purpose, Slice
+from .uses import is_outermost
 
 
-class HostExpressions:
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
-        self.steps = 0
-        # Numbers that some inputs are known to take: a parameter's default, or a test's parameter.
-        self.samples: dict[str, Any] = {}
-        self.program_tests = 0
+class Surroundings(Protocol):
+    """What a path needs to know of the target around it."""
 
-    def call(self, node: ast.Call, scope: Scope) -> Any:
-        raise NotImplementedError
+    dialect: Dialect
+    effects: Effects
 
-    def decide(self, value: Any) -> bool:
-        raise NotImplementedError
+    def named(self, name: str, scope: Scope) -> HostValue: ...
 
-    def lookup(self, name: str, scope: Scope | None) -> Any:
-        raise NotImplementedError
+    def member(self, owner: Namespace | Opaque, name: str) -> HostValue: ...
 
-    def assign(self, target: ast.expr, value: Any, scope: Scope) -> None:
-        raise NotImplementedError
+    def slice(self, function: Closure, purpose: Purpose) -> Slice: ...
 
-    def step(self) -> None:
-        self.steps += 1
-        if self.steps > limits.ANALYSIS_STEPS:
-            raise GivenUpError
 
-    def concrete(self, value: Any) -> Any:
+class HostExpressions(ABC):
+    def __init__(self, surroundings: Surroundings, path: Path, module: Module) -> None:
+        self.surroundings = surroundings
+        self.dialect = surroundings.dialect
+        self.path = path
+        self.findings = path.findings
+        # The module whose code is running.
+        self.module = module
+        # The functions that this path has defined, and not yet called.
+        self.uncalled: dict[Closure, Closure] = {}
+        self.yielded = Items()
+
+    @abstractmethod
+    def call(self, node: ast.Call, scope: Scope) -> HostValue: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: HostValue, scope: Scope) -> None: ...
+
+    def cut(self, node: ast.AST, words: str) -> None:
+        self.findings.cut(cause_at(self.module, node, words))
+
+    def concrete(self, value: HostValue) -> HostValue:
         """The plain value, where samples settle it."""
-        term = as_term(value) if isinstance(value, Opaque | Term) else None
-        try:
-            return value if term is None else term.evaluate(self.samples)
-        except (UndecidedError, ArithmeticError, TypeError, AttributeError):
+        samples = self.path.search.samples
+        if not samples or not isinstance(value, Opaque | Term):
             return value
+        term = value.term if isinstance(value, Opaque) else value
+        if not any(atom.key in samples for atom in term.atoms):
+            return value
+        number = term.substitute(lambda atom: Term.of(samples[atom.key]) if atom.key in samples else None).value
+        return value if number is None else number
 
-    def evaluate(self, node: ast.expr, scope: Scope) -> Any:
-        self.step()
+    def decide(self, value: HostValue) -> bool:
+        value = self.concrete(value)
+        if not isinstance(value, Opaque | Term):
+            return bool(value)
+        test = value.term if isinstance(value, Opaque) else value
+        return self.path.decide(test) if test.value is None else bool(test.value)
+
+    def pick(self, options: Sequence[HostValue], index: HostValue) -> HostValue:
+        """Each of the options, on a path of its own."""
+        label = index.label if isinstance(index, Opaque) else index
+        picks = (n for n in range(len(options) - 1) if self.decide(Opaque(f"{label!s} picks {n} of {len(options)}")))
+        return options[next(picks, -1)]
+
+    def settled(self, value: HostValue) -> HostValue:
+        """What a name that holds this value gives on this path."""
+        if isinstance(value, Doubted):
+            self.findings.cut(value.cause)
+            return self.settled(value.value)
+        if not isinstance(value, Choice):
+            return value
+        *others, (_, last) = value.options
+        for conditions, option in others:
+            if all(self.path.decide(each.test) == each.holds for each in conditions):
+                return self.settled(option)
+        return self.settled(last)
+
+    def define(self, tree: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, scope: Scope) -> Closure:
+        is_program = not isinstance(tree, ast.Lambda) and self.dialect.marks(scope.module, tree)
+        function = Closure(scope.module, tree, scope, is_program)
+        # A module's own functions are each entered anyway.
+        is_nested = isinstance(tree, ast.Lambda) or not is_outermost(scope.module, tree)
+        if is_nested and not is_program:
+            self.uncalled[function] = function
+        return function
+
+    def evaluate(self, node: ast.expr, scope: Scope) -> HostValue:
+        self.path.step()
         match node:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return self.lookup(name, scope)
+                return self.settled(self.surroundings.named(name, scope))
+            case ast.Attribute(owner, name):
+                return self.attribute(self.evaluate(owner, scope), name)
+            case ast.Call():
+                return self.call(node, scope)
+            case ast.BinOp(left, operation, right):
+                return self.operate(operation, [self.evaluate(left, scope), self.evaluate(right, scope)], node)
+            case ast.UnaryOp(operation, operand):
+                return self.operate(operation, [self.evaluate(operand, scope)], node)
+            case ast.Compare():
+                return self._comparisons(node, scope)
             case ast.Tuple(items):
                 row = Row(self.spread(items, scope))
                 row.tree = node
                 return row
             case ast.List(items):
-                return self.spread(items, scope)
+                return Items(self.spread(items, scope))
             case ast.Set(items):
                 return Members(self.spread(items, scope))
             case ast.Dict(keys, values):
                 return self._table(keys, values, scope)
-            case ast.Attribute(owner, name):
-                return self.attribute(self.evaluate(owner, scope), name)
             case ast.Subscript(owner, index):
                 return self._subscript(self.evaluate(owner, scope), self.evaluate(index, scope), node)
             case ast.Slice(lower, upper, step):
                 return slice(*(part and self.concrete(self.evaluate(part, scope)) for part in (lower, upper, step)))
-            case ast.Call():
-                return self.call(node, scope)
             case ast.Lambda():
-                return Closure(scope.module, node, scope)
-            case ast.UnaryOp(operation, operand):
-                return self.operate(operation, [self.evaluate(operand, scope)], node)
-            case ast.BinOp(left, operation, right):
-                return self.operate(operation, [self.evaluate(left, scope), self.evaluate(right, scope)], node)
+                return self.define(node, scope)
             case ast.BoolOp(operation, [*operands, last]):
+                self.findings.passed_by.add(node)
                 for operand in operands:
-                    if self.decide(value := self.evaluate(operand, scope)) != isinstance(operation, ast.And):
-                        return value
+                    if self.decide(result := self.evaluate(operand, scope)) != isinstance(operation, ast.And):
+                        return result
                 return self.evaluate(last, scope)
-            case ast.Compare(left, [operation], [right]):
-                return self._compare(operation, self.evaluate(left, scope), self.evaluate(right, scope), node)
             case ast.IfExp(test, chosen, otherwise):
-                return self.evaluate(chosen if self.decide(self.evaluate(test, scope)) else otherwise, scope)
-            case ast.NamedExpr(target, value):
-                self.assign(target, result := self.evaluate(value, scope), scope)
+                if not self.decide(self.evaluate(test, scope)):
+                    chosen, otherwise = otherwise, chosen
+                self.findings.passed_by.add(otherwise)
+                return self.evaluate(chosen, scope)
+            case ast.NamedExpr(target, assigned):
+                self.assign(target, result := self.evaluate(assigned, scope), scope)
                 return result
+            case ast.Await(awaited):
+                return self.evaluate(awaited, scope)
+            case ast.Yield(item):
+                self.path.change(self.yielded)
+                self.yielded.append(self.evaluate(item, scope) if item else None)
+            case ast.YieldFrom(source):
+                self.path.change(self.yielded)
+                self.yielded += self.items(self.evaluate(source, scope), node)
             case ast.JoinedStr(parts):
                 return "".join(str(self.evaluate(part, scope))[:1000] for part in parts)
-            case ast.FormattedValue(value):
-                return self.concrete(self.evaluate(value, scope))
+            case ast.FormattedValue(shown):
+                return self.concrete(self.evaluate(shown, scope))
             case ast.ListComp(item, clauses) | ast.GeneratorExp(item, clauses) | ast.SetComp(item, clauses):
-                return [self.evaluate(item, inner) for inner in self._scopes(clauses, Scope(scope.module, scope))]
-            case ast.DictComp(key, value, clauses):
+                self.findings.passed_by.add(node)
+                return Items(self.evaluate(item, inner) for inner in self._scopes(clauses, Scope(scope.module, scope)))
+            case ast.DictComp(key, item, clauses):
+                self.findings.passed_by.add(node)
                 table = Table()
                 for inner in self._scopes(clauses, Scope(scope.module, scope)):
-                    self.put(table, self.evaluate(key, inner), self.evaluate(value, inner), scope, key)
+                    self.put(table, self.evaluate(key, inner), self.evaluate(item, inner), key)
                 return table
         return opaque(node)
 
-    def spread(self, items: list[ast.expr], scope: Scope) -> list[Any]:
-        values: list[Any] = []
+    def spread(self, items: list[ast.expr], scope: Scope) -> list[HostValue]:
+        values: list[HostValue] = []
         for item in items:
-            starred = isinstance(item, ast.Starred)
-            value = self.evaluate(item.value if isinstance(item, ast.Starred) else item, scope)
-            values += (value if isinstance(value, list | tuple) else [Ellipsis]) if starred else [value]
-        return values[:LONGEST_LOOP]
+            if not isinstance(item, ast.Starred):
+                values.append(self.evaluate(item, scope))
+            elif isinstance(value := self.evaluate(item.value, scope), list | tuple | range):
+                values += self.items(value, item)
+            else:
+                values.append(Ellipsis)
+        return values
 
-    def put(self, table: Table, key: Any, value: Any, scope: Scope, node: ast.AST) -> None:
+    def put(self, table: Table, key: HostValue, value: HostValue, node: ast.AST) -> None:
         key = self.concrete(key)
-        if key is None or isinstance(key, str | int | Closure | Scalar):
+        if _is_key(key):
             table[key] = value
-            table.sites[key] = (scope.module, node)
+            table.sites[key] = (self.module, node)
+        else:
+            table.is_open = True
 
     def _table(self, keys: list[ast.expr | None], values: list[ast.expr], scope: Scope) -> Table:
         table = Table()
         for key, item in zip(keys, values, strict=True):
             value = self.evaluate(item, scope)
             if key:
-                self.put(table, self.evaluate(key, scope), value, scope, key)
+                self.put(table, self.evaluate(key, scope), value, key)
             elif isinstance(value, Table):
                 table.merge(value)
+            else:
+                table.is_open = True
         return table
 
-    def items(self, value: Any) -> list[Any]:
+    def items(self, value: HostValue, node: ast.AST) -> list[HostValue]:
         """What a loop over the value sees. Of something unknown, it sees one unknown item."""
-        if isinstance(value, list | tuple | dict | str):
-            return list(value)[:LONGEST_LOOP]
-        return [Opaque(f"an item of {getattr(value, 'label', 'a list')}")]
+        if not isinstance(value, list | tuple | dict | str | range):
+            label, wraps = (value.label, value.wraps) if isinstance(value, Opaque) else ("a list", ())
+            return [Opaque(f"an item of {label}", wraps=wraps)]
+        found: list[HostValue] = list(value[: limits.HOST_ITEMS + 1] if isinstance(value, range) else value)
+        if len(found) > limits.HOST_ITEMS:
+            self.cut(node, f"a loop or a list passed the limit of {limits.HOST_ITEMS:,} items")
+        return found[: limits.HOST_ITEMS]
 
     def _scopes(self, clauses: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
         if not clauses:
             yield scope
             return
-        for item in self.items(self.evaluate(clauses[0].iter, scope)):
-            self.step()
+        for item in self.items(self.evaluate(clauses[0].iter, scope), clauses[0].iter):
+            self.path.step()
             self.assign(clauses[0].target, item, scope)
             if all(self.decide(self.evaluate(test, scope)) for test in clauses[0].ifs):
                 yield from self._scopes(clauses[1:], scope)
 
-    def attribute(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, Namespace):
-            return self._member(owner, name) if owner.definition else self.lookup(name, owner.scope)
-        if isinstance(owner, Closure) and isinstance(owner.tree, ast.FunctionDef):
-            self.program_tests += owner.is_program
-            return _function_attribute(owner, owner.tree, self.dialect.program_attributes.get(name, name))
+    def attribute(self, owner: HostValue, name: str) -> HostValue:
+        if isinstance(owner, Namespace) or (isinstance(owner, Opaque) and owner.imported):
+            member = self.settled(self.surroundings.member(owner, name))
+            is_method = isinstance(member, Closure) and not member.is_program and member.takes_owner
+            is_object = isinstance(owner, Namespace) and owner.definition is not None
+            return Partial(member, [owner], Table()) if is_method and is_object else member
+        if isinstance(owner, Closure):
+            if owner.is_program and name == self.dialect.runner.get("method"):
+                return Method(owner, name)
+            self.findings.tells_programs_apart |= owner.is_program
+            return _function_attribute(owner, self.dialect.program_attributes.get(name, name))
         if isinstance(owner, Opaque):
-            dotted = f"{owner.label}.{name}"
-            if owner.imported:
-                return self.dialect.types.get(dotted) or Opaque(dotted, imported=True)
             if name == "dtype" and owner.dtype:
                 return owner.dtype
-            return Opaque(dotted, owner.measured or name in self.dialect.measures, owner.dtype)
-        return Bound(owner, name) if isinstance(owner, dict | list | str | int | Term) else Opaque(name)
+            measured = owner.measured or name in self.dialect.measures
+            return replace(owner, label=f"{owner.label}.{name}", measured=measured)
+        return Method(owner, name) if isinstance(owner, dict | list | str | int | Term) else Opaque(name)
 
-    def _member(self, owner: Namespace, name: str) -> Any:
-        member = owner.scope.names.get(name, Opaque(f"self.{name}"))
-        if isinstance(member, Closure) and not member.is_program and takes_owner(member):
-            return Partial(member, [owner], Table())
-        return member
-
-    def _subscript(self, owner: Any, index: Any, node: ast.expr) -> Any:
+    def _subscript(self, owner: HostValue, index: HostValue, node: ast.expr) -> HostValue:
         if isinstance(owner, Closure) and owner.is_program:
             return Gridded(owner, index)
         if isinstance(owner, Opaque):
-            return Opaque(f"{owner.label}[{getattr(index, 'label', index)}]"[:200], owner.measured, owner.dtype)
+            label = f"{owner.label}[{index.label if isinstance(index, Opaque) else index!s}]"
+            return Opaque(label[:200], owner.measured, owner.dtype, wraps=owner.wraps)
         key = self.concrete(index)
-        if isinstance(owner, dict) and isinstance(key, Opaque | Term) and owner:
-            *others, last = owner.values()
-            return next((value for value in others if self.decide(Opaque(f"{key} picks {id(value)}"))), last)
-        try:
-            return owner[key] if isinstance(owner, dict | list | tuple | str) else opaque(node)
-        except (LookupError, TypeError, ValueError):
-            return opaque(node)
+        if isinstance(owner, dict | list | tuple) and owner and not isinstance(key, slice) and not _is_key(key):
+            return self.pick(list(owner.values()) if isinstance(owner, dict) else owner, key)
+        if isinstance(owner, dict):
+            return owner[key] if _is_key(key) and key in owner else opaque(node)
+        if isinstance(owner, list | tuple | str | range):
+            if isinstance(key, int) and -len(owner) <= key < len(owner):
+                return owner[key]
+            if isinstance(key, slice) and key.step != 0:
+                is_known = all(isinstance(part, int | None) for part in (key.start, key.stop, key.step))
+                return owner[key] if is_known else opaque(node)
+        return opaque(node)
 
-    def operate(self, operation: ast.AST, operands: list[Any], node: ast.expr | ast.stmt) -> Any:
+    def operate(self, operation: ast.AST, operands: list[HostValue], node: ast.expr | ast.stmt) -> HostValue:
         if isinstance(operation, ast.Not):
             if isinstance(operands[0], Term) and terms.is_truth(operands[0]):
                 return terms.negation(operands[0])
             return not self.decide(operands[0])
-        if any(isinstance(each, Opaque | Term) for each in operands):
-            return self.symbolic(NAMES.get(type(operation), ""), operands, node)
-        if isinstance(operation, ast.BitOr) and all(isinstance(each, Table) for each in operands):
-            return Table(operands[0]).merge(operands[1])
-        try:
-            return apply_operator(operation, *(tuple(each) if isinstance(each, Row) else each for each in operands))
-        except NotConstantError:
-            return opaque(node)
+        match operation, operands:
+            case ast.BitOr(), [Table() as left, Table() as right]:
+                return left.copy().merge(right)
+        return self.calculate(operators.NAMES[type(operation)], operands, node)
 
-    def symbolic(self, function: str, operands: list[Any], node: ast.expr | ast.stmt) -> Any:
+    def calculate(self, function: str, operands: list[HostValue], node: ast.expr | ast.stmt) -> HostValue:
+        if not any(isinstance(each, Opaque | Term) for each in operands):
+            plain: HostValue | Unknown = operators.on_values(function, operands)
+            return opaque(node) if isinstance(plain, Unknown) else Items(plain) if isinstance(plain, list) else plain
         found = [term for each in operands if (term := as_term(each)) is not None]
-        whole = len(found) == len(operands) and (
-            function in ("eq", "ne") or not any(t.kind == "literal" for t in found)
-        )
-        result = on_terms(function, found) if whole else None
-        if not isinstance(result, Term):
-            dtype = next((each.dtype for each in operands if isinstance(each, Opaque)), None)
-            return Opaque(opaque(node).label, any(map(is_measured, found)), dtype)
-        return result if result.value is None else result.value
+        are_numbers = function in ("eq", "ne") or not any(term.kind == "literal" for term in found)
+        result = operators.on_terms(function, found) if are_numbers and len(found) == len(operands) else None
+        if isinstance(result, Term):
+            return result if result.value is None else result.value
+        if isinstance(result, Unknown):
+            self.cut(node, result.reason)
+        dtype = next((each.dtype for each in operands if isinstance(each, Opaque)), None)
+        return Opaque(opaque(node).label, any(map(is_measured, found)), dtype)
 
-    def _compare(self, operation: ast.cmpop, left: Any, right: Any, node: ast.expr) -> Any:
-        self.program_tests += isinstance(left, Closure) and left.is_program and right is not None
+    def _comparisons(self, node: ast.Compare, scope: Scope) -> HostValue:
+        """`a < b < c` is `a < b and b < c`."""
+        left = self.evaluate(node.left, scope)
+        if len(node.ops) == 1:
+            return self.compare(node.ops[0], left, self.evaluate(node.comparators[0], scope), node)
+        result = terms.ONE
+        for operation, comparator in zip(node.ops, node.comparators, strict=True):
+            right = self.evaluate(comparator, scope)
+            result *= truth_of(self.compare(operation, left, right, node))
+            left = right
+        return result if result.value is None else bool(result.value)
+
+    def compare(self, operation: ast.cmpop, left: HostValue, right: HostValue, node: ast.expr) -> HostValue:
+        self.findings.tells_programs_apart |= isinstance(left, Closure) and left.is_program and right is not None
         left, right = (self.concrete(each) if isinstance(each, Opaque) else each for each in (left, right))
         if isinstance(operation, ast.In | ast.NotIn):
-            if isinstance(left, Opaque | Term) or not isinstance(right, list | tuple | dict | str):
+            if isinstance(left, Opaque | Term) or not isinstance(right, list | tuple | dict | str | range):
                 return opaque(node)
-            found = str(left) in right if isinstance(right, str) else any(left == each for each in right)
+            found = str(left) in right if isinstance(right, str) else left in self.items(right, node)
             return found == isinstance(operation, ast.In)
-        function = NAMES[type(operation)]
+        function = operators.NAMES[type(operation)]
         if isinstance(left, Closure) or isinstance(right, Closure):
             return (left == right) == (function == "eq")
-        if any(isinstance(each, Opaque | Term) for each in (left, right)):
-            return self.symbolic(function, [left, right], node)
-        try:
-            return getattr(operator, function)(left, right)
-        except TypeError:
-            return opaque(node)
+        return self.calculate(function, [left, right], node)
 
 
-def takes_owner(method: Closure) -> bool:
-    return [parameter.arg for parameter in method.tree.args.args[:1]] in (["self"], ["cls"])
+def truth_of(value: HostValue) -> Term:
+    term = as_term(value) if isinstance(value, Opaque | Term) else None
+    return Term.of(bool(value)) if term is None else terms.truth(term)
 
 
-def _function_attribute(function: Closure, tree: ast.FunctionDef, name: str) -> Any:
+def _is_key(value: HostValue) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_key, value))
+    return value is None or isinstance(value, str | int | float | Closure | Scalar)
+
+
+def _function_attribute(function: Closure, name: str) -> HostValue:
     """What a launcher can ask of a function to tell it from another."""
-    parameters = [parameter.arg for parameter, _ in parameters_of(tree)]
-    answers = {
-        "parameter names": parameters,
-        "parameter records": [record(function.scope, {"name": each}) for each in parameters],
-        "parameters": Table(dict.fromkeys(parameters)),
-        "itself": function,
-        "__name__": tree.name,
-        "__module__": f"{function.module.file.target.name}.{function.module.file.name.removesuffix('.py')}",
-    }
-    return answers.get(name, Opaque(name))
-
-
-def record(scope: Scope, fields: dict[str, Any]) -> Namespace:
-    return Namespace(Scope(scope.module, names=fields))
-
-
-def opaque(node: ast.AST) -> Opaque:
-    return Opaque(ast.unparse(node)[:200])
+    parameters = function.signature.names
+    file = function.module.file
+    match name:
+        case "parameter names":
+            return Items(parameters)
+        case "parameter records":
+            return Items(record(function.scope, {"name": each}) for each in parameters)
+        case "parameters":
+            return Table((each, None) for each in parameters)
+        case "itself":
+            return function
+        case "__name__":
+            return function.name
+        case "__module__":
+            return f"{file.target.name}.{file.name.removesuffix('.py')}"
+    return Opaque(name, wraps=(function,) if function.is_program else ())

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from ....source.nodes import Span
 from ..dialect import Dialect, ElementType, Scalar
 from ..graph.nodes import Step, Value
-from ..host.objects import Opaque, as_term, is_plain
+from ..host.objects import Arguments, Condition, Entry, HostValue, Opaque, as_term, is_plain
 from ..numbers import terms
 from ..numbers.terms import Atom, Term
-
-if TYPE_CHECKING:
-    from .tables import Variant
+from .variants import Variant
 
 
 @fact_type
@@ -43,20 +42,28 @@ class Launch:
     constants: Annotated[list[str], "The parameters that its table fixes at compile time."] = field(
         default_factory=list
     )
-    given: dict[str, Any] = field(default_factory=dict)
+    given: Arguments = field(default_factory=dict)
+    # Each argument, as a formula in the launcher's own unknowns.
     values: dict[str, Term] = field(default_factory=dict)
     types: dict[str, Scalar] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)
     # The parameters that are sizes of tensors. Asked late, because the program is traced after its launches are found.
     sizes: Callable[[], list[str]] = list
-    assertions: tuple[Term, ...] = ()
-    samples: dict[str, Any] = field(default_factory=dict)
-    _terms: dict[Term, Term] = field(default_factory=dict)
-    _caps: dict[Term, int | None] = field(default_factory=dict)
-    _settled: dict[Term, Term] = field(default_factory=dict)
+    # For a launch site: the function that it was reached from, and the assertions and branches on the way.
+    entry: Entry | None = None
+    conditions: tuple[Condition, ...] = ()
+    samples: dict[str, int] = field(default_factory=dict)
+    _terms: dict[Term, Term] = field(default_factory=dict, init=False)
+    _caps: dict[Term, int | None] = field(default_factory=dict, init=False)
+    _settled: dict[Term, Term] = field(default_factory=dict, init=False)
 
     def __str__(self) -> str:
         return self.origin
+
+    @property
+    def assertions(self) -> list[Term]:
+        """All that is known to hold here."""
+        return [each.term for each in self.conditions]
 
     @cached_property
     def numbers(self) -> dict[str, Any]:
@@ -171,16 +178,21 @@ class Launch:
         return total if self.grid else None
 
     def programs_along(self, atom: Atom) -> int:
-        """Raises KeyError if the launch does not say."""
+        """Raises UndecidedError if the launch does not say."""
         axis, table = atom.ref
         if table is not None:
-            return 1 + int(max(row[axis] for row in self.given[table.name]))
-        count = self.number(self.grid[axis]) if self.grid and axis < len(self.grid) else 1 if self.grid else None
+            rows = self.given.get(table.name)
+            listed = (
+                [row[axis] for row in rows if isinstance(row, list | tuple)] if isinstance(rows, list | tuple) else []
+            )
+            count = max((each + 1 for each in listed if isinstance(each, int)), default=None)
+        else:
+            count = self.number(self.grid[axis]) if self.grid and axis < len(self.grid) else 1 if self.grid else None
         if count is None:
-            raise KeyError(axis)
+            raise UndecidedError(f"{self.origin} does not give the number of programs along axis {axis}")
         return count
 
-    def set(self, name: str, value: Any, origin: str | None = None) -> None:
+    def set(self, name: str, value: HostValue, origin: str | None = None) -> None:
         scalar = value.dtype if isinstance(value, Opaque) else value if isinstance(value, Scalar) else None
         if scalar:
             self.types[name] = scalar
@@ -191,7 +203,7 @@ class Launch:
             self.values[name] = term
 
 
-def grid_of(value: Any) -> list[Term] | None:
+def grid_of(value: HostValue) -> list[Term] | None:
     extents = [as_term(each) for each in (value if isinstance(value, list | tuple) else [value])]
     known = [extent for extent in extents if extent is not None and extent.kind != "literal"]
     return known if known and len(known) == len(extents) else None

@@ -5,92 +5,128 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from itertools import dropwhile
 
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 
 from ....source.files import File
-from ...python.module import Module, parameters_of
+from ...python.module import Module
 from ...python.nodes import node_for
-from ..host.callers import entered, functions_of, other_settings
-from ..host.evaluator import host_of, launch_calls
-from ..host.objects import Closure, Namespace, Scope, Site, Table
+from ..dialect import Dialect
+from ..host.callers import entered, launchers_of, possible_values
+from ..host.effects import is_launch
+from ..host.evaluator import bound_to
+from ..host.modules import Exploration, Host, host_of
+from ..host.objects import Closure, HostValue, Namespace, Site
+from ..host.paths import Findings, cause_at
 from .launch import Launch, Option, grid_of
 
-if TYPE_CHECKING:
-    from ..program import Program
 
-
-def site_launches(file: File, program: Program) -> Iterator[Launch]:
-    for site in (*file.derived(_plain_sites), *_substituted_sites(file, program)):
-        if site.program.tree is program.definition:
-            yield _launch(_without_what_is_shared(site, program), program)
-
-
-def _plain_sites(file: File) -> list[Site]:
-    """Each function is entered with its defaults, and with other settings for the launches that only those reach."""
+def site_launches(file: File, program: Closure) -> list[Launch]:
+    """Incomplete if host code that can get at the program was not followed in full."""
     host = host_of(file.target)
-    found = []
-    for function in functions_of(file):
-        usual = entered(host, function, {})
-        reached = {(site.tree, site.program) for site in usual}
-        others = [site for setting in other_settings(function) for site in entered(host, function, setting)]
-        found += usual + [site for site in others if (site.tree, site.program) not in reached]
-    return [*(site for site in host.sites if site.module.file is file), *found]
+    explorations = [*file.derived(_plain_explorations), *_substituted(file, program)]
+    sites = [site for each in explorations for site in each.findings.sites if site.program == program]
+    launches = [_launch(_without_what_is_shared(site), host.dialect) for site in sites]
+    return doubted(launches, next(_doubts(host, program, explorations, sites), None))
 
 
-def _program_parameters(file: File) -> list[tuple[Closure, str, Any]]:
+def _doubts(host: Host, program: Closure, explorations: list[Exploration], sites: list[Site]) -> Iterator[Unknown]:
+    evaluated = {call for each in explorations for call in each.findings.evaluated}
+    passed_by = {node for each in explorations for node in each.findings.passed_by}
+    for body, findings, given in explorations:
+        yield from (cause for tree, cause in findings.unfollowed if tree is program.tree)
+        causes = [] if findings.cause is None else [findings.cause]
+        module = body.scope.module
+        for call in host.effects.launches_in(body):
+            if call not in evaluated and passed_by.isdisjoint((call, *module.ancestors(call))):
+                causes.append(cause_at(module, call, "this launch was never reached, and is not known to be dead"))
+        if causes and ((reach := host.effects.programs_in_reach(body, given)) is None or program.tree in reach):
+            yield from causes
+    for site in sites:
+        yield from _ambiguities(site)
+
+
+def _ambiguities(site: Site) -> Iterator[Unknown]:
+    """An unknown `*args` or `**kwargs` leaves values open, which is no doubt, unless it hides one that is known."""
+    signature = site.program.signature
+    bound = bound_to(signature, site.positional, site.named)
+    after_star = dropwhile(lambda each: each is not Ellipsis, site.positional)
+    if any(isinstance(each, int) for each in after_star):
+        yield cause_at(site.module, site.tree, "an unknown `*` hides which parameters the later arguments go to")
+    for name in bound.undecided:
+        if name in signature.defaults and name not in site.module.file.target.settings.assumptions:
+            yield cause_at(site.module, site.tree, f"an unknown `*` or `**` may replace the default of `{name}`")
+
+
+def _plain_explorations(file: File) -> list[Exploration]:
+    host = host_of(file.target)
+    return [*host.top_level(file), *file.derived(_usual_entries).values()]
+
+
+def _usual_entries(file: File) -> dict[Closure, Exploration]:
+    return {function: entered(host_of(file.target), function, {}) for function in launchers_of(file)}
+
+
+def _program_parameters(file: File) -> list[tuple[Closure, str, list[HostValue]]]:
     """Each launcher that takes a program as an argument, with the parameter's name and default."""
     host = host_of(file.target)
     found = []
-    for function in functions_of(file):
-        launched = {getattr(each.value, "id", None) for each in launch_calls(function).values()}
-        for parameter, default in parameters_of(function.tree):
-            usual = host.evaluate(default, function.scope) if default else None
-            if (isinstance(usual, Closure) and usual.is_program) or parameter.arg in launched:
-                found.append((function, parameter.arg, usual))
+    for function in launchers_of(file):
+        launched = {
+            name for call in host.effects.body_of(function).uses.calls for name in _launched(call, host.dialect)
+        }
+        for name in function.signature.names:
+            default = function.signature.defaults.get(name)
+            usual = possible_values(host, default, function.scope, Findings()) if default else []
+            if name in launched or any(isinstance(each, Closure) and each.is_program for each in usual):
+                found.append((function, name, usual))
     return found
 
 
-def _substituted_sites(file: File, program: Program) -> Iterator[Site]:
+def _launched(call: ast.Call, dialect: Dialect) -> Iterator[str]:
+    """The name in `name[grid](...)`, `name.run(...)` or `wrapper(name)[grid](...)`."""
+    if isinstance(call.func, ast.Subscript | ast.Attribute) and is_launch(call, dialect):
+        subject = call.func.value
+        parts = subject.args if isinstance(subject, ast.Call) else [subject]
+        yield from (each.id for each in parts if isinstance(each, ast.Name))
+
+
+def _substituted(file: File, program: Closure) -> Iterator[Exploration]:
     """A launcher that takes the program as an argument launches this one only if it tells it from its default."""
     host = host_of(file.target)
-    ours = Closure(program.module, program.definition, Scope(program.module), is_program=True)
     for function, name, usual in file.derived(_program_parameters):
-        if usual == ours:
+        if usual == [program]:
             continue
-        usual_sites = entered(host, function, {})
-        host.program_tests = 0
-        sites = entered(host, function, {name: ours})
-        if host.program_tests or not (usual_sites or file.target.file(host.dialect.counterpart)):
-            yield from (s for s in sites if _fits(s) and not any(_is_twin(s, other) for other in usual_sites))
+        usual_sites = file.derived(_usual_entries)[function].findings.sites
+        exploration = entered(host, function, {name: program})
+        findings = exploration.findings
+        if findings.tells_programs_apart or not (usual_sites or file.target.file(host.dialect.counterpart)):
+            twins = set(map(_form, usual_sites))
+            findings.sites = [site for site in findings.sites if _fits(site) and _form(site) not in twins]
+            yield exploration
 
 
-def _is_twin(site: Site, other: Site) -> bool:
-    same_arguments = len(site.positional) == len(other.positional) and list(site.named) == list(other.named)
-    return site.tree is other.tree and same_arguments and str(site.grid) == str(other.grid)
+def _form(site: Site) -> tuple[ast.Call, int, tuple[HostValue, ...], str]:
+    return site.tree, len(site.positional), tuple(site.named), str(site.grid)
 
 
 def _fits(site: Site) -> bool:
     """Whether the arguments could be meant for the site's program."""
-    if any(each is Ellipsis for each in site.positional):
-        return True
-    parameters, count = parameters_of(site.program.tree), len(site.positional)
-    twice = any(each.arg in site.named for each, _ in parameters[:count])
-    missing = any(not default and each.arg not in site.named for each, default in parameters[count:])
-    return count <= len(parameters) and not twice and not missing
+    bound = bound_to(site.program.signature, site.positional, site.named)
+    return not (bound.surplus or bound.repeated or bound.missing)
 
 
-def _without_what_is_shared(site: Site, program: Program) -> Site:
+def _without_what_is_shared(site: Site) -> Site:
     """A launcher that never names this program was written for others. The grid and the options that it gives them
     too are theirs."""
-    file = site.module.file
-    if not file.derived(_mentioned).isdisjoint((program.definition, program.module)):
+    file, program = site.module.file, site.program
+    if not file.derived(_mentioned).isdisjoint((program.tree, program.module)):
         return site
     served = file.derived(_served_sites)
     others = [other for other in served if other.program.module is not program.module]
-    parameters = [parameter.arg for parameter, _ in parameters_of(program.definition)]
-    named = Table(site.named)
+    parameters = program.signature.names
+    named = site.named.copy()
     for name, written in site.named.sites.items():
         if name not in parameters and any(other.named.sites.get(name) == written for other in others):
             named.pop(name, None)
@@ -104,7 +140,7 @@ def _mentioned(file: File) -> set[ast.AST | Module]:
     host = host_of(file.target)
     scope = host.module_scope(file)
     used = {node.id for node in scope.module.parents if isinstance(node, ast.Name)}
-    values = [host.lookup(name, scope) for name in sorted(used & scope.names.keys())]
+    values = [host.named(name, scope) for name in sorted(used & scope.names.keys())]
     functions: set[ast.AST | Module] = {each.tree for each in values if isinstance(each, Closure)}
     return functions | {each.scope.module for each in values if isinstance(each, Namespace) and not each.definition}
 
@@ -120,24 +156,20 @@ def _served_sites(file: File) -> list[Site]:
         site
         for function, name, _ in file.derived(_program_parameters)
         for other in dict.fromkeys(each for each in beside if each.is_program)
-        for site in entered(host, function, {name: other})
+        for site in entered(host, function, {name: other}).findings.sites
     ]
-    return [*file.derived(_plain_sites), *filter(_fits, substituted)]
+    plain = [site for each in file.derived(_plain_explorations) for site in each.findings.sites]
+    return [*plain, *filter(_fits, substituted)]
 
 
-def _launch(site: Site, program: Program) -> Launch:
+def _launch(site: Site, dialect: Dialect) -> Launch:
     node = node_for(site.module, site.tree)
-    launch = Launch(program.dialect, f"{node.file.name}:{node.line}", node, None, grid_of(site.grid))
-    launch.assertions, launch.samples = site.assertions, site.samples
-    order = [parameter.arg for parameter, _ in parameters_of(program.definition)]
-    for name, value in zip(order, site.positional, strict=False):
-        if value is Ellipsis:
-            break
+    launch = Launch(dialect, f"{node.file.name}:{node.line}", node, None, grid_of(site.grid))
+    launch.entry, launch.conditions, launch.samples = site.entry, site.conditions, site.samples
+    bound = bound_to(site.program.signature, site.positional, site.named)
+    for name, value in (bound.arguments | {name: site.named[name] for name in bound.repeated}).items():
         launch.set(name, value)
-    for name, value in site.named.items():
-        if name in order:
-            launch.set(name, value)
-        else:
-            set_at = site.named.sites.get(name)
-            launch.options.append(Option(name, node_for(*set_at) if set_at else node))
+    for name in bound.unknown_keywords | bound.rest_named:
+        set_at = site.named.sites.get(name)
+        launch.options.append(Option(name, node_for(*set_at) if set_at else node))
     return launch

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
+from rulecheck.dsl import limits
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 
 from ....source.files import File
 from ....source.target_settings import Assumption
-from ...python.module import parameters_of
+from ...python.module import Function, Module
 from ..dialect import Dialect
-from ..host.evaluator import host_of
-from ..host.expressions import GivenUpError
+from ..host.callers import possible_values
+from ..host.modules import host_of
+from ..host.objects import Closure, HostValue
+from ..host.paths import Findings, cause_at
 from .launch import Launch, grid_of
 from .sites import site_launches
-from .tables import Variant, table_launches, variants
-
-if TYPE_CHECKING:
-    from ..program import Program
+from .tables import table_launches
+from .variants import variants
 
 _ASSUME_COMMENT = re.compile(r"#\s*rulecheck:\s*assume\s+(.*)", re.IGNORECASE)
 _PAIR = re.compile(r"(\w+)\s*=\s*(\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[^\s,]+)")
@@ -30,59 +33,72 @@ _TYPE_NAME = re.compile(r"\*?(b?fp?|float|u?int|[iu])\d+\w*")
 GRID = "grid"
 
 
-def launches_of(program: Program) -> list[Launch]:
-    file = program.module.file
-    target = file.target
-    config = target.pack.tables.get("launches", {})
-    earlier = set(target.problems)
-    tabled = [launch for variant in _variants_of(program, config) for launch in table_launches(variant, program)]
-    sited: list[Launch] = []
-    hosts = _host_files(file, config)
-    for each in hosts:
-        with _skipping(each):
-            sited += site_launches(each, program)
-    sources = {each.path for each in (*hosts, *_table_files(program, config))}
-    unread = [path for path in target.problems if path in sources or path not in earlier]
-    causes = [Unknown(f"{path} could not be read: {target.problems[path][1]}") for path in unread]
+def launches_of(module: Module, definition: Function, sizes: Callable[[], list[str]]) -> list[Launch]:
+    """Incomplete if a source of launches could not be read, or followed in full. `sizes` gives the parameters that
+    are sizes of tensors."""
+    file, host = module.file, host_of(module.file.target)
+    config = file.target.pack.tables.get("launches", {})
+    program = Closure(module, definition, host.module_scope(file), is_program=True)
+    tabled = _from_each(_table_files(file, config), partial(_tabled, program=program))
+    sited = _from_each(_host_files(file, config), partial(site_launches, program=program))
     for launch in sited if tabled else ():
         for name, scalar in tabled[0].types.items():
             if name not in launch.types:
                 launch.types[name], launch.origins[name] = scalar, tabled[0].origin
-    launches = _distinct([*tabled, *sited]) or [Launch(program.dialect, "no launch")]
-    host = host_of(target)
+    from_sites, own = _distinct(sited), Findings()
+    if len(from_sites) > limits.LAUNCHES:
+        own.cut(cause_at(module, definition, f"`{program.name}` passed the limit of {limits.LAUNCHES:,} launches"))
+    launches = [*_distinct(tabled), *from_sites[: limits.LAUNCHES]] or [Launch(host.dialect, "no launch")]
+    for name, default in program.signature.defaults.items():
+        if any(name not in launch.given for launch in launches):
+            values = possible_values(host, default, program.scope, own)
+            launches = [each for launch in launches for each in _with_default(launch, name, values)]
+    assumed = assumptions(file)
     for launch in launches:
-        launch.sizes = lambda: program.sizes
-        for parameter, default in parameters_of(program.definition):
-            if default and parameter.arg not in launch.given:
-                launch.set(parameter.arg, host.evaluate(default, host.module_scope(file)), "the signature's default")
-        for name, assumption in assumptions(file).items():
+        launch.sizes = sizes
+        for name, assumption in assumed.items():
             _assume(launch, name, assumption)
-    return doubted(launches, *causes)
+    return doubted(launches, tabled, sited, own.cause)
 
 
-@contextmanager
-def _skipping(file: File) -> Iterator[None]:
-    """A source of launches that cannot be read is reported, and the program is judged without it."""
-    try:
-        yield
-    except UndecidedError as error:
-        file.target.problems.setdefault(file.path, (1, error.unknown.reason))
-    except (GivenUpError, RecursionError):
-        file.target.problems.setdefault(file.path, (1, "evaluating it passed the limit of steps"))
+def _from_each(files: list[File], source: Callable[[File], list[Launch]]) -> list[Launch]:
+    """A file that cannot be read does not hide the launches of the others."""
+    results: list[list[Launch] | Unknown] = []
+    for file in files:
+        try:
+            results.append(source(file))
+        except UndecidedError as error:
+            results.append(error.unknown)
+    return doubted((launch for each in results if isinstance(each, list) for launch in each), *results)
 
 
-def _table_files(program: Program, config: dict[str, Any]) -> list[File]:
-    target = program.module.file.target
+def _table_files(file: File, config: dict[str, Any]) -> list[File]:
     names = dict.fromkeys(spec["file"] for spec in config.get("tables", ()))
-    return list(filter(None, map(target.file, names))) if program.module.file is target.main else []
+    return list(filter(None, map(file.target.file, names))) if file is file.target.main else []
 
 
-def _variants_of(program: Program, config: dict[str, Any]) -> list[Variant]:
-    found: list[Variant] = []
-    for file in _table_files(program, config):
-        with _skipping(file):
-            found += variants(file)
-    return [each for each in found if each.program == program.name or "program" not in each.spec]
+def _tabled(file: File, program: Closure) -> list[Launch]:
+    entries, dialect = variants(file), host_of(file.target).dialect
+    found = [
+        table_launches(each, dialect) for each in entries if each.program == program.name or "program" not in each.spec
+    ]
+    return doubted((launch for launches in found for launch in launches), entries, *found)
+
+
+def _with_default(launch: Launch, name: str, values: list[HostValue]) -> Iterator[Launch]:
+    if name in launch.given or not values:
+        yield launch
+        return
+    for value in values:
+        copy = replace(
+            launch,
+            given=dict(launch.given),
+            values=dict(launch.values),
+            types=dict(launch.types),
+            origins=dict(launch.origins),
+        )
+        copy.set(name, value, "the signature's default")
+        yield copy
 
 
 def _host_files(file: File, config: dict[str, Any]) -> list[File]:
@@ -95,7 +111,7 @@ def _host_files(file: File, config: dict[str, Any]) -> list[File]:
 
 
 def _distinct(launches: list[Launch]) -> list[Launch]:
-    kept: dict[Any, Launch] = {}
+    kept: dict[Hashable, Launch] = {}
     for launch in launches:
         key = (
             launch.origin,
@@ -126,10 +142,11 @@ def _assume(launch: Launch, name: str, assumption: Assumption) -> None:
     launch.set(name, value, assumption.origin)
 
 
-def _assumed_value(assumption: Assumption, dialect: Dialect) -> Any:
+def _assumed_value(assumption: Assumption, dialect: Dialect) -> HostValue:
     text = assumption.value
     with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-        return ast.literal_eval(text.capitalize() if text.isalpha() else text)
+        value: HostValue = ast.literal_eval(text.capitalize() if text.isalpha() else text)
+        return value
     if _TYPE_NAME.fullmatch(text):
         known = {scalar.name for scalar in dialect.types.values()}
         raise RulecheckError(f"{assumption.origin}: unknown type `{text}`.{suggestion(text, known)}")
