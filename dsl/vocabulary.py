@@ -59,6 +59,22 @@ def fact_method(method: F) -> F:
     return method
 
 
+def fact_of(owner: type, name: str | None = None) -> Callable[[F], F]:
+    """Lets a later layer offer a fact on an earlier layer's type. With no further parameters, it is a property."""
+
+    def attach(run: F) -> F:
+        run.__name__ = name or run.__name__
+        if run.__code__.co_argcount > 1:
+            setattr(owner, run.__name__, fact_method(run))
+        else:
+            setattr(owner, run.__name__, member := fact(run))
+            member.__set_name__(owner, run.__name__)
+        members.cache_clear()
+        return run
+
+    return attach
+
+
 def fact_type(cls: C) -> C:
     TYPES[cls.__name__] = cls
     return cls

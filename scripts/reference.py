@@ -11,7 +11,7 @@ from rulecheck.dsl.schema import load_schema
 from rulecheck.dsl.values import show
 from rulecheck.dsl.vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, Entry, own_members
 from rulecheck.facts import load_all
-from rulecheck.facts.kernels.graph.kinds import KINDS
+from rulecheck.facts.kernels.graph.interpreter import KINDS
 
 load_all()
 

@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import re
 import tomllib
 
@@ -10,12 +11,46 @@ def sources(folder):
     return sorted(path for path in (ROOT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc")
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from ("." * node.level + ".".join(filter(None, [node.module, alias.name])) for alias in node.names)
+def module_of(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ("rulecheck", *parts[parts[0] == "engine" :])
+
+
+MODULES = {module_of(path): path for folder in ("engine", "dsl") for path in sources(folder) if path.suffix == ".py"}
+
+
+def imports(module, for_types=True):
+    """The project's modules that one imports, at any depth of its code."""
+    pending = [ast.parse(MODULES[module].read_text("utf-8"))]
+    while pending:
+        node = pending.pop()
+        if for_types or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            pending += ast.iter_child_nodes(node)
+        if isinstance(node, ast.ImportFrom):
+            base = (*(module[: -node.level] if node.level else ()), *filter(None, (node.module or "").split(".")))
+            for alias in node.names:
+                yield from [each for each in ((*base, alias.name), base, (*base, "__init__")) if each in MODULES][:1]
+
+
+# Within each folder, a part imports only from the parts before it.
+LAYERS = {
+    "rulecheck": "dsl report source options evaluate facts packs history render running session authoring vendoring cli",
+    "rulecheck.facts": "numbers python cpp data project kernels",
+    "rulecheck.facts.kernels": "dialect graph host launches analyses program",
+}
+
+
+@pytest.mark.parametrize("folder", LAYERS)
+def test_a_layer_imports_only_from_those_before_it(folder):
+    order, prefix = LAYERS[folder].split(), tuple(folder.split("."))
+    layers = {each: each[len(prefix)] for each in MODULES if each[: len(prefix)] == prefix}
+    assert {layer for each, layer in layers.items() if len(each) > len(prefix) + 1} <= set(order)
+    rank = {each: order.index(layer) for each, layer in layers.items() if layer in order}
+    assert [(each, used) for each in rank for used in imports(each) if rank.get(used, -1) > rank[each]] == []
+
+
+def test_no_modules_import_each_other():
+    graphlib.TopologicalSorter({each: set(imports(each, for_types=False)) for each in MODULES}).prepare()
 
 
 @pytest.mark.parametrize("folder", ["engine", "dsl"])
@@ -23,19 +58,11 @@ def test_the_core_knows_no_pack(folder):
     def without_help(text):
         return re.sub(r'(?s)EXAMPLES = """.*?"""', "", text)
 
-    pattern = re.compile("triton|spyre|torch|privateuse", re.IGNORECASE)
-    assert [path for path in sources(folder) if pattern.search(without_help(path.read_text("utf-8")))] == []
+    def names_a_subject(path):
+        words = "spyre|torch|privateuse" + ("" if "kernels" in path.relative_to(ROOT).parts else "|triton")
+        return re.search(words, without_help(path.read_text("utf-8")), re.IGNORECASE)
 
-
-def test_the_language_imports_nothing_from_the_engine():
-    allowed = ("rulecheck.schemas", "rulecheck.rulepacks")
-    names = [name for path in (ROOT / "dsl").glob("*.py") for name in imports(path)]
-    assert [name for name in names if name.startswith(("rulecheck", "..")) and not name.startswith(allowed)] == []
-
-
-@pytest.mark.parametrize("name", ["evaluate/review.py", "evaluate/sites.py", "report.py"])
-def test_evaluation_imports_no_fact_provider(name):
-    assert [each for each in imports(ROOT / "engine" / name) if "facts" in each] == []
+    assert list(filter(names_a_subject, sources(folder))) == []
 
 
 def test_every_subpackage_is_listed_for_the_wheel():

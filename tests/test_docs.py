@@ -10,7 +10,7 @@ from doc_examples import DOCS, FENCE, PAGES, run_examples, scratch_repository
 
 from rulecheck.dsl.vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, own_members
 from rulecheck.facts import load_all
-from rulecheck.facts.kernels.graph.kinds import KINDS
+from rulecheck.facts.kernels.graph.interpreter import KINDS
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -31,10 +31,11 @@ def call_of(name, source, **modules):
     return Defect({"a.py": source} | {f"{module}.py": text for module, text in modules.items()}, rule)
 
 
-def overflow(body="", launcher="kernel[(32,)](x, BLOCK=4194304)", extent="BLOCK"):
+def overflow(body="", launcher="kernel[(32,)](x, BLOCK=4194304)", extent="BLOCK", helper=""):
     """A kernel whose one tile is larger than the scratchpad."""
     lines = [
-        *("import triton", "import triton.language as tl", "@triton.jit", "def kernel(x_ptr, BLOCK: tl.constexpr):"),
+        *("import triton", "import triton.language as tl", *(["@triton.jit", helper] if helper else [])),
+        *("@triton.jit", "def kernel(x_ptr, BLOCK: tl.constexpr):"),
         *(f"    {line}" for line in body.splitlines()),
         f"    tile = tl.zeros([{extent}], tl.float32)",
         "    tl.store(x_ptr, tl.sum(tile))",
@@ -99,7 +100,6 @@ ROWS = [
     ),
     ("NAME_MEANINGS", 0, "may stand for more", call_of("os.system", "from os import system\nsystem(x)")),
     ("ANALYSIS_STEPS", 3, "limit of 3 steps", overflow()),
-    ("ANALYSIS_STEPS", 200, "steps", overflow(launcher="n = 1\n" + "n = n + 1\n" * 99 + "kernel[(1,)](x, n << 20)")),
     (
         "ANALYSIS_STEPS",
         2,
@@ -109,6 +109,12 @@ ROWS = [
         ),
     ),
     ("TERM_LENGTH", 8, "a formula passed", overflow(extent="BLOCK * BLOCK + BLOCK")),
+    ("HELPER_DEPTH", 0, "more than 0 deep", overflow(extent="same(BLOCK)", helper="def same(n): return n")),
+    ("HOST_STEPS", 200, "200 steps", overflow(launcher="n = 1\n" + "n = n + 1\n" * 99 + "kernel[(1,)](x, n << 20)")),
+    ("HOST_PATHS", 1, "1 paths", overflow(launcher="kernel[(1,)](x, 64 if x.ndim else 1 << 22)")),
+    ("HOST_ITEMS", 2, "2 items", overflow(launcher="for n in (0, 1, 22): kernel[(1,)](x, 1 << n)")),
+    ("HOST_CALL_DEPTH", 1, "1 levels", overflow(launcher="def size(): return 1 << 22\nkernel[(1,)](x, size())")),
+    ("LAUNCHES", 2, "2 launches", overflow(launcher="for n in (0, 1, 22): kernel[(1,)](x, 1 << n)")),
 ]
 
 

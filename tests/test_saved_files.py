@@ -136,9 +136,9 @@ def test_rules(make_pack, cli, tmp_path, save, name, text):
 
 @pytest.mark.parametrize(("name", "text"), [("rule.yaml", RULE), ("rule.toml", TOML_RULE)], ids=["yaml", "toml"])
 def test_what_pasting_left_is_named(make_pack, name, text):
-    with pytest.raises(RulecheckError, match=":2: .*no-break space"):
+    with pytest.raises(RulecheckError, match=r":2: .*no-break space"):
         make_pack(re.sub("(severity ?.) ", "\\1\xa0", text), name=name)
-    with pytest.raises(RulecheckError, match=":1: .*Markdown fence"):
+    with pytest.raises(RulecheckError, match=r":1: .*Markdown fence"):
         make_pack(f"```{name[5:]}\n{text}```\n", name=name)
 
 

@@ -19,8 +19,9 @@ from rulecheck.dsl.vocabulary import members
 from ..evaluate.review import Review
 from ..facts.cpp.calls import cpp_calls
 from ..facts.cpp.definitions import cpp_classes, cpp_functions
-from ..facts.kernels.analyses.padding import Padding
+from ..facts.kernels.analyses.padding import Padding, padding
 from ..facts.kernels.graph.nodes import Operation, Value
+from ..facts.kernels.graph.values import arg
 from ..facts.kernels.program import Program, programs
 from ..options.jobs import Job
 from ..options.settings import make_settings
@@ -218,11 +219,11 @@ class _Page:
         }
         facts = {"kind": getattr(item, "kind", None), **facts}
         if isinstance(item, Value):
-            padding = attempt(item.padding)
-            listed = enumerate(padding) if isinstance(padding, list) else None
-            facts |= {f"padding()[{n}]": _edge(each) for n, each in listed} if listed else {"padding()": padding}
+            edges = attempt(padding, item)
+            listed = enumerate(edges) if isinstance(edges, list) else None
+            facts |= {f"padding()[{n}]": _edge(each) for n, each in listed} if listed else {"padding()": edges}
         if isinstance(item, Operation):
-            facts |= {f'arg("{name}")': attempt(item.arg, name) for name in (item.spec or {}).get("params", ())}
+            facts |= {f'arg("{name}")': attempt(arg, item, name) for name in (item.spec or {}).get("params", ())}
         yield "  " + self.paint(spelled(span_of(item)), "plain")
         yield from self._packed({name: _counted(value) for name, value in facts.items() if not is_empty(value)}, "    ")
 

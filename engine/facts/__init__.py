@@ -10,7 +10,6 @@ PROVIDERS = (
     "data.junit",
     "data.markdown",
     "data.structured",
-    "kernels.analyses.sweep",
     "kernels.program",
     "probes",
     "project.entry_points",

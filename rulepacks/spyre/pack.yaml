@@ -53,6 +53,7 @@ sections:
     title: Conversion notes
     applies: is_conversion
     skipped: only a conversion has notes
+  - {id: compiles, title: Compiles}
   - id: layout-markers
     title: Layout markers
     applies: len(layout_markers) > 0

@@ -6,20 +6,21 @@ import ast
 from functools import cached_property
 from typing import Annotated, Any
 
-from rulecheck.dsl.values import UndecidedError
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.files import File
-from ..python.module import Function, Module, module_of, start_of
+from ..python.module import Function, Module, module_of, start_of, within_scope
 from ..python.nodes import PythonNode, node_for
-from .analyses import liveness
+from ..python.resolver import written_names
+from .analyses import liveness, signs, sweep  # noqa: F401  Each adds its facts to the graph.
 from .analyses.comparison import Comparison
 from .analyses.datapath import DataPath
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
 from .dialect import Dialect
 from .graph.interpreter import interpret
-from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Trace, Value
+from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Step, Trace, Value
 from .launches.launch import Launch
 from .launches.sources import launches_of
 from .numbers.terms import Term, conjuncts
@@ -46,7 +47,7 @@ class Program:
     @cached_property
     def trace(self) -> Trace:
         trace = interpret(self.module, self.definition, self.dialect)
-        extents = [extent for each in trace.descriptors for extent in each.extents or ()]
+        extents = [extent for each in trace.known_descriptors for extent in each.shape]
         for launch in self.launches:
             for name, term in launch.values.items():
                 tested = [part.operands[0] for part in term.parts("mod")] if term.kind == "equal" else []
@@ -66,43 +67,49 @@ class Program:
     @fact
     def values(self) -> list[Value]:
         """Every scalar and tile that it makes, in order."""
-        return self.trace.values
+        return doubted(self.trace.values, self.trace.doubt)
 
     @fact
     def operations(self) -> list[Operation]:
         """Its calls, in order. One that the table lacks has the kind `unknown`."""
-        return self.trace.operations
+        return doubted(self.trace.operations, self.trace.doubt)
 
     @fact
     def descriptors(self) -> list[Descriptor]:
         """The descriptors that it builds."""
-        return self.trace.descriptors
+        return doubted(self.trace.descriptors, self.trace.doubt)
 
     @fact
     def accesses(self) -> list[Access]:
         """Its loads, stores, gathers and scatters."""
-        return self.trace.accesses
+        return doubted(self.trace.accesses, self.trace.doubt)
 
     @fact
     def axes(self) -> list[Axis]:
         """The axes of all its accesses."""
-        return [axis for access in self.accesses for axis in access.axes]
+        each_access = [gathered(axis for own in [access] for axis in own.axes) for access in self.accesses]
+        return doubted((axis for axes in each_access for axis in axes), self.accesses, *each_access)
 
     @fact
     def loops(self) -> list[Loop]:
         """Its loops."""
-        return self.trace.loops
+        return doubted(self.trace.loops, self.trace.doubt)
 
     @fact
     def escapes(self) -> list[Escape]:
         """The reads of names after the loop that first bound them."""
-        return self.trace.escapes
+        return doubted(self.trace.escapes, self.trace.doubt)
+
+    @fact
+    def undefined(self) -> list[Step]:
+        """The reads of names that nothing has bound."""
+        return doubted(self.trace.undefined, self.trace.doubt)
 
     @fact
     def sizes(self) -> list[str]:
         """The parameters that occur in a descriptor's `shape`."""
         return list(
-            dict.fromkeys(n for each in self.descriptors for extent in each.extents or () for n in extent.symbols)
+            dict.fromkeys(n for each in self.trace.known_descriptors for extent in each.shape for n in extent.symbols)
         )
 
     @fact
@@ -127,7 +134,7 @@ class Program:
         def is_fixed(name: str) -> bool:
             parameter = self.trace.parameters.get(name)
             listed = all(name in launch.constants for launch in self.launches)
-            return parameter is None or parameter.declared_compile_time or listed
+            return parameter is None or name in self.trace.compile_time or listed
 
         for atom in term.atoms:
             if atom.kind == "loaded":
@@ -201,7 +208,24 @@ def _find_programs(file: File) -> list[Program]:
     module = module_of(file)
     dialect = file.target.derived(Dialect)
     found = [node for node in module.parents if isinstance(node, Function) and dialect.marks(module, node)]
-    return [Program(module, node) for node in sorted(found, key=start_of)]
+    listed = (Program(module, node) for node in sorted(found, key=start_of))
+    return doubted(listed, _unmarked_kernel(module, dialect, found) if found else None)
+
+
+def _unmarked_kernel(module: Module, dialect: Dialect, marked: list[Function]) -> Unknown | None:
+    """A function that touches memory as a program does, though it is none and none calls it."""
+    called = {module.definition(n.func) for each in marked for n in ast.walk(each) if isinstance(n, ast.Call)}
+    for candidate in module.scopes:
+        if not isinstance(candidate, Function) or candidate in marked or candidate in called:
+            continue
+        calls = (node for node in within_scope(candidate) if isinstance(node, ast.Call))
+        entries = (dialect.entry(name) for call in calls for name in written_names(module, call.func))
+        if any(entry and entry.kind in ("load", "store", "descriptor") for entry in entries):
+            place = node_for(module, candidate).place
+            return Unknown(
+                f"`{candidate.name}` ({place}) is written as a kernel, under no decorator that the pack knows"
+            )
+    return None
 
 
 def _used_by_programs(file: File) -> set[ast.AST]:

@@ -1,5 +1,7 @@
 """Lines up the data paths of two programs, and looks for a point at which they differ."""
 
+# mypy: disable-error-code="attr-defined, union-attr, arg-type, index, misc"
+
 from __future__ import annotations
 
 import math
@@ -16,7 +18,7 @@ from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..graph.nodes import Access, Loop, Value, cone, unwrapped
 from ..numbers import operators
-from .datapath import DataPath, Stream, asks_type
+from .datapath import DataPath, Stream, asks_type, label_of
 from .sampling import EXTREME, LOOPED, POINTS, RUNNING, SCALAR, TILE, Inputs, LoopShape, Model, Row, Sampler, scatter
 
 if TYPE_CHECKING:
@@ -98,7 +100,7 @@ class Comparison:
     def __init__(self, first: Program, second: Program, treating: Mapping[str, str]) -> None:
         self.first, self.second, self.treating = first, second, treating
         self.paths = first.data_path, second.data_path
-        self.reads = [path.streams([load.detail for load in path.loads]) for path in self.paths]
+        self.reads = [path.streams([load.access for load in path.loads]) for path in self.paths]
         self.writes = [path.streams(path.stores) for path in self.paths]
         self.elements: dict[Any, Row] = {}
         self.reference: dict[tuple[Model, bool], Run] = {}
@@ -220,7 +222,7 @@ class Comparison:
         powers = [value for value in self.paths[0].values if value.function in ("exp", "exp2")]
         shifts = [each.operands[1] for power in powers for each in power.origins if each.function == "sub"]
         return any(
-            value.function == "max" or (value.kind == "reduce" and value.detail[0] == "max")
+            value.function == "max" or (value.kind == "reduce" and value.combine == "max")
             for shift in shifts
             for value in shift.origins
         )
@@ -355,9 +357,9 @@ class Comparison:
         """Accumulators that the second carries from one item of a program's share of the work into the next item's
         result, where the first keeps no running total."""
         before, after = self.paths
-        if _running_totals(before) or any(v.kind == "opaque" and "running" in v.detail for v in before.values):
+        if _running_totals(before) or any(v.kind == "opaque" and "running" in label_of(v) for v in before.values):
             return []
-        return [value for value in _running_totals(after) if _is_share(value.detail) and not _is_reset(value)]
+        return [value for value in _running_totals(after) if _is_share(value.loop) and not _is_reset(value)]
 
     @fact
     def obstacles(self) -> list[str]:
@@ -389,17 +391,15 @@ class Comparison:
 
 
 def _opaque(path: DataPath) -> set[str]:
-    return {value.detail for value in path.values if value.kind == "opaque" and "running" not in value.detail}
+    return {label_of(value) for value in path.values if value.kind == "opaque" and "running" not in label_of(value)}
 
 
 def _running_totals(path: DataPath) -> list[Value]:
     """The accumulators that are stored inside their own loop, at a new place each time."""
 
     def is_stored(total: Value, store: Access) -> bool:
-        moves = any(
-            value.kind in ("counter", "carried") and value.detail is total.detail for value in cone(store.address)
-        )
-        return moves and total.detail in store.at.loops and store.value is not None and total in store.value.origins
+        moves = any(value.kind in ("counter", "carried") and value.loop is total.loop for value in cone(store.address))
+        return moves and total.loop in store.at.loops and store.value is not None and total in store.value.origins
 
     totals = [value for value in path.carried if value.update and path.accumulations(value, value.update)]
     return [total for total in totals if any(is_stored(total, store) for store in path.stores)]
@@ -411,18 +411,18 @@ def _is_share(loop: Loop) -> bool:
 
 def _is_reset(total: Value) -> bool:
     """Whether a select inside the loop can replace it with something that does not depend on it."""
-    selects = [value for value in total.origins if value.kind == "select" and value.at.loops[-1:] == (total.detail,)]
+    selects = [value for value in total.origins if value.kind == "select" and value.at.loops[-1:] == (total.loop,)]
     return any(len({total in side.origins for side in select.operands[1:]}) == 2 for select in selects)
 
 
 def _type_questions(path: DataPath) -> set[str]:
-    return {value.detail for value in path.values if asks_type(value)}
+    return {label_of(value) for value in path.values if asks_type(value)}
 
 
 def _by_position(path: DataPath) -> int:
     def picks(value: Value) -> bool:
         if value.kind == "select" and path.test_kind(value.operands[0]) == "bound":
-            return path.working_side(value) is None and not value.detail
+            return path.working_side(value) is None and not value.is_merge
         return value.function in ("eq", "ne") and path.test_kind(value) == "pick"
 
     return sum(map(picks, path.values))

@@ -10,7 +10,8 @@ from typing import Annotated, NamedTuple
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..dialect import ElementType
-from ..graph.nodes import Access, Loop, Trace, Value, cancelled_side, cone, unwrapped
+from ..graph.nodes import Access, Loop, Trace, Value, cone, known, unwrapped
+from ..graph.values import Carried, Cast, Constant, Final, Opaque, Reduce, Scan, Select, cancelled_side
 from ..numbers import operators
 from ..numbers.terms import MOVING, Atom, Monomial, Term
 from .lanes import direction, is_crossed, loads_along
@@ -56,8 +57,14 @@ def _limits(difference: Term) -> set[str]:
 
 def _is_scaling(value: Value) -> bool:
     """Whether a tensor is multiplied by a run-time scalar, whose own type may widen the product."""
-    scalars = [each for each in value.operands if each.kind == "parameter" and not each.declared_compile_time]
+    scalars = [
+        each for each in value.operands if each.kind == "parameter" and each.name not in each.at.trace.compile_time
+    ]
     return value.function == "mul" and bool(scalars and value.dtype.tensors)
+
+
+def label_of(value: Value) -> str:
+    return value.label if isinstance(value, Opaque | Scan) else value.function or value.kind
 
 
 def asks_type(value: Value) -> bool:
@@ -88,9 +95,10 @@ class DataPath:
 
     def _is_flag(self, guard: Value) -> bool:
         leaves = [value for value in cone([guard]) if not value.operands]
-        tests_presence = any(value.kind == "constant" and value.detail is None for value in leaves)
+        tests_presence = any(isinstance(value, Constant) and value.constant is None for value in leaves)
         return all(
-            v.kind in ("constant", "type") or v.declared_compile_time or (tests_presence and v.kind == "parameter")
+            v.kind in ("constant", "type")
+            or (v.kind == "parameter" and (tests_presence or v.name in self.trace.compile_time))
             for v in leaves
         )
 
@@ -184,28 +192,29 @@ class DataPath:
         return self._picks[reduction]
 
     def _picked(self, reduction: Value) -> Value | None:
-        select = unwrapped(reduction.operands[0]) if reduction.kind == "reduce" else reduction
-        if select is reduction or select.kind != "select" or select.extents != reduction.operands[0].extents:
+        if not isinstance(reduction, Reduce):
+            return None
+        select = unwrapped(reduction.operands[0])
+        if select.kind != "select" or select.extents != reduction.operands[0].extents:
             return None
         test, tile, fill = select.operands
         test, load = unwrapped(test), unwrapped(tile)
         is_pick = test.function == "eq" and self.test_kind(test) == "pick" and not test.term.uses("counter")
-        is_neutral = fill.constant == {"add": 0, "max": -math.inf, "min": math.inf}.get(reduction.detail[0], math.nan)
-        if not is_pick or not is_neutral or load.kind != "load":
+        is_neutral = fill.constant == {"add": 0, "max": -math.inf, "min": math.inf}.get(reduction.combine, math.nan)
+        if not is_pick or not is_neutral or load.access is None:
             return None
         users = [v for v in self.trace.values if v.kind not in ("view", "cast") and load in map(unwrapped, v.operands)]
-        is_indexed = any(value.kind == "load" for value in cone(load.detail.address))
-        is_alone = sum(access.tensor == load.detail.tensor for access in self.trace.accesses) == 1
+        is_indexed = any(value.kind == "load" for value in cone(load.access.address))
+        is_alone = sum(access.tensor == load.access.tensor for access in self.trace.accesses) == 1
         return tile if users == [select] and (is_indexed or is_alone) else None
 
     def inputs(self, value: Value) -> list[Value]:
         """The operands that are on the data path."""
         if value.kind == "reduce" and (tile := self.picked(value)):
             return [tile]
-        if value.kind == "load":
-            access = value.detail
+        if access := value.access:
             masked = access.mask is not None and self.test_kind(access.mask) != "bound"
-            return [access.mask, *filter(None, [access.other])] if masked else []
+            return [*filter(None, [access.mask, access.other])] if masked else []
         if value.kind == "select" and self.test_kind(value.operands[0]) == "bound":
             side = self.working_side(value)
             return [side] if side else list(value.operands[1:])
@@ -246,7 +255,7 @@ class DataPath:
     @cached_property
     def loops(self) -> list[Loop]:
         """Those that pass data from one iteration to a later one."""
-        return list(dict.fromkeys(value.detail for value in self.values if value.kind in ("carried", "final")))
+        return list(dict.fromkeys(value.loop for value in self.values if isinstance(value, Carried | Final)))
 
     @fact
     def carried(self) -> list[Value]:
@@ -261,12 +270,18 @@ class DataPath:
     @cached_property
     def extent_symbols(self) -> set[str]:
         """Parameters that are a tile's extent, and no tensor's."""
-        tiles = {name for value in self.trace.values for extent in value.extents or () for name in extent.symbols}
+        tiles = {
+            name
+            for value in self.trace.values
+            if value.is_tile
+            for extent in known(value.extents)
+            for name in extent.symbols
+        }
         return tiles - self.size_symbols
 
     @cached_property
     def size_symbols(self) -> set[str]:
-        return {name for each in self.trace.descriptors for extent in each.extents or () for name in extent.symbols}
+        return {name for each in self.trace.known_descriptors for extent in each.shape for name in extent.symbols}
 
     def stream(self, access: Access) -> Stream:
         tensor = access.tensor or "?"
@@ -292,7 +307,7 @@ class DataPath:
         roots = [v for a in self.trace.accesses if a.writes for v in (a.value, a.mask, *a.address, *a.at.guards) if v]
         roots += [value for loop in self.trace.loops for value in loop.controls]
         loads = sorted((value for value in cone(roots) if value.kind == "load"), key=lambda value: value.serial)
-        return list(dict.fromkeys(value.detail.tensor or "?" for value in loads))
+        return list(dict.fromkeys(value.access.tensor or "?" for value in loads if value.access))
 
     @fact
     def writes(self) -> list[str]:
@@ -302,7 +317,7 @@ class DataPath:
     @fact
     def doubt(self) -> str | None:
         """Why some of it could not be worked out."""
-        return next((value.detail for value in self.values if value.kind == "unknown"), None)
+        return next((value.doubt for value in self.values if value.kind == "unknown"), None)
 
     def _ingredients(self, named: list[tuple[str, Value]]) -> list[Ingredient]:
         first = dict(reversed(named))
@@ -312,13 +327,13 @@ class DataPath:
     def functions(self) -> list[Ingredient]:
         """The elementwise functions, and the operations that the engine does not model."""
         made = [value for value in self.values if value.kind in ("elementwise", "opaque") and self.inputs(value)]
-        return self._ingredients([(value.detail, value) for value in made])
+        return self._ingredients([(label_of(value), value) for value in made])
 
     @fact
     def constants(self) -> list[Ingredient]:
         """The numbers, to six digits, without their sign. Zero, one and infinity are left out."""
         numbers = [
-            (abs(v.detail), v) for v in self.values if v.kind == "constant" and isinstance(v.detail, int | float)
+            (abs(v.constant), v) for v in self.values if v.kind == "constant" and isinstance(v.constant, int | float)
         ]
         return self._ingredients([(f"{n:.6g}", value) for n, value in numbers if n not in (0, 1) and n < 1e9])
 
@@ -338,7 +353,7 @@ class DataPath:
     @fact
     def flags(self) -> list[Ingredient]:
         """The compile-time parameters that choose between branches."""
-        tests = [value.operands[0] for value in self.values if value.kind == "select" and value.detail]
+        tests = [value.operands[0] for value in self.values if isinstance(value, Select) and value.is_merge]
         tests += [flag for access in self.stores for flag in self.flags_of(access)]
         leaves = cone(filter(self._is_flag, tests))
         return self._ingredients([(v.name, v) for v in leaves if v.kind == "parameter" and v.name])
@@ -368,17 +383,17 @@ class DataPath:
     def directions(self) -> list[Ingredient]:
         """Which ways its reductions run through memory: `along` adjacent elements; `across` rows that are shared
         out between programs; or `other`."""
-        reductions = [value for value in self.reducing if value.kind == "reduce" and not value.doubt]
-        return self._directions([(value, value.operands[0], value.detail[1]) for value in reductions])
+        reductions = [value for value in self.reducing if isinstance(value, Reduce) and not value.doubt]
+        return self._directions([(value, value.operands[0], value.axes) for value in reductions])
 
     @fact
     def scan_directions(self) -> list[Ingredient]:
         """The same for its scans."""
-        scans = [op for op in self.trace.operations if op.scanned and op.result in self.values and not op.result.doubt]
-        return self._directions([(op.result, *op.scanned[0]) for op in scans])
+        scans = [value for value in self.values if isinstance(value, Scan) and not value.doubt]
+        return self._directions([(value, value.operands[0], value.axes) for value in scans])
 
-    def _directions(self, runs: list[tuple[Value, Value, tuple[int, ...] | None]]) -> list[Ingredient]:
-        loads = [(value, loads_along(operand, axis)) for value, operand, axes in runs for axis in axes or ()]
+    def _directions(self, runs: list[tuple[Value, Value, tuple[int, ...]]]) -> list[Ingredient]:
+        loads = [(value, loads_along(operand, axis)) for value, operand, axes in runs for axis in axes]
         return self._ingredients([(direction(load, axis), value) for value, each in loads for load, axis, _ in each])
 
     @fact
@@ -391,24 +406,18 @@ class DataPath:
     def _combinations(self) -> list[tuple[str, Value]]:
         found = []
         for value in self.values:
-            if value in self.reducing:
-                found.append(("add" if value.kind == "dot" else value.detail[0], value))
+            if value.kind in ("reduce", "dot") and not self.picked(value):
+                found.append((value.combine if isinstance(value, Reduce) else "add", value))
             elif value.kind == "carried" and value.update:
-                found += [(each.detail, each) for each in self.accumulations(value, value.update)]
+                found += [(label_of(each), each) for each in self.accumulations(value, value.update)]
         return found + [(access.combine, access.value) for access in self.stores if access.combine and access.value]
 
     def accumulations(self, carried: Value, update: Value) -> list[Value]:
         """The outermost steps that combine the carried value with something new."""
-        if update.kind in ("select", "view", "cast", "final"):
-            return [
-                each
-                for operand in update.operands[update.kind == "select" :]
-                for each in self.accumulations(carried, operand)
-            ]
-        combines = update.function in ("add", "mul", "min", "max") and carried in cone(
-            [update], lambda v: v.kind != "load"
-        )
-        return [update] if combines else []
+        is_passage = {"select", "view", "cast", "final"}.__contains__
+        tests = {value.operands[0] for value in self.trace.values if isinstance(value, Select)}
+        steps = cone([update], lambda value: is_passage(value.kind) and value not in tests)
+        return [each for each in steps if each.function in ("add", "mul", "min", "max") and carried in each.origins]
 
     @fact
     def reductions(self) -> list[Ingredient]:
@@ -440,11 +449,11 @@ class DataPath:
     @fact
     def conversions(self) -> list[Ingredient]:
         """The types that loaded data is explicitly converted to."""
-        casts = [value for value in self.values if value.kind == "cast" and value.detail is None]
+        casts = [
+            value for value in self.values if isinstance(value, Cast) and value.purpose in ("convert", "reinterpret")
+        ]
         on_data = [
-            each
-            for each in casts
-            if any(v.kind == "load" for v in each.origins) and each.dtype != each.operands[0].dtype
+            each for each in casts if each.dtype != each.operands[0].dtype and any(v.access for v in each.origins)
         ]
         return self._ingredients(
             [(str(v.dtype), v) for v in on_data if getattr(v.operands[0].dtype.known, "bits", 0) != 1]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulecheck.dsl.values import UndecidedError
-
 from ..graph.nodes import Axis, Value
+from ..graph.values import Dot, Opaque, Reduce, Scan, View
 from ..numbers.terms import Term, lane
 
 
@@ -26,30 +25,28 @@ class Edge(NamedTuple):
 def sources_of(value: Value, axis: int) -> Iterator[tuple[Value, int]]:
     """The operands, with their axes, that an axis of the value runs along."""
     operands = value.operands
-    if value.kind == "view":
-        sources = value.detail[axis] if -axis <= len(value.detail) else ()
+    if isinstance(value, View):
+        sources = value.sources[axis] if -axis <= len(value.sources) else ()
         yield from ((operands[0], source) for source in sources)
-    elif value.kind == "reduce":
-        _, reduced, keep_dims, _ = value.detail
-        kept = [each for each in range(-len(operands[0].shape), 0) if keep_dims or each not in reduced]
-        yield operands[0], kept[axis]
-    elif value.kind == "dot":
+    elif isinstance(value, Reduce):
+        kept = [each for each in range(-operands[0].rank, 0) if value.keep_dims or each not in value.axes]
+        if -axis <= len(kept):
+            yield operands[0], kept[axis]
+    elif isinstance(value, Dot):
         yield from ((each, axis) for each, skipped in zip(operands, (-1, -2), strict=True) if axis != skipped)
-    elif value.kind == "load":
-        indices = value.detail.indices
-        trailing = len(value.shape) - len(indices.shape) if indices else 0
-        if indices and -axis > trailing:
+    elif value.access:
+        if (indices := value.access.indices) and -axis > (trailing := value.rank - indices.rank):
             yield indices, axis + trailing
-    elif value.kind == "opaque":
-        shift = len(operands[0].extents or ()) - len(value.shape)
+    elif isinstance(value, Opaque | Scan):
+        shift = operands[0].rank - value.rank
         yield from ((each, axis - shift) for each in operands if axis - shift < 0)
     else:
         yield from ((each, axis) for each in (*operands, *filter(None, [value.update])))
 
 
 def own_axis(load: Value, axis: int) -> Axis | None:
-    access = load.detail
-    if access.descriptor is None or (access.indices and -axis >= len(access.descriptor.block)):
+    access = load.access
+    if access is None or access.descriptor is None or (access.indices and -axis >= len(access.descriptor.block)):
         return None
     return next((each for each in access.axes if each.position == len(access.descriptor.block) + axis), None)
 
@@ -60,15 +57,13 @@ def loads_along(value: Value, axis: int) -> Iterator[tuple[Value, int, str | Non
     pending: list[tuple[Value, int, str | None]] = [(value, axis, None)]
     while pending:
         value, axis, regrouped = state = pending.pop()
-        if value.extents is None:
-            raise UndecidedError(value.doubt or f"the shape of `{value}` cannot be worked out")
         if state in seen or value.extent(axis) is None:
             continue
         seen.add(state)
         if value.kind == "load":
             yield state
-        if value.kind == "view" and -axis <= len(value.detail) and (sources := value.detail[axis]):
-            regrouped = "split" if value.detail.count(sources) > 1 else "merged" if len(sources) > 1 else regrouped
+        if isinstance(value, View) and -axis <= len(value.sources) and (sources := value.sources[axis]):
+            regrouped = "split" if value.sources.count(sources) > 1 else "merged" if len(sources) > 1 else regrouped
         pending += [(*source, regrouped) for source in sources_of(value, axis)][::-1]
 
 
@@ -86,13 +81,14 @@ def distinct(found: list[Edge]) -> list[Edge]:
 
 
 def direction(load: Value, axis: int) -> str:
-    descriptor = load.detail.descriptor
+    assert load.access is not None
+    descriptor = load.access.descriptor
     if descriptor is None:
-        return "along" if load.detail.offsets[0].term.split(lane(axis))[0] == 1 else "other"
-    own, strides = own_axis(load, axis), descriptor.stride_terms
+        return "along" if load.access.offsets[0].term.split(lane(axis))[0] == 1 else "other"
+    own, strides = own_axis(load, axis), descriptor.strides
     if own is None or not strides:
         return "other"
-    if strides[own.position : own.position + 1] == (1,):
+    if strides[own.position : own.position + 1] == [Term.of(1)]:
         return "along"
     has_columns = strides[-1] == 1 and load.extent(-1) is not None
     return "across" if has_columns and own.offset.uses("program_id") else "other"
@@ -106,9 +102,11 @@ def _places(value: Value, axis: int) -> set[tuple[Term | None, Term]]:
 
 def is_crossed(vector: Value, tile: Value) -> bool:
     """Whether the vector was loaded for one axis of the tile, and is laid along another."""
-    axes = [axis for axis in range(-len(tile.extents or ()), 0) if tile.extent(axis)]
+    if vector.doubt or tile.doubt:
+        return False
+    axes = [axis for axis in range(-tile.rank, 0) if tile.extent(axis)]
     shared = [axis for axis in axes if vector.extent(axis)]
-    if len(shared) != 1 or len(axes) < 2 or vector.doubt or tile.doubt:
+    if len(shared) != 1 or len(axes) < 2:
         return False
     own, met = _places(vector, shared[0]), _places(tile, shared[0])
     return bool(own and met) and own.isdisjoint(met) and any(own <= _places(tile, axis) for axis in axes)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from itertools import groupby
+from typing import Annotated
 
+from rulecheck.dsl.values import Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ...python.nodes import PythonNode, node_for
 from ..graph.nodes import Moment, Trace, Value, cone
+from ..graph.values import Carried, Final, Select, View
+from ..launches.launch import Launch
 from ..numbers.terms import ONE, ZERO, Term
-
-if TYPE_CHECKING:
-    from ..launches.launch import Launch
 
 
 @dataclass(eq=False)
@@ -67,9 +68,9 @@ def buffers(trace: Trace) -> list[Buffer]:
         if access.writes and access.value
         for value in (access.value, *access.address)
     ]
-    named = [value for value in trace.values if value.name and value.kind not in ("carried", "final", "select")]
-    selects = [value for value in trace.values if value.kind == "select" and value.name and not value.detail]
-    values = sorted(cone([*stored, *named, *selects]), key=lambda value: value.serial)
+    named = [value for value in trace.values if _is_named(value) and not _is_merge(value)]
+    values = sorted(cone([*stored, *named]), key=lambda value: value.serial)
+    unsized: list[Unknown] = []
     homes: dict[Value, list[Buffer]] = {}
     found: list[Buffer] = []
 
@@ -83,26 +84,43 @@ def buffers(trace: Trace) -> list[Buffer]:
         for operand in value.operands:
             use(operand, value.at)
         shared = _shared_with(value)
-        homes[value] = [buffer for each in shared for buffer in homes.get(each, ())]
-        is_named = value.name is not None and value.kind not in ("carried", "final", "parameter")
-        if not homes[value] and value.extents and (is_named or value.kind == "load"):
+        homes[value] = list(dict.fromkeys(buffer for each in shared for buffer in homes.get(each, ())))
+        if homes[value] or not (_is_named(value) or value.access):
+            continue
+        if (doubt := _doubt_about_extents(value)) is not None:
+            unsized.append(doubt)
+        elif value.extents:
             homes[value] = [Buffer(value, value.at.time, value.at.time)]
             found += homes[value]
     for value in values:
-        if value.update:
-            use(value.update, value.update.at._replace(time=value.detail.end_time))
+        if isinstance(value, Carried) and value.update:
+            use(value.update, value.update.at._replace(time=value.loop.end_time))
     for access in (access for access in trace.accesses if access.writes and access.value):
         for value in (*filter(None, [access.value]), *access.address):
             use(value, access.at)
-    return found
+    return doubted(found, *unsized, trace.doubt)
+
+
+def _is_named(value: Value) -> bool:
+    return value.name is not None and value.kind not in ("carried", "final", "parameter")
+
+
+def _is_merge(value: Value) -> bool:
+    return isinstance(value, Select) and value.is_merge
+
+
+def _doubt_about_extents(value: Value) -> Unknown | None:
+    if isinstance(value.extents, Unknown):
+        return value.extents
+    return next((extent.doubt for extent in value.extents if extent.doubt is not None), None)
 
 
 def _shared_with(value: Value) -> tuple[Value, ...]:
-    if value.kind in ("carried", "final"):
+    if isinstance(value, Carried | Final):
         return value.operands
-    if value.kind == "select" and value.detail:
+    if _is_merge(value):
         return value.operands[1:]
-    if value.kind == "view" and _elements(value) == _elements(value.operands[0]):
+    if isinstance(value, View) and _elements(value) == _elements(value.operands[0]):
         return value.operands
     old = value.replaces
     same_size = old is not None and old.extents == value.extents and old.dtype == value.dtype
@@ -115,8 +133,8 @@ def _shared_with(value: Value) -> tuple[Value, ...]:
     return ()
 
 
-def _elements(value: Value) -> Term | None:
-    return None if value.extents is None else math.prod(value.extents, start=ONE)
+def _elements(value: Value) -> Term | Unknown:
+    return value.extents if isinstance(value.extents, Unknown) else math.prod(value.extents, start=ONE)
 
 
 def usage(all_buffers: list[Buffer], launch: Launch, extent: int, element_bytes: int) -> list[Usage]:
@@ -127,22 +145,21 @@ def usage(all_buffers: list[Buffer], launch: Launch, extent: int, element_bytes:
         if launch.reaches(buffer.value)
     }
     found = {}
-    for born in sized:
-        alive = [
-            tile
-            for buffer, tile in sized.items()
-            if buffer.first <= born.first <= buffer.last and not _exclusive(buffer.value, born.value)
-        ]
-        alive.sort(key=lambda tile: -tile.bytes)
-        found[born.first] = Usage(born.value.at, alive, sum(tile.bytes for tile in alive))
-    return list(found.values())
+    # Buffers are in the order of their birth, and the last to be born at a moment speaks for it.
+    living: list[Buffer] = []
+    for moment, born in groupby(sorted(sized, key=lambda buffer: buffer.first), lambda buffer: buffer.first):
+        living = [buffer for buffer in (*living, *born) if buffer.last >= moment]
+        latest = living[-1].value
+        alive = sorted((sized[each] for each in living if not _exclusive(each.value, latest)), key=lambda t: -t.bytes)
+        found[moment] = Usage(latest.at, alive, sum(tile.bytes for tile in alive))
+    return doubted(found.values(), all_buffers)
 
 
 def by_line(trace: Trace, all_buffers: list[Buffer], births: list[Usage]) -> list[Usage]:
     """The fullest moment of each statement that makes, reads or stores a tile. A helper counts where it is called."""
     last_use = {buffer.value: buffer.last for buffer in all_buffers}
     births = sorted(births, key=lambda each: each.at.time)
-    moments = [value.at for value in trace.values if value.extents and value.kind not in ("carried", "final")]
+    moments = [value.at for value in trace.values if value.is_tile and value.kind not in ("carried", "final")]
     moments += [step.at for step in (*trace.accesses, *births)]
     fullest: dict[int, Usage] = {}
     for at in {at.time: at for at in moments}.values():

@@ -12,12 +12,27 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from rulecheck.dsl.values import UndecidedError
-from rulecheck.dsl.vocabulary import fact, fact_type
+from rulecheck.dsl.vocabulary import fact, fact_of, fact_type
 
-from ..graph.nodes import Axis, Operation, Trace, Value, cancelled_side, cone
+from ..graph.nodes import Axis, Operation, Trace, Value, cone, known
+from ..graph.values import (
+    Carried,
+    Cast,
+    Dot,
+    Elementwise,
+    Final,
+    Load,
+    Opaque,
+    Reduce,
+    Select,
+    Unfollowed,
+    View,
+    cancelled_side,
+)
 from ..numbers import operators
 from ..numbers.terms import MOVING, Atom, Term, lane
 from .lanes import Edge, distinct, edges, loads_along, own_axis, sources_of
+from .memo import Memo
 
 DATA = "data"
 # What the same lane of another tile along the axis holds, as where a first or last tile is peeled off a loop.
@@ -56,18 +71,19 @@ class Held(NamedTuple):
     missed_by: Value | None = None
 
 
-def padding_of(value: Value, axis: int | None) -> list[Padding]:
+@fact_of(Value)
+def padding(value: Value, axis: int | None = None) -> list[Padding]:
+    """What its lanes hold past each tensor edge that an axis (or any axis) can overhang."""
     rank = len(value.shape)
     axes = range(-rank, 0) if axis is None else [axis % rank - rank] if -rank <= axis < rank else []
     return [_padding(edge, PastEdge(edge).settled(value, each)) for each in axes for edge in edges(value, each)]
 
 
+@fact_of(Operation, "padding")
 def contributions(operation: Operation) -> list[Padding]:
-    for operand, axes in operation.reduced:
-        if axes is None or operand.extents is None:
-            raise UndecidedError(operand.doubt or f"the lanes of `{operand}` cannot be worked out")
+    """What padded lanes contribute along the axes that it reduces; for a dot, their products."""
     if operation.kind != "dot":
-        return [each for value, axes in operation.reduced for axis in axes or () for each in padding_of(value, axis)]
+        return [each for value, axes in operation.reduced for axis in known(axes) for each in padding(value, axis)]
     (left, _), (right, _) = operation.reduced
     found = []
     for edge in distinct([*edges(left, -1), *edges(right, -2)]):
@@ -88,13 +104,14 @@ class PastEdge:
     def __init__(self, edge: Edge) -> None:
         self.edge = edge
         self.trace: Trace = edge.axis.at.trace
+        self.has_other_tiles = any(map(self._is_another_tile, self._axes()))
         self.carried: dict[tuple[Value, int], Held] = {}
-        self.memo: dict[tuple[Value, int], Held] = {}
+        self.memo: Memo[tuple[Value, int], Held] = Memo(lambda key: self._held(*key))
 
     def settled(self, value: Value, axis: int) -> Held:
         """Repeats until the values carried round loops stop changing."""
         while True:
-            self.memo = {}
+            self.memo = Memo(lambda key: self._held(*key))
             result = self.held(value, axis)
             before = dict(self.carried)
             for (carried, along), held in before.items():
@@ -104,52 +121,46 @@ class PastEdge:
                 return result
 
     def held(self, value: Value, axis: int) -> Held:
-        if (value, axis) not in self.memo:
-            self.memo[value, axis] = self._held(value, axis)
-        return self.memo[value, axis]
+        return self.memo((value, axis))
 
     def _held(self, value: Value, axis: int) -> Held:
         if isinstance(value.constant, int | float):
             return Held(value.constant)
-        if value.kind == "unknown":
-            raise UndecidedError(value.detail)
+        if isinstance(value, Unfollowed):
+            known(value.extents)
         if value.function in operators.COMPARISONS and (decided := self._test(value, axis)) is not None:
             return Held(decided, selected_by=value)
         varies = value.extent(axis) is not None
         if not varies and value.kind != "view" and value.function not in operators.LOGICAL:
             return Held(self._flag(value) if value.kind == "parameter" else DATA)
-        if self._is_elsewhere(value, axis):
+        if self.has_other_tiles and self._is_elsewhere(value, axis):
             return Held(ELSEWHERE)
         sources = [self.held(*source) for source in sources_of(value, axis)] if value.kind != "carried" else []
-        match value.kind:
-            case "load":
+        match value:
+            case Load():
                 return self._loaded(value, axis, sources)
-            case "select":
+            case Select():
                 return self._selected(value, axis, *sources)
-            case "view":
+            case View():
                 return sources[0] if len(sources) == 1 else self._regrouped(value, sources)
-            case "cast":
+            case Cast():
                 return sources[0]
-            case "final":
+            case Final():
                 return Held(DATA, value.operands[0]) if self._overwrites(value, sources[0]) else sources[0]
-            case "carried":
-                return (
-                    self.carried.setdefault((value, axis), self.held(value.operands[0], axis))
-                    if value.update
-                    else Held(DATA)
-                )
-            case "reduce":
+            case Carried(update=Value()):
+                return self.carried.setdefault((value, axis), self.held(value.operands[0], axis))
+            case Reduce():
                 content = sources[0].content
-                keeps = not value.detail[3] and (content == 0 or value.detail[0] in ("min", "max"))
+                keeps = not value.gives_index and (content == 0 or value.combine in ("min", "max"))
                 return _inherit(content if keeps else DATA, sources, value)
-            case "dot":
+            case Dot():
                 return _inherit(0 if any(each.content == 0 for each in sources) else DATA, sources, value)
-            case "elementwise" if self._cancels(value, axis):
+            case Elementwise() if self._cancels(value, axis):
                 return Held(0, selected_by=value.operands[0])
-            case "elementwise":
+            case Elementwise():
                 moving = [operand.extent(axis) is not None for operand in value.operands]
-                return _inherit(_fold(value.detail, [each.content for each in sources], moving), sources, value)
-            case "opaque" if "running" not in value.detail and all(each.content == 0 for each in sources) and sources:
+                return _inherit(_fold(value.function, [each.content for each in sources], moving), sources, value)
+            case Opaque() if sources and all(each.content == 0 for each in sources):
                 return sources[0]
         return _inherit(DATA, sources, value)
 
@@ -164,28 +175,25 @@ class PastEdge:
 
     def _is_elsewhere(self, value: Value, axis: int) -> bool:
         """Whether, along the axis, it is made only of other tiles than the one that overhangs."""
-        edge = self.edge.axis
         found = (own_axis(load, along) for load, along, _ in loads_along(value, axis))
+        return self._is_another_tile(next(found, None)) and all(map(self._is_another_tile, found))
 
-        def differs(own: Axis | None) -> bool:
-            return (
-                own is not None and own.offset != edge.offset and (own.extent, own.block) == (edge.extent, edge.block)
-            )
+    def _is_another_tile(self, own: Axis | None) -> bool:
+        edge = self.edge.axis
+        return own is not None and own.offset != edge.offset and (own.extent, own.block) == (edge.extent, edge.block)
 
-        return value.extents is not None and differs(next(found, None)) and all(map(differs, found))
-
-    def _overwrites(self, final: Value, held: Held) -> bool:
+    def _overwrites(self, final: Final, held: Held) -> bool:
         """Whether a select that ends a loop's body wipes out what earlier tiles left in the lanes that it rejects."""
         select = final.operands[0]
         if select.kind != "select" or held.selected_by is not select or held.content == DATA:
             return False
         keeps = any(side.kind == "carried" for side in select.operands[1:])
-        return not keeps and final.detail.counter.atom in self.edge.overhang.atoms
+        return not keeps and final.loop.counter.atom in self.edge.overhang.atoms
 
     def _regrouped(self, view: Value, sources: list[Held]) -> Held:
         operand = view.operands[0]
         if not sources:
-            return self.held(operand, -len(operand.extents or ()) - 1)
+            return self.held(operand, -operand.rank - 1)
         return next((each for each in sources if each.content != DATA), sources[0])
 
     def _flag(self, parameter: Value) -> Any:
@@ -193,29 +201,31 @@ class PastEdge:
         return False if (parameter.name, self.edge.axis.extent) in self.trace.even_flags else DATA
 
     def _loaded(self, load: Value, axis: int, indices: list[Held]) -> Held:
-        access = load.detail
+        access = load.access
+        assert access is not None
+        fill = access.descriptor.fill if access.descriptor else 0.0
         if indices:
             row = indices[0]
             outside = row.selected_by is not None and (row.content == DATA or row.content != 0)
-            return row._replace(content=access.descriptor.fill) if outside else _inherit(DATA, indices, load)
+            return row._replace(content=fill) if outside else _inherit(DATA, indices, load)
         own = own_axis(load, axis)
         if own and own.extent is not None and _surely_nonnegative(own.offset - own.extent - self.edge.overhang):
-            return Held(access.descriptor.fill)
+            return Held(fill)
         if access.mask and self.held(access.mask, axis).content == 0:
             return self.held(access.other, axis) if access.other else Held(0.0)
         return Held(DATA)
 
-    def _selected(self, select: Value, axis: int, test: Held, chosen: Held, otherwise: Held) -> Held:
+    def _selected(self, select: Select, axis: int, test: Held, chosen: Held, otherwise: Held) -> Held:
         if not isinstance(test.content, str):
             side = chosen if test.content else otherwise
-            if test.selected_by is None or select.detail:
+            if test.selected_by is None or select.is_merge:
                 return side
             if select.operands[1 if test.content else 2].kind == "parameter" and side.content == DATA:
                 return Held("a parameter", selected_by=select)
             return side._replace(selected_by=select)
         joined = _join(chosen, otherwise)
         tests_lanes = lane(axis).atom in select.operands[0].term.atoms or (
-            select.operands[0].term.uses("lane") and not select.detail
+            select.operands[0].term.uses("lane") and not select.is_merge
         )
         if self.edge.regrouped and tests_lanes and not _same(chosen, otherwise):
             raise UndecidedError(f"a reshape comes between a padded load and the select on line {select.node.line}")
@@ -264,7 +274,7 @@ class PastEdge:
         return [
             axis
             for access in self.trace.accesses
-            if access.descriptor and access.descriptor.extents
+            if access.descriptor and access.descriptor.is_known
             for axis in access.axes
         ]
 
@@ -275,7 +285,7 @@ class PastEdge:
         """A test against a length that describes no tensor (a sequence's, say) is taken to lie within the tensor."""
         described = {
             name
-            for descriptor in self.trace.descriptors
+            for descriptor in self.trace.known_descriptors
             for term in (*descriptor.shape, *descriptor.strides, *descriptor.block)
             for name in term.symbols
         }
@@ -392,8 +402,10 @@ def _fold(function: str, contents: list[Any], moving: list[bool]) -> Any:
 
 def redundant_selects(trace: Trace) -> list[Value]:
     """The selects that test only tensor edges, and write there the constant that those lanes hold already."""
-    found = []
-    for select in (value for value in trace.values if value.kind == "select" and not value.detail and value.extents):
+    found: list[Value] = []
+    for select in (
+        value for value in trace.values if isinstance(value, Select) and not value.is_merge and value.is_tile
+    ):
         test, *sides = select.operands
         fills = [side for side in sides if isinstance(side.constant, int | float)]
         tests = [

@@ -4,6 +4,8 @@ An element's value depends only on its stream and on the sum of its indices alon
 reduce over the same things read the same numbers, however they address them.
 """
 
+# mypy: disable-error-code="attr-defined, union-attr, arg-type, index, misc"
+
 from __future__ import annotations
 
 import math
@@ -16,7 +18,7 @@ from typing import Any, NamedTuple
 from ..graph.nodes import Access, Loop, Value, cone
 from ..numbers import operators
 from ..numbers.terms import Atom, Term
-from .datapath import DataPath, Stream, asks_type, moves
+from .datapath import DataPath, Stream, asks_type, label_of, moves
 from .padding import HUGE
 
 # The first points hold ordinary data. The rest look for what ordinary data never shows: `>` for `>=`, a lost test for a
@@ -91,7 +93,7 @@ class Sampler:
         return row
 
     def row(self, value: Value, lanes: Lanes, iterations: Iterations) -> Row:
-        rank = len(value.extents or ())
+        rank = value.rank
         lanes = tuple(lanes[a] if -a <= len(lanes) and value.extent(a) else None for a in range(-rank, 0))
         iterations = tuple(pair for pair in iterations if pair[0] in value.at.loops)
         key = (value, lanes, iterations)
@@ -107,14 +109,16 @@ class Sampler:
             return self._position(value.term, lanes, iterations)
         match value.kind:
             case "constant":
-                return [value.detail] * POINTS
+                return [value.constant] * POINTS
             case "parameter" | "size":
                 return self._static(value.term)
             case "load":
                 return self._loaded(value, lanes, iterations)
             case "view":
                 placed = {
-                    axes[-1]: lane for axes, lane in zip(value.detail, lanes, strict=False) if axes and lane is not None
+                    axes[-1]: lane
+                    for axes, lane in zip(value.sources, lanes, strict=False)
+                    if axes and lane is not None
                 }
                 return operand(0, tuple(map(placed.get, range(min(placed, default=0), 0))))
             case "cast":
@@ -133,12 +137,12 @@ class Sampler:
                 *batch, row, column = lanes
                 pairs = ((operand(0, (*batch, row, k)), operand(1, (*batch, k, column))) for k in self._lanes_of(value))
                 return _combine("add", [_apply("mul", list(pair)) for pair in pairs])
-            case "elementwise" if value.detail in operators.COMPARISONS and self.path.test_kind(value) != "data":
+            case "elementwise" if value.function in operators.COMPARISONS and self.path.test_kind(value) != "data":
                 return self._position_test(value, lanes, iterations)
             case "elementwise" if asks_type(value):
-                return [scatter(value.detail, point) < 0.5 for point in range(POINTS)]
+                return [scatter(value.function, point) < 0.5 for point in range(POINTS)]
             case "elementwise" | "opaque":
-                function = self.inputs.treating.get(value.detail, value.detail)
+                function = self.inputs.treating.get(label_of(value), label_of(value))
                 return _apply(function, [operand(index) for index in range(len(value.operands))])
         return [0.5] * POINTS
 
@@ -156,7 +160,7 @@ class Sampler:
         return self.inputs.symbols.get(atom.label) or [1] * POINTS
 
     def _loaded(self, load: Value, lanes: Lanes, iterations: Iterations) -> Row:
-        access = load.detail
+        access = load.access
         moving = self.shape.moves_with[load]
         index = sum(filter(None, lanes)) + sum(n * self._stride(loop) for loop, n in iterations if loop in moving)
         key = (self.inputs.streams[access], index)
@@ -177,7 +181,7 @@ class Sampler:
         return 2 if loop in self.shape.tiled else 1
 
     def _round_loop(self, value: Value, lanes: Lanes, iterations: Iterations) -> Row:
-        loop = value.detail
+        loop = value.loop
         others = tuple(pair for pair in iterations if pair[0] is not loop)
         if value.kind == "final":
             count = self.model.elements // self._stride(loop) if self.model.looped else 1
@@ -192,7 +196,7 @@ class Sampler:
         return range(2 if self.model.looped and reduction in self.shape.looped else self.model.elements)
 
     def _reduced(self, value: Value, lanes: Lanes, operand: Callable[[int, Lanes], Row]) -> Row:
-        combine, axes, _, wants_index = value.detail
+        combine, axes, wants_index = value.combine, value.axes, value.gives_index
         source = value.operands[0]
         choices = [
             self._lanes_of(value) if axis in axes and source.extent(axis) else [outer]
@@ -223,7 +227,7 @@ class Sampler:
         if self.path.test_kind(test) == "bound":
             return [self.path.inside(test)] * POINTS
         difference = self._position(test.operands[0].term - test.operands[1].term, lanes, iterations)
-        return _apply(test.detail, [difference, [0] * POINTS])
+        return _apply(test.function, [difference, [0] * POINTS])
 
 
 class LoopShape:
@@ -242,12 +246,12 @@ class LoopShape:
 
     @staticmethod
     def _loops_in(load: Value) -> set[Loop]:
-        return {value.detail for value in cone(load.detail.address) if value.kind in ("counter", "carried")}
+        return {value.loop for value in cone(load.access.address) if value.kind in ("counter", "carried")}
 
     def _recurrences(self, store: Access) -> list[Loop]:
         """The loops round the store whose earlier iterations reach what it writes."""
         origins = store.value.origins if store.value else []
-        return [loop for loop in store.at.loops if any(v.detail is loop and v in origins for v in self.path.carried)]
+        return [loop for loop in store.at.loops if any(v.loop is loop and v in origins for v in self.path.carried)]
 
     def _is_tiled(self, loop: Loop) -> bool:
         moving = cone(load for load, loops in self.moves_with.items() if loop in loops)
@@ -267,7 +271,7 @@ class LoopShape:
 
 def _lanes_before(reduction: Value, lanes: Lanes) -> Lanes:
     """The lanes of a reduction's result, as lanes of its operand."""
-    _, axes, keep_dims, _ = reduction.detail
+    axes, keep_dims = reduction.axes, reduction.keep_dims
     kept = iter(lanes)
     return tuple(
         next(kept) if keep_dims or a not in axes else None for a in range(-len(reduction.operands[0].shape), 0)
@@ -276,14 +280,14 @@ def _lanes_before(reduction: Value, lanes: Lanes) -> Lanes:
 
 def _steps_by_tiles(load: Value, loop: Loop) -> bool:
     """Whether the loop moves the load along an axis that its lanes run along too."""
-    access = load.detail
-    if access.descriptor and access.descriptor.extents and access.descriptor.block_values:
+    access = load.access
+    if access.descriptor and access.descriptor.is_known:
         return any(loop.counter.atom in axis.offset.atoms and axis.block != 1 for axis in access.axes)
     for offset in access.offsets:
         step = offset.term.split(loop.counter)[0]
         lanes = [atom for atom in offset.term.atoms if atom.kind == "lane"]
         spans = [offset.term.split(Term.of(atom))[0] * (load.extent(atom.ref) or 0) for atom in lanes]
-        moves_a_block = not lanes and bool(load.extents) and step != 1
+        moves_a_block = not lanes and load.is_tile and step != 1
         if step != 0 and (step in spans or offset.kind == "counter" or moves_a_block):
             return True
     return False

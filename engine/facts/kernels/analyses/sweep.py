@@ -12,7 +12,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Annotated, Any
 
 from rulecheck.dsl.values import UndecidedError
-from rulecheck.dsl.vocabulary import fact_type
+from rulecheck.dsl.vocabulary import fact_of, fact_type
 
 from ..graph.nodes import Axis, Loop, Trace
 from ..numbers.terms import Atom, Term, symbol
@@ -45,18 +45,23 @@ class _TooLongError(Exception):
     pass
 
 
-def sweep(axis: Axis, launch: Launch | None) -> Sweep | None:
+@fact_of(Axis)
+def sweep(axis: Axis, launch: Launch | None = None) -> Sweep | None:
+    """What all programs together reach along this axis: with a launch's numbers, or else with small sizes that
+    nothing divides. None if that cannot be played through."""
     if axis.extent is None or axis.block is None:
         return None
     moving = {atom for atom in axis.offset.reach if atom.kind in ("counter", "program_id")}
     guards = [guard.term for guard in axis.at.guards if _speaks_of(guard.term, moving)]
     key = (axis.offset, axis.extent, axis.block, tuple(guards), launch)
-    memo = axis.at.trace.sweeps
+    memo = vars(axis.at.trace).setdefault("sweeps", {})
     if key not in memo:
         try:
             memo[key] = _Player(axis, axis.extent, axis.block, guards).outcome(launch)
-        except (KeyError, UndecidedError, ArithmeticError, TypeError, _TooLongError):
+        except (KeyError, UndecidedError, ArithmeticError, TypeError):
             memo[key] = None
+        except _TooLongError:
+            raise UndecidedError("playing the loops through passed the limit") from None
     result: Sweep | None = memo[key]
     return result
 
@@ -68,12 +73,7 @@ def _speaks_of(guard: Term, moving: set[Atom]) -> bool:
 
 def _sample_numbers(trace: Trace, atoms: list[Atom], own_block: Term) -> Numbers:
     """Small blocks, and sizes one past a multiple of their block."""
-    pairs = [
-        pair
-        for each in trace.descriptors
-        if each.extents and each.block_values
-        for pair in zip(each.shape, each.block, strict=False)
-    ]
+    pairs = [pair for each in trace.known_descriptors for pair in zip(each.shape, each.block, strict=False)]
     sizes = {name for extent, _ in pairs for name in extent.symbols}
     numbers = {_key(name): _WHOLE_AXIS if name in sizes else _BLOCK for _, block in pairs for name in block.symbols}
     # Other blocks are larger, so that counting tiles by the wrong block falls short.
@@ -85,7 +85,7 @@ def _sample_numbers(trace: Trace, atoms: list[Atom], own_block: Term) -> Numbers
             numbers[atom.key] = block * (_TILE_COUNTS[fresh % len(_TILE_COUNTS)] - 1) + 1
             fresh += 1
         elif atom.kind == "symbol":
-            is_constant = atom.label in trace.parameters and trace.parameters[atom.label].declared_compile_time
+            is_constant = atom.label in trace.compile_time
             numbers.setdefault(atom.key, _OTHER_CONSTANT if is_constant else _OTHER_SIZE)
         elif atom.kind == "loaded" and atom.ref.kind not in ("carried", "unknown"):
             numbers[atom.key] = _OTHER_SIZE
@@ -145,7 +145,7 @@ class _Player:
                 found.add(self.axis.offset.evaluate(numbers))
             return
         if loops[0].trips is None:
-            raise _TooLongError
+            raise KeyError
         key = loops[0].counter.atoms[0].key
         for numbers[key] in range(loops[0].trips.evaluate(numbers)):  # noqa: B020
             self._iterate(loops[1:], numbers, found)

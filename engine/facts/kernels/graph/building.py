@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, TypeVar
+
+from rulecheck.dsl import limits
+from rulecheck.dsl.values import UndecidedError, Unknown
 
 from ..dialect import UNTYPED, Dialect, ElementType
 from ..numbers import operators, terms
-from ..numbers.terms import ONE, Atom, Term
-from .nodes import Moment, Shape, Value
+from ..numbers.terms import ONE, Term
+from .nodes import Moment, Operation, Plain, Shape, Skipped, Step, Value
+from .things import Choice, Imported, Thing
+from .values import (
+    AxisSources,
+    Cast,
+    Constant,
+    Elementwise,
+    Opaque,
+    Parameter,
+    Select,
+    Size,
+    Type,
+    Unfollowed,
+    View,
+    element_type,
+)
 
-# For each axis of a view, counted from the left: the operand's axes that it is made of, counted from the right.
-AxisSources = tuple[tuple[int, ...], ...]
+V = TypeVar("V", bound=Value)
 
 
-def broadcast(shapes: list[Shape | None]) -> Shape | None:
+def broadcast(shapes: Sequence[Shape | Unknown]) -> Shape | Unknown:
     result: list[Term] = []
     for shape in shapes:
-        if shape is None:
-            return None
+        if isinstance(shape, Unknown):
+            return shape
         result = [*[ONE] * (len(shape) - len(result)), *result]
         for axis in range(-len(shape), 0):
             if result[axis] == 1:
@@ -27,16 +46,19 @@ def broadcast(shapes: list[Shape | None]) -> Shape | None:
 
 def pointer_base(value: Value) -> str | None:
     """The parameter that a pointer is computed from: the leftmost one that is only added to."""
-    pending = [value]
+    pending, seen = [value], set()
     while pending:
         value = pending.pop()
-        if value.kind == "parameter" and not value.declared_compile_time:
+        if value in seen:
+            continue
+        seen.add(value)
+        if isinstance(value, Parameter) and value.name not in value.at.trace.compile_time:
             return value.name
-        if value.kind == "load" and not pending and value.detail.tensor:
-            return f"*{value.detail.tensor}"
+        if value.access and not pending and value.access.tensor:
+            return f"*{value.access.tensor}"
         if value.kind in ("view", "cast", "carried", "final") or value.function in ("add", "sub"):
             pending += reversed(value.operands)
-        elif value.kind == "select":
+        elif isinstance(value, Select):
             pending += reversed(value.operands[1:])
     return None
 
@@ -46,87 +68,153 @@ class Builder:
         self.dialect = dialect
         self.at = at
         self.trace = at.trace
+        self.body = at.trace.body
+        self.operation: Operation | None = None
         self.boolean = dialect.sized(1, False)
         self.integer = dialect.sized(32, False)
         self.single = dialect.sized(32, True)
 
-    def make(self, kind: str, *operands: Value, **fields: Any) -> Value:
-        value = Value(self.at, kind, operands, serial=len(self.trace.values), **fields)
+    @contextmanager
+    def writing_to(self, body: list[Step]) -> Iterator[None]:
+        outer, self.body = self.body, body
+        yield
+        self.body = outer
+
+    @contextmanager
+    def guarded_by(self, guard: Value) -> Iterator[None]:
+        guards = self.at.guards
+        self.at = self.at._replace(guards=(*guards, guard))
+        yield
+        self.at = self.at._replace(guards=guards)
+
+    def make(self, cls: type[V], *operands: Value, exact: Term | Unknown | None = None, **fields: Any) -> V:
+        if len(self.trace.values) + self.at.time > limits.ANALYSIS_STEPS:
+            raise UndecidedError(f"following the program passed the limit of {limits.ANALYSIS_STEPS:,} steps")
+        value = cls(self.at, operands=operands, serial=len(self.trace.values), operation=self.operation, **fields)
+        if isinstance(exact, Unknown):
+            value.stand_in.doubt = self.doubt(exact.reason)
+        else:
+            value.exact = exact
         self.trace.values.append(value)
+        self.body.append(value)
         return value
 
-    def constant(self, detail: Any) -> Value:
-        exact = Term.of(detail) if isinstance(detail, int) else terms.literal(detail)
-        return self.make("constant", detail=detail, exact=exact)
+    def constant(self, constant: Plain) -> Constant:
+        exact = Term.of(constant) if isinstance(constant, int) else terms.literal(constant)
+        return self.make(Constant, constant=constant, exact=exact)
 
-    def index(self, kind: str, atom: Atom, *operands: Value) -> Value:
-        return self.make(kind, *operands, exact=Term.of(atom), dtype=self.integer)
+    def size(self, term: Term) -> Value:
+        return self.make(Size, exact=term) if term.value is None else self.constant(term.value)
 
-    def unknown(self, reason: str, *operands: Any) -> Value:
-        inputs = [each for each in operands if isinstance(each, Value)]
+    def type(self, element: ElementType, of: Value | None = None, *, is_pointer: bool = False) -> Type:
+        exact = terms.symbol(f"type:{element}") if element.tensors else terms.literal(str(element))
+        return self.make(Type, element=element, of=of, is_pointer=is_pointer, exact=exact)
+
+    def doubt(self, reason: str) -> Unknown:
+        return Unknown(f"{reason} (line {getattr(self.at.tree, 'lineno', 1)})")
+
+    def unknown(self, why: str | Unknown, *operands: Thing) -> Value:
+        cause = why if isinstance(why, Unknown) else self.doubt(why)
         return self.make(
-            "unknown", *inputs, extents=None, detail=f"{reason} (line {getattr(self.at.tree, 'lineno', 1)})"
+            Unfollowed, *(each for each in operands if isinstance(each, Value)), extents=cause, cause=cause
         )
 
-    def value(self, thing: Any) -> Value:
+    def skip(self, why: str | Unknown) -> None:
+        self.trace.skipped.append(Skipped(self.at, why if isinstance(why, Unknown) else self.doubt(why)))
+        self.body.append(self.trace.skipped[-1])
+
+    def value(self, thing: Thing | Plain) -> Value:
         """Whatever an expression gave, where a scalar or a tile is needed."""
         if isinstance(thing, Value):
             return thing
         if thing is None or isinstance(thing, int | float | str):
             return self.constant(thing)
-        if isinstance(thing, ElementType):
-            return self.make(
-                "type",
-                exact=terms.symbol(f"type:{thing}") if thing.tensors else terms.literal(str(thing)),
-                detail=thing,
-            )
-        return self.unknown(f"`{getattr(thing, 'dotted', 'this expression')}` is not a value that can be worked out")
+        spelling = f"`{thing.dotted}`" if isinstance(thing, Imported) else "this expression"
+        return self.unknown(f"{spelling} is not a value that can be worked out")
 
-    def elementwise(self, function: str, *things: Any) -> Value:
+    def elementwise(self, function: str, *things: Thing | Plain) -> Value:
         operands = [self.value(thing) for thing in things]
-        if function in operators.OPERATORS and all(each.kind == "constant" for each in operands):
-            numbers = [each.detail for each in operands]
-            if function == "invert" and type(numbers[0]) is int:
-                return self.constant(~numbers[0])
-            result = operators.on_lanes(function, numbers)
-            whole = function == "pow" and all(isinstance(n, int) for n in numbers) and 1 <= result < 1e18
-            return self.constant(int(result) if whole else result)
+        if function in operators.OPERATORS and all(isinstance(each, Constant) for each in operands):
+            return self.constant(operators.on_lanes(function, [each.constant for each in operands]))
         dtype = self._promoted(operands)
         is_test = function in operators.COMPARISONS or function == "not"
-        whole_numbers = not dtype.floating and not any(isinstance(each.constant, float) for each in operands)
-        given = [terms.truth(each.term) if each.dtype == self.boolean else each.term for each in operands]
+        is_whole = _are_whole(operands, dtype)
         meaning = "not" if function == "invert" and dtype == self.boolean else function
-        exact = operators.on_terms(meaning, given) if whole_numbers else None
-        exact = exact if isinstance(exact, Term) else None
-        if not is_test and not whole_numbers and not dtype.tensors and not dtype.floating and dtype.known:
+        exact = operators.on_terms(meaning, [self._term(each) for each in operands]) if is_whole else None
+        if not is_test and not is_whole and not dtype.tensors and not dtype.floating and dtype.known:
             dtype = self.single
         extents = broadcast([each.extents for each in operands])
         dtype = self.boolean if is_test else dtype
-        return self.make("elementwise", *operands, extents=extents, dtype=dtype, detail=function, exact=exact)
+        return self.make(Elementwise, *operands, extents=extents, dtype=dtype, function=function, exact=exact)
 
-    def _promoted(self, operands: list[Value]) -> ElementType:
+    def _term(self, value: Value) -> Term:
+        return terms.truth(value.term) if value.dtype == self.boolean else value.term
+
+    def _promoted(self, operands: Sequence[Value]) -> ElementType:
         dtype = UNTYPED
         for operand in operands:
             dtype = dtype.promoted(operand.dtype)
         return dtype
 
-    def select(self, test: Value, chosen: Value, otherwise: Value, *, branch: bool = False) -> Value:
-        """`branch` marks the merge of an `if`, where only one side is ever computed."""
-        if chosen is otherwise or (branch and test.kind == "constant"):
-            return chosen if chosen is otherwise or test.detail else otherwise
-        dtype = self._promoted([chosen, otherwise])
-        whole = not dtype.floating and not any(isinstance(each.constant, float) for each in (chosen, otherwise))
-        exact = terms.compute("select", terms.truth(test.term), chosen.term, otherwise.term) if whole else None
-        extents = broadcast([each.extents for each in ((chosen, otherwise) if branch else (test, chosen, otherwise))])
-        exact = exact if exact is not None and isinstance(operators.manageable(exact), Term) else None
-        return self.make("select", test, chosen, otherwise, extents=extents, dtype=dtype, exact=exact, detail=branch)
+    def all_of(self, tests: Sequence[Value]) -> Value:
+        result = tests[0] if tests else self.constant(True)
+        for test in tests[1:]:
+            result = self.elementwise("and", self.as_test(result), self.as_test(test))
+        return result
 
-    def cast(self, operand: Value, dtype: ElementType, detail: str | None = None) -> Value:
+    def as_test(self, value: Value) -> Value:
+        return value if value.dtype == self.boolean else self.elementwise("ne", value, 0)
+
+    def select(self, test: Value, chosen: Value, otherwise: Value, *, is_merge: bool = False) -> Value:
+        if is_merge and (chosen is otherwise or isinstance(test, Constant)):
+            return chosen if chosen is otherwise or test.constant else otherwise
+        sides, holds = (chosen, otherwise), terms.truth(test.term)
+        dtype = self._promoted(sides)
+        exact = None
+        if _are_whole(sides, dtype):
+            exact = operators.manageable(terms.compute("select", holds, *map(self._term, sides)))
+        if is_merge:
+            extents = _either(holds, chosen.extents, otherwise.extents)
+        else:
+            extents = broadcast([each.extents for each in (test, *sides)])
+        return self.make(Select, test, *sides, extents=extents, dtype=dtype, exact=exact, is_merge=is_merge)
+
+    def merged(self, test: Value, chosen: Thing, otherwise: Thing) -> Thing:
+        """What a name holds after an `if`. One that a side leaves unbound holds what the other side gave it."""
+        if chosen is otherwise or chosen is None or otherwise is None:
+            return otherwise if chosen is None else chosen
+        if isinstance(chosen, Value) and isinstance(otherwise, Value):
+            return self.select(test, chosen, otherwise, is_merge=True)
+        if isinstance(chosen, tuple) and isinstance(otherwise, tuple) and len(chosen) == len(otherwise):
+            return tuple(self.merged(test, *pair) for pair in zip(chosen, otherwise, strict=True))
+        conditions: dict[Thing, Value] = {}
+        for guard, side in ((test, chosen), (self.elementwise("not", test), otherwise)):
+            options = side.options if isinstance(side, Choice) else ((guard, side),)
+            for inner, option in options:
+                condition = guard if inner is guard else self.all_of([guard, inner])
+                if option in conditions:
+                    condition = self.elementwise("or", self.as_test(conditions[option]), self.as_test(condition))
+                conditions[option] = condition
+        return chosen if len(conditions) == 1 else Choice(tuple((when, each) for each, when in conditions.items()))
+
+    def cast(
+        self, operand: Value, to: Value, purpose: Literal["convert", "reinterpret", "fill", "pointer"] = "convert"
+    ) -> Value:
+        dtype = element_type(to)
+        if dtype is None:
+            return self.unknown("a cast's type cannot be worked out", operand)
         exact = None if dtype.floating else operand.exact
-        return self.make("cast", operand, extents=operand.extents, dtype=dtype, exact=exact, detail=detail)
+        fields = {"extents": operand.extents, "dtype": dtype, "constant": operand.constant}
+        return self.make(Cast, operand, to=to, purpose=purpose, exact=exact, **fields)
 
-    def view(self, operand: Value, extents: Shape | None, sources: AxisSources = ()) -> Value:
-        exact = operand.exact if extents is not None else None
+    def view(
+        self,
+        how: Literal["broadcast", "rearrange", "reshape"],
+        operand: Value,
+        extents: Shape | Unknown,
+        sources: AxisSources = (),
+    ) -> Value:
+        exact = None if isinstance(extents, Unknown) else operand.exact
         if exact is not None and exact.uses("lane"):
             moved = {axes[0]: index - len(sources) for index, axes in enumerate(sources) if len(axes) == 1}
             regrouped = len(moved) != sum(map(len, sources))
@@ -134,24 +222,26 @@ class Builder:
                 lambda a: terms.lane(moved[a.ref]) if a.kind == "lane" and a.ref in moved else None
             )
             exact = None if regrouped else renamed
-        return self.make("view", operand, extents=extents, dtype=operand.dtype, detail=sources, exact=exact)
+        fields = {"extents": extents, "dtype": operand.dtype, "constant": operand.constant}
+        return self.make(View, operand, how=how, sources=sources, exact=exact, **fields)
 
-    def rearranged(self, operand: Value, order: list[int | None]) -> Value:
+    def rearranged(self, operand: Value, order: Sequence[int | None]) -> Value:
         """`order` has, for each new axis, the old one counted from the left, or None for a new unit axis."""
         old = operand.extents
-        if old is None or any(axis is not None and not -len(old) <= axis < len(old) for axis in order):
-            return self.view(operand, None)
+        if isinstance(old, Unknown):
+            return self.view("rearrange", operand, old)
+        if any(axis is not None and not -len(old) <= axis < len(old) for axis in order):
+            return self.view("rearrange", operand, self.doubt(f"`{operand}` has no such axis"))
         extents = tuple(ONE if axis is None else old[axis] for axis in order)
-        return self.view(operand, extents, tuple(() if a is None else (a % len(old) - len(old),) for a in order))
+        sources = tuple(() if axis is None else (axis % len(old) - len(old),) for axis in order)
+        return self.view("rearrange", operand, extents, sources)
 
-    def reshaped(self, operand: Value, extents: Shape | None) -> Value:
+    def reshaped(self, operand: Value, extents: Shape | Unknown) -> Value:
         """Axes that keep their extent at either end keep their identity. Those between are regrouped."""
-        if operand.extents is None or extents is None:
-            return (
-                self.view(operand, None)
-                if extents is None
-                else self.make("opaque", operand, extents=extents, dtype=operand.dtype, detail="reshape")
-            )
+        if isinstance(extents, Unknown):
+            return self.view("reshape", operand, extents)
+        if isinstance(operand.extents, Unknown):
+            return self.make(Opaque, operand, extents=extents, dtype=operand.dtype, label="reshape")
         old = [axis for axis in range(-len(operand.extents), 0) if operand.extents[axis] != 1]
         new = [index for index, extent in enumerate(extents) if extent != 1]
         sources: list[tuple[int, ...]] = [()] * len(extents)
@@ -160,4 +250,22 @@ class Builder:
                 sources[new.pop(end)] = (old.pop(end),)
         for index in new:
             sources[index] = tuple(old)
-        return self.view(operand, extents, tuple(sources))
+        return self.view("reshape", operand, extents, tuple(sources))
+
+
+def _are_whole(operands: Sequence[Value], dtype: ElementType) -> bool:
+    return not dtype.floating and not any(isinstance(each.constant, float) for each in operands)
+
+
+def _either(test: Term, chosen: Shape | Unknown, otherwise: Shape | Unknown) -> Shape | Unknown:
+    """The extents after an `if`. A scalar on one side, such as `0.0` or `None`, stands for a tile like the other."""
+    if isinstance(chosen, Unknown) or isinstance(otherwise, Unknown) or len(chosen) != len(otherwise):
+        return broadcast([chosen, otherwise])
+    extents = []
+    for pair in zip(chosen, otherwise, strict=True):
+        extent = operators.manageable(terms.compute("select", test, *pair))
+        if isinstance(extent, Unknown):
+            return extent
+        # A side that is broadcast along the axis has no lanes of its own there.
+        extents.append(pair[0] * pair[1] if ONE in pair else extent)
+    return tuple(extents)

@@ -1,77 +1,48 @@
-"""The expression half of the abstract interpreter."""
+"""The interpreter's expressions."""
 
 from __future__ import annotations
 
 import ast
 import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from ...python.imports import sibling_definition
+from rulecheck.dsl.values import Unknown
+
 from ...python.module import Function, Module
-from ..dialect import ElementType, Entry
+from ...python.resolver import Definition, External, resolve
+from ..dialect import ElementType
+from ..numbers import terms
 from ..numbers.operators import NAMES
-from ..numbers.terms import Term
+from ..numbers.terms import ONE
 from .building import Builder, pointer_base
-from .kinds import PointerType
-from .nodes import Descriptor, Escape, Loop, Value
+from .nodes import Descriptor, Escape, Step, Value
+from .things import Choice, Helper, Imported, LoopLocal, Method, Thing
+from .values import Constant, Type
 
 _MATH_CONSTANTS = {"math.inf": math.inf, "math.pi": math.pi, "math.e": math.e}
-
-
-@dataclass(frozen=True)
-class Helper:
-    module: Module
-    function: Function
-
-
-@dataclass(frozen=True)
-class Imported:
-    dotted: str
-
-
-@dataclass(frozen=True)
-class Method:
-    entry: Entry | None
-    owner: Any
-    name: str
-
-
-@dataclass(frozen=True)
-class LoopLocal:
-    """What a name holds after the loop in which it was first bound."""
-
-    thing: Any
-    loop: Loop
+_LONGEST_TUPLE = 64
 
 
 @dataclass
 class Frame:
     module: Module
-    names: dict[str, Any]
-    returns: list[tuple[tuple[Value, ...], Any]] = field(default_factory=list)
+    names: dict[str, Thing | LoopLocal]
+    returns: list[tuple[tuple[Value, ...], Thing]] = field(default_factory=list)
+    # How many loops were open when it was entered.
+    depth: int = 0
     # A formula of the pack has no place of its own, and calls the table's functions by their short names.
     is_formula: bool = False
 
 
-class Expressions(Builder):
+class Expressions(Builder, ABC):
     frame: Frame
 
-    def call(self, node: ast.Call) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def call(self, node: ast.Call) -> Thing: ...
 
-    def merged(self, test: Value, chosen: Any, otherwise: Any) -> Any:
-        if isinstance(chosen, Value) and isinstance(otherwise, Value):
-            return self.select(test, chosen, otherwise, branch=True)
-        if type(chosen) is type(otherwise) is tuple and len(chosen) == len(otherwise):
-            return tuple(self.merged(test, *pair) for pair in zip(chosen, otherwise, strict=True))
-        if isinstance(chosen, ElementType) and isinstance(otherwise, ElementType):
-            return chosen.promoted(otherwise)
-        return (
-            otherwise if chosen is None or (isinstance(chosen, Value | LoopLocal) and otherwise is not None) else chosen
-        )
-
-    def evaluate(self, node: ast.expr) -> Any:
+    def evaluate(self, node: ast.expr) -> Thing:
         outer = self.at.tree
         if not self.frame.is_formula:
             self.at = self.at._replace(tree=node)
@@ -79,7 +50,7 @@ class Expressions(Builder):
         self.at = self.at._replace(tree=outer)
         return result
 
-    def _evaluate(self, node: ast.expr) -> Any:
+    def _evaluate(self, node: ast.expr) -> Thing:
         match node:
             case ast.Constant(value):
                 return self.constant(value if isinstance(value, int | float | str) else None)
@@ -88,171 +59,211 @@ class Expressions(Builder):
             case ast.Tuple(items) | ast.List(items):
                 return tuple(self.spread(items))
             case ast.Attribute(owner, name):
-                return self._attribute(node, self.evaluate(owner), name)
+                return self.with_each(self.evaluate(owner), lambda each: self._attribute(node, each, name))
             case ast.Subscript(owner, index):
-                return self._subscript(self.evaluate(owner), index)
+                return self.with_each(self.evaluate(owner), lambda each: self._subscript(each, index))
             case ast.Call():
                 return self.call(node)
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.evaluate(operand)
             case ast.UnaryOp(operation, operand):
-                inner = self.evaluate(operand)
-                return inner if isinstance(operation, ast.UAdd) else self.elementwise(NAMES[type(operation)], inner)
+                return self.elementwise(NAMES[type(operation)], self.evaluate(operand))
             case ast.BinOp(left, operation, right):
                 return self.binary(operation, self.evaluate(left), self.evaluate(right))
             case ast.BoolOp(operation, operands):
                 result = self.evaluate(operands[0])
                 for operand in operands[1:]:
-                    result = self._logical(
-                        "and" if isinstance(operation, ast.And) else "or", self.value(result), operand
-                    )
+                    result = self._logical(isinstance(operation, ast.And), self.value(result), operand)
                 return result
             case ast.Compare(left, operations, rights):
                 things = [self.evaluate(operand) for operand in (left, *rights)]
-                result, *others = map(self._compared, operations, things, things[1:])
-                for other in others:
-                    result = self.elementwise("and", result, other)
-                return result
+                return self.all_of(list(map(self._compared, operations, things, things[1:])))
             case ast.IfExp(test, chosen, otherwise):
                 return self._conditional(self.value(self.evaluate(test)), chosen, otherwise)
             case ast.JoinedStr():
                 return self.constant("")
         return self.unknown(f"a {type(node).__name__} expression is not modelled")
 
-    def spread(self, items: list[ast.expr]) -> list[Any]:
-        things: list[Any] = []
+    def spread(self, items: list[ast.expr]) -> list[Thing]:
+        things: list[Thing] = []
         for item in items:
-            thing = self.evaluate(item.value if isinstance(item, ast.Starred) else item)
-            things += thing if isinstance(item, ast.Starred) and type(thing) is tuple else [thing]
+            if isinstance(item, ast.Starred):
+                thing = self.evaluate(item.value)
+                things += thing if isinstance(thing, tuple) else [self.unknown("`*` unpacks what is not a known list")]
+            else:
+                things.append(self.evaluate(item))
         return things
 
-    def binary(self, operation: ast.operator, left: Any, right: Any) -> Any:
-        if type(left) is type(right) is tuple and isinstance(operation, ast.Add):
-            return (*left, *right)[:64]
-        return self.elementwise(NAMES.get(type(operation), "matmul"), left, right)
+    def with_each(self, thing: Thing, use: Callable[[Thing], Thing]) -> Thing:
+        """Uses a thing; or each option of a choice, under its condition. Using `None` would not compile."""
+        if not isinstance(thing, Choice):
+            return use(thing)
+        usable = [pair for pair in thing.options if not (isinstance(pair[1], Constant) and pair[1].constant is None)]
+        return self._with_options([pair for pair in usable if not self._is_ruled_out(pair[0])] or thing.options, use)
 
-    def _logical(self, function: str, left: Value, right: ast.expr) -> Any:
-        if left.kind == "constant":
-            return self.evaluate(right) if bool(left.detail) == (function == "and") else left
-        return self.elementwise(function, self._as_test(left), self._as_test(self.value(self.evaluate(right))))
+    def _with_options(self, options: Sequence[tuple[Value, Thing]], use: Callable[[Thing], Thing]) -> Thing:
+        if len(options) == 1:
+            return use(options[0][1])
+        results = []
+        for condition, option in options:
+            with self.guarded_by(condition):
+                results.append((condition, use(option)))
+        return self.first_that_holds(results)
 
-    def _as_test(self, value: Value) -> Value:
-        return value if value.dtype == self.boolean else self.elementwise("ne", value, 0)
+    def first_that_holds(self, results: Sequence[tuple[Value, Thing]]) -> Thing:
+        """The last result is taken where no earlier condition holds."""
+        merged = results[-1][1]
+        for condition, result in reversed(results[:-1]):
+            merged = self.merged(condition, result, merged)
+        return merged
 
-    def _compared(self, operation: ast.cmpop, left: Any, right: Any) -> Value:
+    def _is_ruled_out(self, condition: Value) -> bool:
+        opposite = terms.negation(terms.truth(condition.term))
+        return any(terms.truth(guard.term) == opposite for guard in self.at.guards)
+
+    def binary(self, operation: ast.operator, left: Thing, right: Thing) -> Thing:
+        if isinstance(left, tuple) and isinstance(right, tuple) and isinstance(operation, ast.Add):
+            return (*left, *right) if len(left) + len(right) <= _LONGEST_TUPLE else self.unknown("a list is too long")
+        return self.elementwise(NAMES[type(operation)], left, right)
+
+    def _logical(self, is_and: bool, left: Value, right: ast.expr) -> Thing:
+        if isinstance(left, Constant):
+            return self.evaluate(right) if bool(left.constant) == is_and else left
+        tests = self.as_test(left), self.as_test(self.value(self.evaluate(right)))
+        return self.elementwise("and" if is_and else "or", *tests)
+
+    def _compared(self, operation: ast.cmpop, left: Thing, right: Thing) -> Value:
+        if isinstance(left, Choice):
+            return self.value(self._with_options(left.options, lambda each: self._compared(operation, each, right)))
         if isinstance(operation, ast.In | ast.NotIn):
-            found = self.constant(False) if type(right) is tuple else self.elementwise("contains", right, left)
-            for item in right if type(right) is tuple else ():
+            found = self.constant(False) if isinstance(right, tuple) else self.elementwise("contains", right, left)
+            for item in right if isinstance(right, tuple) else ():
                 found = self.elementwise("or", found, self.elementwise("eq", left, item))
             return found if isinstance(operation, ast.In) else self.elementwise("not", found)
         function = NAMES[type(operation)]
+        if isinstance(left, tuple) and isinstance(right, tuple) and len(left) == len(right):
+            same = self.all_of([self._compared(ast.Eq(), *pair) for pair in zip(left, right, strict=True)])
+            return same if function == "eq" else self.elementwise("not", same)
         if any(isinstance(each, Descriptor | Helper | tuple) for each in (left, right)):
             return self.constant((left == right) == (function == "eq"))
         return self.elementwise(function, left, right)
 
-    def _conditional(self, test: Value, chosen: ast.expr, otherwise: ast.expr) -> Any:
-        if test.kind == "constant":
-            return self.evaluate(chosen if test.detail else otherwise)
-        guards, sides = self.at.guards, []
+    def _conditional(self, test: Value, chosen: ast.expr, otherwise: ast.expr) -> Thing:
+        if isinstance(test, Constant):
+            return self.evaluate(chosen if test.constant else otherwise)
+        sides = []
         for guard, side in ((test, chosen), (self.elementwise("not", test), otherwise)):
-            self.at = self.at._replace(guards=(*guards, guard))
-            sides.append(self.evaluate(side))
-        self.at = self.at._replace(guards=guards)
+            with self.guarded_by(guard):
+                sides.append(self.evaluate(side))
         return self.merged(test, *sides)
 
-    def _name(self, node: ast.Name) -> Any:
-        if node.id in self.frame.names:
-            thing = self.frame.names[node.id]
-            if not isinstance(thing, LoopLocal):
-                return thing
-            if not thing.loop.unrolled:
-                self.trace.escapes.append(Escape(self.at, node.id, thing.loop))
-            self.frame.names[node.id] = thing.thing
-            return thing.thing
-        if self.frame.is_formula:
-            return self._imported(f"{self.dialect.namespace}.{node.id}")
-        module = self.frame.module
-        if found := sibling_definition(module, node):
-            module, definition = found
-            if isinstance(definition, Function):
-                return Helper(module, definition)
-            return self._in_module(module, definition)
-        if module.dotted(node) or not (bindings := module.reaching(node)):
-            return self._imported(module.name_of(node))
-        if isinstance(bindings[0].site, Function):
-            return Helper(module, bindings[0].site)
-        if bindings[0].value and len(bindings) == 1:
-            return self._in_module(module, bindings[0].value)
-        return self.unknown(f"the global `{node.id}` has no single value")
+    def _name(self, node: ast.Name) -> Thing:
+        if node.id not in self.frame.names:
+            is_formula = self.frame.is_formula
+            return self._imported(f"{self.dialect.namespace}.{node.id}") if is_formula else self._global(node)
+        thing = self.frame.names[node.id]
+        if not isinstance(thing, LoopLocal):
+            return thing
+        if not thing.loop.unrolled:
+            self.trace.escapes.append(Escape(self.at, node.id, thing.loop))
+        self.frame.names[node.id] = thing.thing
+        return thing.thing
 
-    def _in_module(self, module: Module, node: ast.expr) -> Any:
+    def _global(self, node: ast.expr) -> Thing:
+        match resolve(self.frame.module, node):
+            case Unknown(reason=reason):
+                if isinstance(node, ast.Name) and not self.frame.module.reaching(node):
+                    self.trace.undefined.append(Step(self.at))
+                return self.unknown(reason)
+            case External(name):
+                return self._imported(name)
+            case Definition(module, definition) if isinstance(definition, Function):
+                return Helper(module, definition)
+            case Definition(module, ast.expr() as expression):
+                return self.in_module(module, expression)
+        return Imported(ast.unparse(node), is_own=True)
+
+    def in_module(self, module: Module, node: ast.expr) -> Thing:
         frame, at = self.frame, self.at
         self.frame, self.at = Frame(module, {}), at._replace(module=module)
         thing = self.evaluate(node)
         self.frame, self.at = frame, at
         return thing
 
-    def _imported(self, dotted: str) -> Any:
+    def _imported(self, dotted: str) -> Thing:
         if scalar := self.dialect.types.get(dotted) if "." in dotted else None:
-            return ElementType(scalar)
+            return self.type(ElementType(scalar))
         return self.constant(_MATH_CONSTANTS[dotted]) if dotted in _MATH_CONSTANTS else Imported(dotted)
 
-    def _attribute(self, node: ast.Attribute, owner: Any, name: str) -> Any:
+    def _attribute(self, node: ast.Attribute, owner: Thing, name: str) -> Thing:
         if isinstance(owner, Imported):
-            if not self.frame.is_formula and (found := sibling_definition(self.frame.module, node)):
-                return (
-                    Helper(found[0], found[1])
-                    if isinstance(found[1], Function)
-                    else self._in_module(found[0], found[1])
-                )
+            if owner.is_own:
+                return self._global(node)
             return self._imported(self.frame.module.canonical(f"{owner.dotted}.{name}"))
-        if isinstance(owner, ElementType | PointerType):
-            element = owner.element if isinstance(owner, PointerType) else owner
-            if name in ("element_ty", "scalar"):
-                return element
-            return self.elementwise(name, element)
         if isinstance(owner, Descriptor):
-            if name in ("dtype", "type"):
-                return owner.dtype
-            if name == "block_shape" and owner.block_values is not None:
-                return owner.block_values
-            if (found_terms := {"shape": owner.extents, "strides": owner.stride_terms}.get(name)) is not None:
-                return self._as_values(found_terms)
-            return Method(self.dialect.method("descriptor", name), owner, name)
+            return self._descriptor_attribute(owner, name)
         value = self.value(owner)
+        if isinstance(value, Type):
+            if name in ("element_ty", "scalar"):
+                return self.type(value.element, value.of) if value.is_pointer else value
+            return self.elementwise(name, value)
         if name in ("dtype", "type"):
             base = None if value.dtype.tensors or value.dtype.floating else pointer_base(value)
-            return ElementType(None, (base,)) if base else value.dtype
-        if name == "shape" and value.extents is not None:
-            return self._as_values(value.extents)
-        if name == "T" and value.extents is not None:
-            return self.rearranged(value, list(reversed(range(len(value.extents)))))
+            return self.type(ElementType(None, (base,)) if base else value.dtype, value)
+        if name in ("shape", "numel", "T"):
+            return self._measured(value, name)
         if name == "value":
             return value
         # A parameter may be a descriptor that the host built.
         described = self.dialect.method("descriptor", name) if value.kind == "parameter" else None
         return Method(described or self.dialect.method("tile", name), value, name)
 
-    def _as_values(self, extents: tuple[Term, ...]) -> tuple[Value, ...]:
-        return tuple(
-            self.make("size", exact=each) if each.value is None else self.constant(each.value) for each in extents
+    def _measured(self, value: Value, name: str) -> Thing:
+        if isinstance(value.extents, Unknown):
+            return self.unknown(value.extents, value)
+        if name == "T":
+            return self.rearranged(value, range(value.rank)[::-1])
+        return (
+            tuple(map(self.size, value.extents)) if name == "shape" else self.size(math.prod(value.extents, start=ONE))
         )
 
-    def _subscript(self, owner: Any, index: ast.expr) -> Any:
-        if type(owner) is tuple:
-            parts = (index.lower, index.upper, index.step) if isinstance(index, ast.Slice) else (index,)
-            bounds: list[Any] = [part and self.value(self.evaluate(part)).constant for part in parts]
-            try:
-                return owner[slice(*bounds)] if isinstance(index, ast.Slice) else owner[bounds[0]]
-            except (TypeError, IndexError, ValueError):
-                return self.unknown("an item of a list cannot be worked out", *owner)
+    def _descriptor_attribute(self, owner: Descriptor, name: str) -> Thing:
+        if name in ("dtype", "type"):
+            return self.type(owner.dtype, owner.base)
+        listed = {"shape": owner.shape_values, "strides": owner.stride_values, "block_shape": owner.block_values}
+        if name in listed:
+            values = listed[name]
+            return self.unknown(values) if isinstance(values, Unknown) else values
+        method = self.dialect.method("descriptor", name)
+        return Method(method or self.dialect.method("tile", name), owner, name)
+
+    def _subscript(self, owner: Thing, index: ast.expr) -> Thing:
+        if isinstance(owner, tuple):
+            return self._item(owner, index)
         value = self.value(owner)
+        if isinstance(value.extents, Unknown):
+            return self.rearranged(value, ())
         order: list[int | None] = []
         kept = 0
         for item in index.elts if isinstance(index, ast.Tuple) else [index]:
             if isinstance(item, ast.Constant) and item.value is None:
                 order.append(None)
-            elif isinstance(item, ast.Slice):
+            elif isinstance(item, ast.Slice) and not (item.lower or item.upper or item.step):
                 order.append(kept)
                 kept += 1
             else:
                 return self.elementwise("item", value, self.evaluate(item))
-        return self.rearranged(value, [*order, *range(kept, len(value.extents or ()))])
+        return self.rearranged(value, [*order, *range(kept, value.rank)])
+
+    def _item(self, items: tuple[Thing, ...], index: ast.expr) -> Thing:
+        if isinstance(index, ast.Slice):
+            parts = (index.lower, index.upper, index.step)
+            ends = [self.value(self.evaluate(part) if part else None) for part in parts]
+            is_plain = all(isinstance(end, Constant) and isinstance(end.constant, int | None) for end in ends)
+            if is_plain and ends[2].constant != 0:
+                return items[slice(*(end.constant for end in ends))]
+        elif not isinstance(position := self.value(self.evaluate(index)), Constant) and items:
+            return self.first_that_holds([(self.elementwise("eq", position, n), each) for n, each in enumerate(items)])
+        elif isinstance(position.constant, int) and -len(items) <= position.constant < len(items):
+            return items[position.constant]
+        return self.unknown("an item of a list cannot be worked out", *items)

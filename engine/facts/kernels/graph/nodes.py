@@ -1,26 +1,44 @@
-"""The graph that the interpreter builds: values, loops, descriptors, accesses and calls."""
+"""The parts of a kernel's graph: values, loops, descriptors, accesses and calls. `values` has the kinds of value."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from rulecheck.dsl.values import UndecidedError
-from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
+from rulecheck.dsl.values import UndecidedError, Unknown
+from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ...python.module import Module
 from ...python.nodes import PythonNode, node_for
 from ..dialect import UNTYPED, ElementType, Entry
-from ..numbers.terms import Atom, Term
+from ..numbers.terms import Atom, Term, symbol
 
-if TYPE_CHECKING:
-    from ..analyses.padding import Padding
-    from ..analyses.sweep import Sweep
-    from ..launches.launch import Launch
-
+T = TypeVar("T")
 Shape = tuple[Term, ...]
+# Axes count from the right, as broadcasting does: -1 is the last.
+Axes = tuple[int, ...]
+Plain = int | float | str | None
+ValueKind = Literal[
+    "parameter", "constant", "type", "size", "program_id", "program_count", "counter", "lanes", "elementwise", "select",
+    "cast", "view", "reduce", "dot", "opaque", "load", "carried", "final", "combined", "unknown",
+]  # fmt: skip
+AccessKind = Literal["load", "store", "gather", "scatter"]
+
+
+def known(value: T | Unknown) -> T:
+    if isinstance(value, Unknown):
+        raise UndecidedError(value)
+    return value
+
+
+def sure(term: Term) -> Term:
+    """The term, unless a part of it stands in for something that could not be worked out."""
+    if term.doubt is not None:
+        raise UndecidedError(term.doubt)
+    return term
 
 
 class Moment(NamedTuple):
@@ -68,50 +86,49 @@ class Step:
 
 
 @fact_type
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Value(Step):
     """A scalar or a tile."""
 
-    kind: Annotated[str, "How it is made: `parameter`, `constant`, `load`, `elementwise`, `select`, `reduce`, `dot`..."]
+    kind: Annotated[ValueKind, "How it is made."]
     operands: Annotated[tuple[Value, ...], "The values that it is made from."] = ()
-    extents: Shape | None = ()
+    extents: Shape | Unknown = ()
     dtype: Annotated[ElementType, "Its element type."] = UNTYPED
-    # By kind: the constant, the function, the axes, the Access, the Loop, or why it is unknown.
-    detail: Any = None
+    constant: Annotated[Any, "The one constant that every lane holds, or none."] = None
     name: Annotated[str | None, "The first variable that it is assigned to."] = None
-    serial: int = 0
-    exact: Term | None = None
-    # For a value carried round a loop: what the body leaves in it.
     update: Annotated[Value | None, "For a value that a loop carries: what each iteration passes to the next."] = None
+    access: Annotated[Access | None, "The load or gather that it is the result of."] = None
+    function: Annotated[str | None, "For an elementwise value: what is computed, such as `add` or `exp`."] = None
+    serial: int = 0
+    # Its term, if it is a whole number that has one.
+    exact: Term | None = None
     # The value that it overwrites, where a variable is assigned again.
     replaces: Value | None = None
-    declared_compile_time: bool = False
+    # The call in the pack's table that made it.
+    operation: Operation | None = None
+    # Set if it, or anything that it is computed from, could not be worked out.
+    cause: Unknown | None = None
 
     def __str__(self) -> str:
         return self.name or self.node.text
 
+    @cached_property
+    def stand_in(self) -> Atom:
+        """The part that stands for it in terms, if it has no term of its own."""
+        return Atom("loaded", self.serial, ref=self, label=self.name or "data")
+
     @fact
     def term(self) -> Term:
         """Its value as a whole number. Anything else is one part of the kind `loaded`."""
-        if self.exact is not None:
-            return self.exact
-        if self.kind in ("view", "cast") and self.operands[0].exact is None:
-            return self.operands[0].term
-        return Term.of(Atom("loaded", self.serial, ref=self, label=self.name or "data"))
+        value = self
+        while value.exact is None and value.kind in ("view", "cast") and value.operands[0].exact is None:
+            value = value.operands[0]
+        return Term.of(value.stand_in) if value.exact is None else value.exact
 
     @fact
     def shape(self) -> list[Term]:
         """Its extents; an empty list for a scalar."""
-        if self.extents is None:
-            raise UndecidedError(self.doubt or f"the shape of `{self}` cannot be worked out")
-        return list(self.extents)
-
-    @fact
-    def constant(self) -> Any:
-        """The one constant that every lane holds, or none."""
-        if self.kind in ("view", "cast"):
-            return self.operands[0].constant
-        return self.detail if self.kind == "constant" else None
+        return [sure(extent) for extent in known(self.extents)]
 
     @fact
     def origins(self) -> list[Value]:
@@ -119,37 +136,23 @@ class Value(Step):
         return list(cone([self], lambda value: value.kind != "load"))
 
     @fact
-    def access(self) -> Access | None:
-        """The load or gather that it is the result of."""
-        return self.detail if self.kind == "load" else None
-
-    @fact
-    def function(self) -> str | None:
-        """For an elementwise value: what is computed, such as `add` or `exp`."""
-        return self.detail if self.kind == "elementwise" else None
-
-    @fact
     def doubt(self) -> str | None:
         """Why it is unknown, if it depends on something that could not be worked out."""
-        return next((value.detail for value in self.origins if value.kind == "unknown"), None)
+        return None if self.cause is None else self.cause.reason
 
-    @fact
-    def nonnegative(self) -> bool:
-        """Whether its form shows that no lane is negative."""
-        return _is_nonnegative(self, set())
+    @property
+    def rank(self) -> int:
+        return len(known(self.extents))
 
-    @fact_method
-    def padding(self, axis: int | None = None) -> list[Padding]:
-        """What its lanes hold past each tensor edge that an axis (or any axis) can overhang."""
-        from ..analyses.padding import padding_of
-
-        return padding_of(self, axis)
+    @property
+    def is_tile(self) -> bool:
+        """Whether it is known to have an axis."""
+        return not isinstance(self.extents, Unknown) and bool(self.extents)
 
     def extent(self, axis: int) -> Term | None:
-        """Along an axis counted from the right; None where the value is broadcast."""
-        if self.extents is None or -axis > len(self.extents) or self.extents[axis] == 1:
-            return None
-        return self.extents[axis]
+        """None where the value is broadcast along the axis."""
+        extents = known(self.extents)
+        return None if -axis > len(extents) or extents[axis] == 1 else extents[axis]
 
 
 def cone(roots: Iterable[Value], enter: Callable[[Value], bool] = lambda _: True) -> Iterator[Value]:
@@ -172,32 +175,12 @@ def unwrapped(value: Value) -> Value:
     return value
 
 
-def cancelled_side(difference: Value) -> Value | None:
-    """For `where(test, x, m) - m`: the side `m`, whose lanes come to zero."""
-    select = difference.operands[0] if difference.function == "sub" else None
-    if select is None or select.kind != "select":
-        return None
-    taken = difference.operands[1]
-    alike = (side for side in select.operands[1:] if side.extents == taken.extents and side.dtype == taken.dtype)
-    return next((side for side in alike if unwrapped(side) is unwrapped(taken)), None)
-
-
-def _is_nonnegative(value: Value, assumed: set[Value]) -> bool:
-    if value in assumed:
-        return True
-    operands = value.operands
-    if value.kind == "constant":
-        return isinstance(value.detail, int | float) and value.detail >= 0
-    if value.kind == "carried" and value.update:
-        start_is_neutral = operands[0].constant == -float("inf")
-        return all(_is_nonnegative(each, assumed | {value}) for each in (*operands[start_is_neutral:], value.update))
-    if value.function in ("abs", "exp", "exp2", "sqrt") or (value.function == "mul" and operands[0] is operands[1]):
-        return True
-    if value.function == "max":
-        return any(_is_nonnegative(each, assumed) for each in operands if each not in assumed)
-    if value.kind in ("view", "cast", "final", "reduce", "select") or value.function in ("add", "mul", "div", "min"):
-        return all(_is_nonnegative(each, assumed) for each in operands[value.kind == "select" :])
-    return False
+@dataclass(frozen=True)
+class Range:
+    start: Value
+    stop: Value
+    step: Value
+    unrolled: bool
 
 
 @fact_type
@@ -214,13 +197,23 @@ class Loop(Step):
     carried: Annotated[list[Value], "The values that pass from one iteration to the next."] = field(
         default_factory=list
     )
-    controls: tuple[Value, ...] = ()
+    # A `for` has a range. A `while` has a test, which its header works out before each iteration.
+    over: Range | None = None
+    test: Value | None = None
+    index: Value | None = None
+    header: list[Step] = field(default_factory=list)
+    body: list[Step] = field(default_factory=list)
     end_time: int = 0
 
     @fact
     def counter(self) -> Term:
         """The number of the iteration, from 0."""
         return Term.of(Atom("counter", self.serial, ref=self, label="i"))
+
+    @property
+    def controls(self) -> list[Value]:
+        bounds = (self.over.start, self.over.stop, self.over.step) if self.over else ()
+        return [each for each in (self.index, *bounds, self.test) if each]
 
 
 @fact_type
@@ -230,9 +223,10 @@ class Descriptor(Step):
 
     base: Annotated[Value, "The pointer that it starts at."]
     tensor: Annotated[str | None, "The parameter that the pointer comes from."]
-    extents: Shape | None
-    stride_terms: Shape | None
-    block_values: tuple[Value, ...] | None
+    shape_values: tuple[Value, ...] | Unknown
+    stride_values: tuple[Value, ...] | Unknown
+    block_values: tuple[Value, ...] | Unknown
+    dtype: Annotated[ElementType, "The element type."]
     fill: float = 0.0
     name: Annotated[str | None, "The first variable that it is assigned to."] = None
     # A block pointer carries its own offsets, and is no descriptor to the rules.
@@ -241,36 +235,30 @@ class Descriptor(Step):
     def __str__(self) -> str:
         return self.name or self.tensor or "the descriptor"
 
-    def _known(self, what: str, terms: Iterable[Term] | None) -> list[Term]:
-        if terms is None:
-            raise UndecidedError(f"the {what} of `{self}` cannot be worked out: build it in the kernel, from lists")
-        return list(terms)
+    @property
+    def is_known(self) -> bool:
+        lists = (self.shape_values, self.stride_values, self.block_values)
+        return not any(isinstance(each, Unknown) or any(v.term.doubt is not None for v in each) for each in lists)
 
     @fact
     def shape(self) -> list[Term]:
         """The tensor's extents."""
-        return self._known("shape", self.extents)
+        return [sure(each.term) for each in known(self.shape_values)]
 
     @fact
     def strides(self) -> list[Term]:
         """The tensor's strides."""
-        return self._known("strides", self.stride_terms)
+        return [sure(each.term) for each in known(self.stride_values)]
 
     @fact
     def block(self) -> list[Term]:
         """The block's extents."""
-        return self._known("block", None if self.block_values is None else [each.term for each in self.block_values])
-
-    @fact
-    def dtype(self) -> ElementType:
-        """The element type."""
-        cast = next((each for each in self.base.origins if each.kind == "cast" and each.detail == "pointer"), None)
-        return cast.dtype if cast else ElementType(None, (self.tensor or "?",))
+        return [sure(each.term) for each in known(self.block_values)]
 
     @fact
     def base_offset(self) -> Term:
         """What is added to the tensor's pointer."""
-        return self.base.term - Term.of(Atom("symbol", self.tensor or ""))
+        return sure(self.base.term) - symbol(self.tensor or "")
 
 
 @fact_type
@@ -278,16 +266,19 @@ class Descriptor(Step):
 class Access(Step):
     """A read or a write of memory."""
 
-    kind: Annotated[str, "`load`, `store`, `gather` or `scatter`."]
+    kind: Annotated[AccessKind, "`load`, `store`, `gather` or `scatter`."]
     tensor: Annotated[str | None, "The parameter that names the memory."]
     descriptor: Annotated[Descriptor | None, "None for an access through a pointer."]
     offsets: Annotated[tuple[Value, ...], "The offsets as written; for a pointer, the pointer."]
+    operation: Operation
     indices: Annotated[Value | None, "The rows of a gather or a scatter."] = None
     value: Annotated[Value | None, "What is read or written."] = None
     mask: Annotated[Value | None, "The mask of an access through a pointer."] = None
     other: Annotated[Value | None, "What masked lanes read as."] = None
-    # How an atomic write combines with what is there.
+    block_pointer: Descriptor | None = None
+    # How an atomic write combines with what is there, and the value that holds what was there.
     combine: str | None = None
+    fetched: Value | None = None
 
     @fact
     def writes(self) -> bool:
@@ -302,12 +293,12 @@ class Access(Step):
     @fact
     def axes(self) -> list[Axis]:
         """Its position along each axis of the tensor, except a gather's rows. A pointer has one axis."""
-        descriptor = self.descriptor
-        if descriptor is None:
-            return [Axis(self.at, self, 0, offset.term, None, None) for offset in self.offsets]
+        offsets = [sure(offset.term) for offset in self.offsets]
+        if self.descriptor is None:
+            return [Axis(self.at, self, 0, offset, None, None) for offset in offsets]
         first = int(self.indices is not None)
-        extents, block = descriptor.shape, descriptor.block
-        offsets = [offset.term for offset in self.offsets] + [Term.of(0)] * len(block) * first
+        extents, block = self.descriptor.shape, self.descriptor.block
+        offsets += [Term.of(0)] * len(block) * first
         count = min(len(extents), len(block), len(offsets) + first)
         return [Axis(self.at, self, n, offsets[n - first], extents[n], block[n]) for n in range(first, count)]
 
@@ -342,14 +333,6 @@ class Axis(Step):
             loop.trips and loop.trips.kind == "floor" and loop.trips.operands == [extent, block] for loop in whole
         )
 
-    @fact_method
-    def sweep(self, launch: Launch | None = None) -> Sweep | None:
-        """What all programs together reach along this axis: with a launch's numbers, or else with small sizes that
-        nothing divides. None if that cannot be played through."""
-        from ..analyses.sweep import sweep
-
-        return sweep(self, launch)
-
 
 @fact_type
 @dataclass(eq=False, repr=False)
@@ -357,12 +340,13 @@ class Operation(Step):
     """One call of something in the pack's `operations` table."""
 
     entry: Entry
-    arguments: dict[str, Any]
+    # By the names of the row's parameters.
+    arguments: Mapping[str, object]
     result: Annotated[Any, "What it returns: a Value, a Descriptor, a list of them, or none."] = None
+    # The same arguments, with the row's `defaults`, under the names that its `roles` gives them.
+    roles: Mapping[str, object] = field(default_factory=dict)
     # The values whose axes it reduces or contracts, each with those axes.
-    reduced: list[tuple[Value, tuple[int, ...] | None]] = field(default_factory=list)
-    # The same for the axes that a scan runs along.
-    scanned: list[tuple[Value, tuple[int, ...] | None]] = field(default_factory=list)
+    reduced: list[tuple[Value, Axes | Unknown]] = field(default_factory=list)
     combine: Annotated[str | None, "For a reduction: `add`, `max`, ..., or `custom`."] = None
 
     @fact
@@ -380,28 +364,10 @@ class Operation(Step):
         """Its whole row of the table."""
         return self.entry.spec
 
-    @fact_method
-    def arg(self, name: str) -> Any:
-        """An argument by name, however it was passed: a Value, a Descriptor, a list of them, or none."""
-        return only_facts(self.arguments.get(name))
-
     @fact
     def input(self) -> Value | None:
         """The value that it reduces; for a dot, the first."""
         return self.reduced[0][0] if self.reduced else None
-
-    @fact
-    def padding(self) -> list[Padding]:
-        """What padded lanes contribute along the axes that it reduces; for a dot, their products."""
-        from ..analyses.padding import contributions
-
-        return contributions(self)
-
-
-def only_facts(value: Any) -> Any:
-    if isinstance(value, tuple) and type(value) is tuple:
-        return [only_facts(item) for item in value]
-    return value if isinstance(value, Value | Descriptor | ElementType) else None
 
 
 @fact_type
@@ -413,11 +379,26 @@ class Escape(Step):
     loop: Annotated[Loop, "The loop."]
 
 
+@dataclass(eq=False, repr=False)
+class Assertion(Step):
+    test: Value
+
+
+@dataclass(eq=False, repr=False)
+class Skipped(Step):
+    """A statement that could not be followed. It may do anything."""
+
+    cause: Unknown
+
+
 @dataclass
 class Trace:
     """Everything that one run of the interpreter saw, in order."""
 
+    # The program itself. Each step runs where its guards hold, and a loop holds the steps of its own body.
+    body: list[Step] = field(default_factory=list)
     parameters: dict[str, Value] = field(default_factory=dict)
+    compile_time: set[str] = field(default_factory=set)
     values: list[Value] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)
     descriptors: list[Descriptor] = field(default_factory=list)
@@ -425,6 +406,16 @@ class Trace:
     operations: list[Operation] = field(default_factory=list)
     assertions: list[Value] = field(default_factory=list)
     escapes: list[Escape] = field(default_factory=list)
+    undefined: list[Step] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
     # Parameters that launches set to "the block divides this size", each with that size.
     even_flags: set[tuple[str | None, Term | None]] = field(default_factory=set)
-    sweeps: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def doubt(self) -> Unknown | None:
+        """Why its lists may lack something."""
+        return self.skipped[0].cause if self.skipped else None
+
+    @property
+    def known_descriptors(self) -> Sequence[Descriptor]:
+        return [each for each in self.descriptors if each.is_known]

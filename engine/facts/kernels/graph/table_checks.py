@@ -8,7 +8,7 @@ from rulecheck.dsl.documents import Mapping
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack
 
-from .kinds import KINDS
+from .interpreter import KINDS
 
 
 def check_tables(pack: Pack) -> None:

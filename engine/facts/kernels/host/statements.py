@@ -288,7 +288,9 @@ class HostStatements(HostLibrary):
             mark, state = self.path.mark(), [scope.names.get(name) for name in sliced.carried[loop]]
             if not self._turn(loop, scope, sliced):
                 return False
-            if state == [scope.names.get(name) for name in sliced.carried[loop]] and not self.path.has_changed_since(mark):
+            if state == [scope.names.get(name) for name in sliced.carried[loop]] and not self.path.has_changed_since(
+                mark
+            ):
                 break
         return True
 
