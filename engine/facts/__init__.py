@@ -7,12 +7,12 @@ from importlib import import_module
 
 PROVIDERS = (
     "cpp.definitions",
-    "data.junit",
     "data.markdown",
     "data.structured",
     "kernels.program",
     "probes",
     "project.entry_points",
+    "project.junit",
     "project.pytest_and_gtest",
     "project.repository",
     "python.objects",

@@ -13,7 +13,7 @@ from rulecheck.dsl.standard import search_all
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.targets import as_words
-from ..project.pytest_and_gtest import Case
+from .pytest_and_gtest import Case
 
 if TYPE_CHECKING:
     from ...evaluate.review import Review
