@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 from . import limits
-from .decoding import read_text
 from .errors import Place, RulecheckError
 
 RULE_SUFFIXES = (".yaml", ".yml", ".toml")
@@ -61,24 +59,6 @@ class Decimal(float):
 
     def __reduce__(self) -> tuple[type[Decimal], tuple[str]]:
         return Decimal, (self.spelling,)
-
-
-def read_document(path: Path) -> Any:
-    return parse_document(read_text(path), str(path))
-
-
-def parse_document(text: str, path: str, *, strict: bool = True) -> Any:
-    """Parse by the suffix of `path`. A strict reading rejects duplicate keys and a second YAML document."""
-    try:
-        if path.lower().endswith(".toml"):
-            from .toml_reader import parse_toml
-
-            return parse_toml(text, path)
-        from .yaml_reader import parse_yaml
-
-        return parse_yaml(text, path, strict=strict)
-    except RecursionError:
-        raise too_deep(Place(path)) from None
 
 
 def pasting_fault(line: str) -> str | None:

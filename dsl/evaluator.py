@@ -8,7 +8,7 @@ from types import GeneratorType
 from typing import Any
 
 from . import limits, lists, standard
-from .errors import EvaluationError, suggestion
+from .errors import EvaluationError
 from .model import Definition, Expression, Syntax
 from .values import (
     Incomplete,
@@ -26,7 +26,7 @@ from .values import (
     tentative,
     truth,
 )
-from .vocabulary import FUNCTIONS, GLOBALS, METHODS, Entry, members
+from .vocabulary import FUNCTIONS, GLOBALS, METHODS, Entry, attribute, members
 
 Scope = dict[str, Any]
 # Values by key and by the reading that gave them. One that rests on no doubtful fact holds for both readings.
@@ -51,24 +51,6 @@ def with_lets(scope: Scope, lets: Mapping[str, Expression]) -> Scope:
     for name, expression in lets.items():
         scope = {**scope, name: Deferred(expression, scope)}
     return scope
-
-
-def attribute(owner: Any, name: str) -> Any:
-    if owner is None:
-        return None
-    if type(owner) is Unknown:
-        return Unknown(owner.reason, owner.least) if name == owner.by else owner.derived
-    if isinstance(owner, dict):
-        return owner.get(name)
-    entry = members(owner.__class__).get(name)
-    if entry is None or entry.run is not None:
-        raise EvaluationError(
-            f"{kind_of(owner)} has no attribute `{name}`.{suggestion(name, members(owner.__class__))}"
-        )
-    try:
-        return getattr(owner, name)
-    except UndecidedError as error:
-        return error.unknown
 
 
 class Evaluator:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .errors import EvaluationError
 from .values import Incomplete, UndecidedError, Unknown, all_of, any_of, calculate, doubt_of, doubted, kind_of, show
-from .vocabulary import function
+from .vocabulary import attribute, function
 
 
 def items_of(value: Any) -> Iterable[Any]:
@@ -48,8 +48,6 @@ def _every(items: Any) -> list[Any]:
 
 
 def _field(item: Any, by: str | None) -> Any:
-    from .evaluator import attribute
-
     return attribute(item, by) if by else item
 
 

@@ -11,11 +11,12 @@ from typing import Any
 from . import cache
 from .builder import PackBuilder
 from .decoding import decode, read_bytes, require_inside
-from .documents import RULE_SUFFIXES, Mapping, parse_document
+from .documents import RULE_SUFFIXES, Mapping
 from .errors import Place, RulecheckError
 from .lint import lint_folders
 from .locating import LIBRARIES, builtin_packs, copy_of, library_name, locate, manifests, packs_in, require_nearby
 from .model import USUAL_SECTION, Pack, PackWarning, Syntax
+from .reading import parse_document
 from .version import VERSION
 
 __all__ = ["BASE_SUFFIX", "builtin_packs", "libraries_of", "load", "locate", "manifests"]

@@ -14,6 +14,9 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
+from .errors import EvaluationError, suggestion
+from .values import UndecidedError, Unknown, kind_of
+
 T = TypeVar("T", covariant=True)
 C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -140,3 +143,21 @@ def literal_choices(annotation: str, namespace: dict[str, Any]) -> tuple[str, ..
 def members(cls: type) -> dict[str, Entry]:
     registered = [base for base in reversed(cls.__mro__) if TYPES.get(base.__name__) is base]
     return {name: entry for base in registered for name, entry in own_members(base).items()}
+
+
+def attribute(owner: Any, name: str) -> Any:
+    if owner is None:
+        return None
+    if type(owner) is Unknown:
+        return Unknown(owner.reason, owner.least) if name == owner.by else owner.derived
+    if isinstance(owner, dict):
+        return owner.get(name)
+    entry = members(owner.__class__).get(name)
+    if entry is None or entry.run is not None:
+        raise EvaluationError(
+            f"{kind_of(owner)} has no attribute `{name}`.{suggestion(name, members(owner.__class__))}"
+        )
+    try:
+        return getattr(owner, name)
+    except UndecidedError as error:
+        return error.unknown

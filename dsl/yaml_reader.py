@@ -24,15 +24,18 @@ def parse_yaml(text: str, path: str, *, strict: bool) -> Any:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = Place(path, mark.line + 1, mark.column + 1) if mark else Place(path)
-        line = "".join(text.split("\n")[place.line - 1 : place.line])
+        lines = text.split("\n")
+        # YAML notices a key that does not end only on a later line.
+        for each in filter(None, (error.context_mark, error.problem_mark)):
+            if fault := pasting_fault("".join(lines[each.line : each.line + 1])):
+                raise RulecheckError(f"not valid YAML: {error.problem}. {fault}", Place(path, each.line + 1)) from None
+        line = "".join(lines[place.line - 1 : place.line])
         raise RulecheckError(f"not valid YAML: {error.problem}.{_advice(error, line)}", place) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise RulecheckError(f"not valid YAML: {str(error).splitlines()[0]}", Place(path)) from None
 
 
 def _advice(error: yaml.MarkedYAMLError, line: str) -> str:
-    if fault := pasting_fault(line):
-        return f" {fault}"
     if re.match(r" *\t", line):
         return " YAML is indented with spaces, never tabs."
     if re.search(r""":\s+[`@{\["']""", line) or "mapping values" in (error.problem or ""):

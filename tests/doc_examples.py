@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from conftest import EXAMPLES, ROOT, commit_all, git
 
-from rulecheck.dsl.documents import parse_document
+from rulecheck.dsl.reading import parse_document
 
 DOCS = ROOT / "docs"
 PAGES = sorted(DOCS.glob("*.md"))

@@ -5,7 +5,7 @@ import shutil
 from conftest import EXAMPLES, write
 
 import rulecheck
-from rulecheck.dsl.documents import parse_document
+from rulecheck.dsl.reading import parse_document
 
 PACK = EXAMPLES / "packs/web-service"
 

@@ -3,7 +3,7 @@ from conftest import MANIFEST, write
 
 import rulecheck
 from rulecheck import RulecheckError
-from rulecheck.dsl.documents import parse_document
+from rulecheck.dsl.reading import parse_document
 
 GOOD = "id: r\nquery: (call) @call\nwhere: call.callee == 'f'\nevidence: found\n"
 

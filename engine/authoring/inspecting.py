@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from rulecheck.dsl.builder import PackBuilder
-from rulecheck.dsl.documents import parse_document
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.loader import builtin_packs
+from rulecheck.dsl.reading import parse_document
 from rulecheck.dsl.values import UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import members
 

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from rulecheck.dsl.errors import EvaluationError
-from rulecheck.dsl.evaluator import attribute
 from rulecheck.dsl.values import UndecidedError, Unknown, show
-from rulecheck.dsl.vocabulary import members
+from rulecheck.dsl.vocabulary import attribute, members
 
 from ..source.nodes import Span
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from rulecheck.dsl.documents import Mapping, read_document
+from rulecheck.dsl.documents import Mapping
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack
+from rulecheck.dsl.reading import read_document
 from rulecheck.dsl.values import show
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulecheck.dsl.decoding import read_text
-from rulecheck.dsl.documents import Mapping, parse_document
+from rulecheck.dsl.documents import Mapping
 from rulecheck.dsl.errors import RulecheckError
+from rulecheck.dsl.reading import parse_document
 
 from .request import Request
 

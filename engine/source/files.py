@@ -51,6 +51,11 @@ class File:
     def __str__(self) -> str:
         return self.path
 
+    @property
+    def node(self) -> Span:
+        """Where a finding about the whole file belongs."""
+        return Span(self, 0, 0)
+
     def give_up(self, cause: str, line: int = 1) -> NoReturn:
         self.target.problems.setdefault(self.path, (line, cause))
         raise UndecidedError(f"{self.path} could not be read: {cause}")

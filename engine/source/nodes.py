@@ -130,12 +130,8 @@ class Node(Span):
 
 def span_of(value: object) -> Span | None:
     """Where a finding about the value belongs."""
-    from .files import File
-
     if isinstance(value, Span):
         return value
-    if isinstance(value, File):
-        return Span(value, 0, 0)
     if isinstance(value, list | tuple):
         return next(filter(None, map(span_of, value)), None)
     inner = value.get("node") if isinstance(value, dict) else getattr(value, "node", None)

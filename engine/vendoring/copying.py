@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from rulecheck.dsl import loader
 from rulecheck.dsl.decoding import decode
-from rulecheck.dsl.documents import RULE_SUFFIXES, parse_document, read_document
+from rulecheck.dsl.documents import RULE_SUFFIXES
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
+from rulecheck.dsl.reading import parse_document, read_document
 
 from ..packs import load_pack
 from .changes import Changes, Drift, drift, merge

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.documents import Mapping, Sequence, parse_document
+from rulecheck.dsl.documents import Mapping, Sequence
 from rulecheck.dsl.errors import RulecheckError
+from rulecheck.dsl.reading import parse_document
 from rulecheck.dsl.values import show
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
