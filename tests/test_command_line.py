@@ -116,6 +116,7 @@ def test_markdown_keeps_the_reviewers_headings(cli, kernel):
         "### Removed GPU patterns",
         "### Correctness vs original",
         "### Conversion notes",
+        "### Compiles",
         "### Overall: COMPLIANT",
     ]
 

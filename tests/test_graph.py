@@ -89,7 +89,7 @@ def test_a_return_in_a_nested_branch_guards_what_follows(evaluate):
 
 
 def test_a_kernel_under_an_unknown_decorator_is_no_pass(spyre, tmp_path):
-    other = "\n@other.jit\ndef g(p):\n    tl.store(p, 1)\n"
+    other = "\n@other.jit\ndef g(p):\n    tl.make_tensor_descriptor(p, [8], [1], [8]).store([0], 1)\n"
     write(tmp_path, {"k.py": source("yd.store([at], xd.load([at]))") + other})
     (report,) = rulecheck.check(spyre, tmp_path / "k.py")
     assert report.verdict == "UNDECIDED"

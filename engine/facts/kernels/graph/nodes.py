@@ -342,7 +342,7 @@ class Operation(Step):
     entry: Entry
     # By the names of the row's parameters.
     arguments: Mapping[str, object]
-    result: Annotated[Any, "What it returns: a Value, a Descriptor, a list of them, or none."] = None
+    result: Annotated[object, "What it returns: a Value, a Descriptor, a list of them, or none."] = None
     # The same arguments, with the row's `defaults`, under the names that its `roles` gives them.
     roles: Mapping[str, object] = field(default_factory=dict)
     # The values whose axes it reduces or contracts, each with those axes.

@@ -34,7 +34,8 @@ def site_launches(file: File, program: Closure) -> list[Launch]:
 def _doubts(host: Host, program: Closure, explorations: list[Exploration], sites: list[Site]) -> Iterator[Unknown]:
     evaluated = {call for each in explorations for call in each.findings.evaluated}
     passed_by = {node for each in explorations for node in each.findings.passed_by}
-    for body, findings, given in explorations:
+    # A limit that was hit says more than the launches that it left unreached.
+    for body, findings, given in sorted(explorations, key=lambda each: each.findings.cause is None):
         yield from (cause for tree, cause in findings.unfollowed if tree is program.tree)
         causes = [] if findings.cause is None else [findings.cause]
         module = body.scope.module

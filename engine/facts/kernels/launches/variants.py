@@ -85,7 +85,9 @@ def _for_rules(value: HostValue) -> Any:
         return [_for_rules(item) for item in value]
     if isinstance(value, Closure):
         return value.name
-    return value if is_plain(value) else Unknown(f"`{getattr(value, 'label', value)}` cannot be worked out from source")
+    return (
+        value if is_plain(value) else Unknown(f"`{getattr(value, 'label', value)!s}` cannot be worked out from source")
+    )
 
 
 def table_specs(file: File) -> list[dict[str, str]]:
