@@ -64,7 +64,7 @@ FOLLOWED = {
     "finally": launcher("b = SIZE\ntry: return g()\nfinally: GO(b)"),
     "assignment that fails": launcher("b = SIZE\ntry: b = g()\nexcept KeyError: pass\nGO(b)"),
     "with": launcher("with torch.no_grad() as g: GO(SIZE)"),
-    "async": "async def size(): return SIZE\nasync def f(x, s):\n async for y in s:\n  async with y: GO(await size())",
+    "async": "async def size(): return SIZE\nasync def h(x, s):\n async for y in s:\n  async with y: GO(await size())",
     "nested function": launcher("b = SIZE\ndef later(x): GO(b)\nreturn later"),
     "nested class": launcher("class A:\n def go(self, x): GO(SIZE)\nreturn A"),
     "class in a class": "class A:\n class B:\n  def go(self, x): GO(SIZE)",
