@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from .errors import Place, RulecheckError
 
 # Among all the encodings that there are, one accented letter is too little to choose by.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1")
+# Binary data and UTF-16 may be valid as UTF-8, but then they hold such bytes.
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class UnreadableError(RulecheckError):
@@ -43,6 +47,14 @@ def read_text(path: Path) -> str:
 
 def decode(raw: bytes, path: object) -> str:
     """Any text but Python source."""
+    return _characters(raw, path).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _characters(raw: bytes, path: object) -> str:
+    # Nearly every file is UTF-8, and the detector takes as long to start as a kernel takes to review.
+    if not _CONTROL_BYTE.search(raw):
+        with suppress(UnicodeError):
+            return raw.decode("utf-8-sig")
     import chardet
 
     found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
@@ -54,7 +66,7 @@ def decode(raw: bytes, path: object) -> str:
         raise UnreadableError(path, f"it starts as {found['encoding']}, but is not valid in it") from None
     if "\0" in text:
         raise UnreadableError(path, "it holds NUL bytes, so it is not text")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def decode_python(raw: bytes, path: object) -> str:

@@ -111,9 +111,9 @@ def test_what_is_not_text_is_refused(raw, cause):
         decode(raw, "file")
 
 
-def test_python_source_and_a_cached_pack_need_no_detector(make_pack, tmp_path):
+def test_python_source_and_utf8_need_no_detector(make_pack, tmp_path):
     make_pack(RULE)
-    write(tmp_path, {"a.py": "eval('é')\n"})
+    write(tmp_path, {"a.py": "eval('é')\n", "rulecheck.toml": "# café\n"})
     script = "import sys; from rulecheck.cli.main import run; print(run(sys.argv[1:]), 'chardet' in sys.modules)"
     command = [sys.executable, "-c", script, "-p", "./pack", "a.py"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout.split()[-2:] == [b"1", b"False"]
