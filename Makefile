@@ -3,7 +3,7 @@ VENV ?= .venv
 RUN_VENV ?= .venv-run
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-run lint docs
+.PHONY: demo test test-install test-run lint docs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -17,7 +17,11 @@ demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install'
+
+# The pre-commit hook and the GitHub Action each install the project from scratch.
+test-install: $(VENV)/installed
+	$(BIN)/python -m pytest -q --numprocesses 2 --ignore tests/run -m install
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

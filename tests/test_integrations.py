@@ -39,6 +39,7 @@ def run(command, folder, **variables):
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
+@pytest.mark.install
 def test_the_hook_reviews_a_changed_folder_once_and_passes_other_files(release, project, tmp_path):
     def pre_commit(*arguments):
         return run([sys.executable, "-m", "pre_commit", *arguments], project, PRE_COMMIT_HOME=tmp_path / "home")
@@ -66,6 +67,7 @@ def run_step(name, folder, **variables):
     return result, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
 
 
+@pytest.mark.install
 def test_the_action_installs_from_its_own_path_and_annotates(release, project, tmp_path):
     _, installed = run_step("install", project, PYTHON=sys.executable, RUNNER_TEMP=tmp_path, GITHUB_ACTION_PATH=release)
     given = {"PROGRAM": installed["program"], "PACK": "spyre", "TARGETS": "kernels/swiglu\nkernels/rms_norm\n"}
