@@ -1,6 +1,6 @@
 """Remembers parsed and checked packs as JSON, so that a warm start needs no YAML, Lark or jsonschema.
 
-An entry is valid only for the exact bytes of the pack and of rulecheck's own code. A damaged entry is ignored.
+An entry has a name, which says where it is kept, and a key, which must match for it to count. A damaged one is ignored.
 """
 
 from __future__ import annotations
@@ -41,21 +41,26 @@ def digest(parts: Iterable[bytes]) -> str:
     return total.hexdigest()
 
 
-def _entry_path(name: Path) -> Path:
-    return cache_folder() / "packs" / f"{digest([os.fsencode(name.resolve())])[:24]}.json"
+def _entry_path(name: str) -> Path:
+    # Installations that share a cache folder would otherwise replace each other's entries.
+    return cache_folder().joinpath("packs", f"{digest(map(os.fsencode, (__file__, name)))[:24]}.json")
 
 
-def recall(name: Path, key: str) -> dict[str, Any] | None:
+def _header(name: str, key: str, body: bytes) -> bytes:
+    return digest([os.fsencode(name), key.encode(), body]).encode()
+
+
+def recall(name: str, key: str) -> dict[str, Any] | None:
     if not shortcuts_allowed():
         return None
     try:
         header, _, body = _entry_path(name).read_bytes().partition(b"\n")
     except (OSError, RulecheckError):
         return None
-    return json.loads(body) if header == digest([key.encode(), body]).encode() else None
+    return json.loads(body) if header == _header(name, key, body) else None
 
 
-def remember(name: Path, key: str, entry: dict[str, Any]) -> None:
+def remember(name: str, key: str, entry: dict[str, Any]) -> None:
     if not shortcuts_allowed():
         return
     body = json.dumps(entry, separators=(",", ":")).encode()
@@ -65,7 +70,7 @@ def remember(name: Path, key: str, entry: dict[str, Any]) -> None:
         scratch = path.with_suffix(f".{os.getpid()}.tmp")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            scratch.write_bytes(digest([key.encode(), body]).encode() + b"\n" + body)
+            scratch.write_bytes(_header(name, key, body) + b"\n" + body)
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +33,8 @@ def load(
     code_stamp: str,
 ) -> Pack:
     """`verify` runs the static checks. It gives warnings, and the providers that the pack needs, which are
-    given to `use` when the checks are skipped. Only a pack that passed them is cached."""
-    reader = _Reader(folder, code_stamp)
+    given to `use` when the checks are skipped. They are skipped for a pack, or a copy of one, that has passed them."""
+    reader = _Reader(code_stamp)
     builder = PackBuilder(reader.syntax)
     folders = reader.lineage(folder, [])
     libraries = tuple(reader.libraries(folders).values())
@@ -43,67 +43,88 @@ def load(
     for each in folders:
         reader.add_pack(each, builder)
     pack = builder.finish(tuple(folders), libraries)
+    reader.remember_new_work()
     pack = replace(pack, documents=tuple(reader.documents))
     # A warning is cached with the number of its file, whose path depends on how the pack was named.
     paths = [document.place.path for document in pack.documents]
-    if reader.stamps == reader.recalled["files"]:
-        use(reader.recalled["providers"])
-        warnings = [PackWarning(Place(paths[file], line), text) for file, line, text in reader.recalled["warnings"]]
+    contents = reader.contents(libraries, folders)
+    if checked := cache.recall(contents, reader.key):
+        use(checked["providers"])
+        warnings = [PackWarning(Place(paths[file], line), text) for file, line, text in checked["warnings"]]
     else:
         providers, warnings = verify(pack)
         numbered = [(paths.index(place.path), place.line, text) for place, text in warnings]
-        checked = {"files": reader.stamps, "providers": providers, "warnings": numbered}
-        cache.remember(folder, reader.key, {**reader.kept, **checked})
+        cache.remember(contents, reader.key, {"providers": providers, "warnings": numbered})
     return replace(pack, warnings=(*warnings, *lint_folders(pack)))
 
 
 def libraries_of(folder: Path) -> dict[str, Path]:
     """The packs that one uses, directly or not, by name. Those of its base are left out."""
-    return _Reader(folder, "").libraries([folder])
+    return _Reader("").libraries([folder])
+
+
+@dataclass
+class _Parsed:
+    """The work done on one file. It is cached by the file's bytes, so it serves every copy of the file, in any pack."""
+
+    stamp: str
+    document: Any
+    syntax: dict[str, Syntax]
+    is_cached: bool
 
 
 class _Reader:
-    """Reads documents and expressions, from the cache where their text is unchanged."""
+    """Reads documents and expressions, from the cache where their text has been seen before."""
 
-    def __init__(self, folder: Path, code_stamp: str) -> None:
+    def __init__(self, code_stamp: str) -> None:
         self.key = f"{VERSION} {code_stamp}"
-        self.recalled = cache.recall(folder, self.key) or {"documents": {}, "syntax": {}, "files": []}
-        self.kept: dict[str, dict[str, Any]] = {"documents": {}, "syntax": {}}
-        self.stamps: list[str] = []
+        self.parsed: dict[str, _Parsed] = {}
+        self.outline: list[tuple[Path, str, str]] = []
         self.documents: list[Mapping] = []
         self.manifests: dict[Path, Mapping] = {}
         self.offered_files: set[str] = set()
 
     def syntax(self, kind: str, text: str, place: Place) -> Syntax:
-        key = f"{kind} {text}"
-        tree: Syntax | None = self.kept["syntax"].get(key) or self.recalled["syntax"].get(key)
-        if tree is None:
+        file, key = self.parsed[place.path], f"{kind} {text}"
+        if key not in file.syntax:
             from .parser import parse
 
-            tree = parse(kind, text, place)
-        self.kept["syntax"][key] = tree
-        return tree
+            file.syntax[key], file.is_cached = parse(kind, text, place), False
+        return file.syntax[key]
 
     def document(self, path: Path, schema: str, folder: Path) -> Mapping:
-        # An error shows the line at its place, so the place must not be the file that is refused.
-        require_inside(path, folder, Place(str(folder)))
+        # A rule file comes from `_rule_files`, which has confined its folder, so only a link can lead out.
+        if schema != "rule" or os.path.islink(path):
+            # An error shows the line at its place, so the place must not be the file that is refused.
+            require_inside(path, folder, Place(str(folder)))
         raw = read_bytes(path)
-        stamp = cache.digest([schema.encode(), path.suffix.encode(), raw])
-        self.stamps.append(stamp)
-        if stamp in self.recalled["documents"]:
-            self.kept["documents"][stamp] = self.recalled["documents"][stamp]
-            thawed: Mapping = cache.thaw(self.kept["documents"][stamp], str(path))
-            self.documents.append(thawed)
-            return thawed
-        from .schema import validate
+        stamp = cache.digest([schema.encode(), os.fsencode(path.suffix), raw])
+        self.outline.append((folder, str(path).removeprefix(str(folder)), stamp))
+        document: Mapping
+        if entry := cache.recall(stamp, self.key):
+            document = cache.thaw(entry["document"], str(path))
+            self.parsed[str(path)] = _Parsed(stamp, entry["document"], entry["syntax"], is_cached=True)
+        else:
+            from .schema import validate
 
-        document: Mapping = parse_document(decode(raw, path), str(path))
-        if schema == "rule":
-            _fold_case(document)
-        validate(document, schema, str(path))
-        self.kept["documents"][stamp] = cache.freeze(document)
+            document = parse_document(decode(raw, path), str(path))
+            if schema == "rule":
+                _fold_case(document)
+            validate(document, schema, str(path))
+            self.parsed[str(path)] = _Parsed(stamp, cache.freeze(document), {}, is_cached=False)
         self.documents.append(document)
         return document
+
+    def remember_new_work(self) -> None:
+        for file in self.parsed.values():
+            if not file.is_cached:
+                cache.remember(file.stamp, self.key, {"document": file.document, "syntax": file.syntax})
+
+    def contents(self, libraries: tuple[Path, ...], lineage: list[Path]) -> str:
+        """A digest of all that the checks depend on: each file's bytes, its name, and its folder's part in the pack."""
+        folders = [*libraries, *lineage]
+        files = [(folders.index(at) if at in folders else None, name, stamp) for at, name, stamp in self.outline]
+        return cache.digest([ascii([len(libraries), files]).encode()])
 
     def manifest(self, folder: Path) -> Mapping:
         if folder not in self.manifests:

@@ -1,9 +1,12 @@
+import functools
+import gc
 import json
 import os
 import shutil
 import signal
 import subprocess
 import tarfile
+import tempfile
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +15,8 @@ import pytest
 
 import rulecheck
 from rulecheck.cli.main import run
+from rulecheck.dsl import loader
+from rulecheck.dsl.confinement import builtin_root
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
@@ -19,11 +24,22 @@ RELEASED = ROOT / "tests/released"
 MANIFEST = "format: 1\nname: demo\nversion: 1\nsections: [{id: rules}]\n"
 
 
-def pytest_configure():
+def pytest_configure(config):
     # A shell's background job ignores Ctrl-C, and so would the children that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Or each of the many children would compile rulecheck anew, which takes longer than its review.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Each run starts with an empty cache, which its workers inherit and share.
+    if not hasattr(config, "workerinput"):
+        cache = tempfile.TemporaryDirectory(prefix="rulecheck-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ["RULECHECK_CACHE_DIR"] = cache.name
+    # As the command line does: a review makes many objects and few cycles.
+    gc.set_threshold(100_000, 20, 20)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 class Result(NamedTuple):
@@ -56,12 +72,16 @@ def rule_of(report, rule_id):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    os.environ["RULECHECK_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+def built_in_packs_load_once():
+    """Their files never change during a run, and loading one takes as long as a review."""
+    load, load_once = loader.load, functools.cache(loader.load)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loader, "load", lambda at, *rest: (load_once if at.parent == builtin_root() else load)(at, *rest))
+        yield
 
 
 @pytest.fixture(scope="session")
-def spyre(private_cache):
+def spyre():
     return rulecheck.load_pack("spyre")
 
 

@@ -2,14 +2,18 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from conftest import EXAMPLES, ROOT, write
 
+import rulecheck
 from rulecheck.cli import check, main
 from rulecheck.cli.everyday import everyday_request
+from rulecheck.dsl import checker, parser
 from rulecheck.evaluate.review import Review
 
 TARGETS = {"spyre": EXAMPLES / "kernels", "pytorch-ice": EXAMPLES / "backend"}
@@ -32,13 +36,37 @@ def test_the_cache_and_the_hash_seed_change_nothing(pack, tmp_path):
     assert not cache.exists()
     assert outcome(*run, cache, PYTHONHASHSEED="1") == plain
     assert outcome(*run, cache, PYTHONHASHSEED="2") == plain
-    (entry,) = cache.rglob("*.json")
-    whole = entry.read_bytes()
-    entry.write_bytes(whole[: len(whole) // 2] + b"\xff")
+    # The largest entry holds a file, and the smallest the result of the checks.
+    smallest, *_, largest = sorted(cache.rglob("*.json"), key=lambda entry: entry.stat().st_size)
+    wholes = {entry: entry.read_bytes() for entry in (smallest, largest)}
+    for entry, whole in wholes.items():
+        entry.write_bytes(whole[: len(whole) // 2] + b"\xff")
     assert outcome(*run, cache, PYTHONHASHSEED="3") == plain
-    assert len(entry.read_bytes()) == len(whole)
-    below_a_file = entry / "cache"
-    assert outcome(*run, below_a_file, PYTHONHASHSEED="4") == plain
+    assert {entry: entry.read_bytes() for entry in wholes} == wholes
+
+
+def test_a_cache_that_cannot_be_written_changes_nothing(cli, tmp_path, monkeypatch):
+    def reports():
+        found = cli("-p", EXAMPLES / "packs/web-service", tmp_path, "-f", "json").reports
+        return [report["sections"] for report in found]
+
+    write(tmp_path, {"app.py": "import requests\nrequests.get(url)\n"})
+    usual = reports()
+    monkeypatch.setenv("RULECHECK_CACHE_DIR", str(tmp_path / "app.py/cache"))
+    assert reports() == usual
+
+
+def test_a_copy_is_not_checked_again_and_only_its_edits_are_parsed(make_pack, tmp_path, monkeypatch):
+    monkeypatch.setenv("RULECHECK_CACHE_DIR", str(tmp_path / "cache"))
+    original = make_pack("id: r\nwhere: 1 > 2\nevidence: found\n").folder
+    copy = shutil.copytree(original, tmp_path / "copy")
+    parse, check = Mock(wraps=parser.parse), Mock(wraps=checker.check_pack)
+    monkeypatch.setattr(parser, "parse", parse)
+    monkeypatch.setattr(checker, "check_pack", check)
+    assert rulecheck.load_pack(copy).rules["r"].place.path == str(copy / "rules/rule.yaml")
+    assert (parse.call_count, check.call_count) == (0, 0)
+    rulecheck.load_pack(write(copy, {"rules/s.yaml": "id: s\nwhere: 3 > 4\nevidence: new\n"}))
+    assert ([call.args[1] for call in parse.call_args_list], check.call_count) == (["3 > 4", "new"], 1)
 
 
 def test_the_number_of_jobs_changes_nothing():

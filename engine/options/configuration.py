@@ -68,10 +68,11 @@ def _validate(document: Mapping, text: str, path: Path) -> None:
     from rulecheck.dsl import cache
     from rulecheck.dsl.schema import schema_path, validate
 
-    key = cache.digest([text.encode(), schema_path("configuration").read_bytes()])
-    if cache.recall(path, key) is None:
+    name = cache.digest([os.fsencode(path.name), text.encode()])
+    key = cache.digest([schema_path("configuration").read_bytes()])
+    if cache.recall(name, key) is None:
         validate(document, "configuration", str(path))
-        cache.remember(path, key, {})
+        cache.remember(name, key, {})
 
 
 def _fold_case(document: object) -> None:
