@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from rulecheck.dsl.model import Pack
@@ -30,6 +31,11 @@ class SourceLine(NamedTuple):
 
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
+    return printable_lines(_page().render(reports=reports, version=VERSION)) + "\n"
+
+
+@cache
+def _page() -> Template:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -41,7 +47,7 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     environment.filters.update(prose=_prose, share=_share, plural=plural)
     helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines)
     environment.globals.update({helper.__name__: helper for helper in helpers})
-    return printable_lines(environment.get_template("page.html.j2").render(reports=reports, version=VERSION)) + "\n"
+    return environment.get_template("page.html.j2")
 
 
 def findings_of(report: Report) -> list[tuple[RuleResult, Finding]]:
