@@ -5,13 +5,16 @@ A command that ends in `# exits N` must exit N, and any other 0. `text` and `con
 after `<!-- needs: run -->` is left to the tests of `--run`.
 """
 
+import contextlib
 import os
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import sys
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,12 +70,16 @@ def steps(block):
         parse_document(block.body, f"fragment.{block.language}")
 
 
-def run_examples(text, folder, probe_python=None):
+def script_of(text, needing_run):
     """One shell runs the whole page, so that `cd` and variables last."""
-    script = f'rulecheck() {{ command rulecheck "$@" --python {shlex.quote(probe_python)}; }}\n' if probe_python else ""
-    for command, status in (step for block in blocks(text, bool(probe_python)) for step in steps(block)):
+    script = ""
+    for command, status in (step for block in blocks(text, needing_run) for step in steps(block)):
         script += f"echo {shlex.quote('$ ' + command.strip()[:200])}\n{command}\n"
         script += f'ended=$?; [ $ended = {status} ] || {{ echo "exited $ended, and should exit {status}"; exit 1; }}\n'
+    return script
+
+
+def run_script(script, folder, **options):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     return subprocess.run(
         ["bash", "-c", script],
@@ -83,7 +90,37 @@ def run_examples(text, folder, probe_python=None):
         stderr=subprocess.STDOUT,
         text=True,
         timeout=600,
+        **options,
     )
+
+
+def run_examples(text, folder, probe_python=None):
+    script = f'rulecheck() {{ command rulecheck "$@" --python {shlex.quote(probe_python)}; }}\n' if probe_python else ""
+    return run_script(script + script_of(text, bool(probe_python)), folder)
+
+
+def run_examples_in_process(text, folder, cli):
+    """The shell hands each `rulecheck` command to `cli`, since starting Python would take most of its time."""
+    ours, theirs = socket.socketpair()
+    # A request is a line of quoted words. Its reply is shell code that ends in a NUL.
+    forward = f"""rulecheck() {{
+        {{ printf '%q ' "$PWD" "$@"; echo; }} >&{theirs.fileno()}
+        local reply; read -r -d '' reply <&{theirs.fileno()}; eval "$reply"
+    }}
+    """
+
+    def run_shell():
+        with theirs:
+            return run_script(forward + script_of(text, False), folder, pass_fds=[theirs.fileno()])
+
+    with ThreadPoolExecutor() as threads, ours, ours.makefile(encoding="utf-8") as requests:
+        shell = threads.submit(run_shell)
+        for here, *arguments in map(shlex.split, requests):
+            with contextlib.chdir(here):
+                status, out, err = cli(*arguments)
+            reply = f"printf %s {shlex.quote(err)} >&2; printf %s {shlex.quote(out)}; return {status}\0"
+            ours.sendall(reply.encode())
+    return shell.result()
 
 
 def scratch_repository(folder):

@@ -1,4 +1,5 @@
 import ast
+import functools
 import graphlib
 import re
 import tomllib
@@ -19,17 +20,19 @@ def module_of(path):
 MODULES = {module_of(path): path for folder in ("engine", "dsl") for path in sources(folder) if path.suffix == ".py"}
 
 
-def imports(module, for_types=True):
-    """The project's modules that one imports, at any depth of its code."""
-    pending = [ast.parse(MODULES[module].read_text("utf-8"))]
+@functools.cache
+def imports(module):
+    """The project's modules that one imports, at any depth of its code, other than for types."""
+    found, pending = [], [ast.parse(MODULES[module].read_text("utf-8"))]
     while pending:
         node = pending.pop()
-        if for_types or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
             pending += ast.iter_child_nodes(node)
         if isinstance(node, ast.ImportFrom):
             base = (*(module[: -node.level] if node.level else ()), *filter(None, (node.module or "").split(".")))
             for alias in node.names:
-                yield from [each for each in ((*base, alias.name), base, (*base, "__init__")) if each in MODULES][:1]
+                found += [each for each in ((*base, alias.name), base, (*base, "__init__")) if each in MODULES][:1]
+    return found
 
 
 # Within each folder, a part imports only from the parts before it.
@@ -50,12 +53,12 @@ def test_a_layer_imports_only_from_those_before_it(folder):
     layers = {each: each[len(prefix)] for each in MODULES if each[: len(prefix)] == prefix}
     assert {layer for each, layer in layers.items() if len(each) > len(prefix) + 1} <= set(order)
     rank = {each: order.index(layer) for each, layer in layers.items() if layer in order}
-    late = [(each, used) for each in rank for used in imports(each, for_types=False) if rank.get(used, -1) > rank[each]]
+    late = [(each, used) for each in rank for used in imports(each) if rank.get(used, -1) > rank[each]]
     assert [(each, used) for each, used in late if used != OPERATORS] == []
 
 
 def test_no_modules_import_each_other():
-    graphlib.TopologicalSorter({each: set(imports(each, for_types=False)) for each in MODULES}).prepare()
+    graphlib.TopologicalSorter({each: set(imports(each)) for each in MODULES}).prepare()
 
 
 @pytest.mark.parametrize("folder", ["engine", "dsl"])

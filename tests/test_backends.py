@@ -28,7 +28,8 @@ def ice(cli):
 @pytest.fixture
 def metadata(ice, tmp_path):
     def of(files, *arguments):
-        return ice(write(tmp_path / "backend", files), "-f", "json", *arguments).reports[0]["metadata"]
+        one_row = ["--select", "5.9", "-f", "json"]
+        return ice(write(tmp_path / "backend", files), *one_row, *arguments).reports[0]["metadata"]
 
     return of
 

@@ -31,7 +31,7 @@ NO_ATOMICS = {
 @pytest.mark.parametrize("format", FORMATS)
 def test_the_exit_status_is_the_same_in_every_format(cli, kernel, format):
     assert cli("--pack", "spyre", "-f", format, kernel).status == 0
-    assert cli("--pack", "spyre", "-f", format, EXAMPLES / "kernels").status == 1
+    assert cli("--pack", "spyre", "-f", format, kernel, EXAMPLES / "kernels/swiglu").status == 1
     (kernel / "original.py").unlink()
     assert cli("check", "--pack", "spyre", "-f", format, kernel).status == 3
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from conftest import ROOT
-from doc_examples import DOCS, FENCE, PAGES, run_examples, scratch_repository
+from doc_examples import DOCS, FENCE, PAGES, run_examples, run_examples_in_process, scratch_repository
 
 from rulecheck.dsl.vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, own_members
 from rulecheck.facts import load_all
@@ -14,8 +14,10 @@ from rulecheck.facts.kernels.graph.interpreter import KINDS
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path):
-    done = run_examples(page.read_text("utf-8"), scratch_repository(tmp_path))
+def test_the_examples_run(page, tmp_path, cli):
+    text, folder = page.read_text("utf-8"), scratch_repository(tmp_path)
+    # The tutorial uses every command, so it shows that each works in a process of its own.
+    done = run_examples(text, folder) if page.name == "tutorial.md" else run_examples_in_process(text, folder, cli)
     assert done.returncode == 0, done.stdout[-5000:]
     assert re.findall(r"(?m)^warning: \S+\.(?:yaml|toml):\d+: .*", done.stdout) == []
 
@@ -29,11 +31,14 @@ def test_the_examples_run(page, tmp_path):
         ("```python\nassert 1 == 2\n```", False),
         ("```sh\ntest a = \\\n  b  # exits 1\n```", True),
         ("```yaml\n# file: a/b.yaml\nit's: 1\n```\n```sh\ncd a\n```\n```sh\ngrep -q it b.yaml\n```", True),
+        ("```sh\nrulecheck --pack nothing\n```", False),
+        ("```sh\nrulecheck --version | grep -q nothing\n```", False),
+        ("```sh\nmkdir 'a b' && cd 'a b' && rulecheck new pack p | grep Wrote && test -d p\n```", True),
         ("<!-- needs: run -->\n```sh\nfalse\n```\n```console\nfalse\n```", True),
     ],
 )
-def test_a_wrong_example_is_noticed(page, passes, tmp_path):
-    assert (run_examples(page, tmp_path).returncode == 0) == passes
+def test_a_wrong_example_is_noticed(page, passes, tmp_path, cli):
+    assert (run_examples_in_process(page, tmp_path, cli).returncode == 0) == passes
 
 
 def anchors(page):

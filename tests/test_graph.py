@@ -47,8 +47,12 @@ CHOSEN_EXTENT = """
 
 @pytest.mark.parametrize("body", [CHOSEN_DESCRIPTOR, CHOSEN_EXTENT])
 @pytest.mark.parametrize(("assume", "status"), [({}, "FAIL"), ({"SMALL": False}, "FAIL"), ({"SMALL": True}, "PASS")])
-def test_both_sides_of_a_branch_count(check, body, assume, status):
-    assert rule_of(check(body, ["SMALL"], **assume), "tile-fits-scratchpad").status == status
+def test_both_sides_of_a_branch_count(cli, tmp_path, body, assume, status):
+    write(tmp_path, dict.fromkeys(["k.py", "original.py"], source(body, ["SMALL"])))
+    values = [f"--assume={name}={value}" for name, value in {"B": 64, **assume}.items()]
+    (report,) = cli("k.py", "-p", "spyre", "-f", "json", "--select", "tile-fits-scratchpad", *values).reports
+    statuses = {rule["id"]: rule["status"] for section in report["sections"] for rule in section["rules"]}
+    assert statuses["tile-fits-scratchpad"] == status
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import copy
 import json
 import random
 import re
@@ -68,10 +69,12 @@ JUNK = st.recursive(
 )
 
 
+# The same as `st.text()`, which takes seconds to find the characters that UTF-8 can hold.
+TEXT = st.text(st.characters(exclude_categories=["Cs"]))
+
+
 @seeded(500)
-@given(
-    st.sampled_from(["expression", "template", "binders"]), st.lists(st.sampled_from(TOKENS)).map("".join) | st.text()
-)
+@given(st.sampled_from(["expression", "template", "binders"]), st.lists(st.sampled_from(TOKENS)).map("".join) | TEXT)
 def test_the_parser_gives_a_tree_or_its_own_error(kind, text):
     try:
         tree = parse(kind, text, Place("rule.yaml"))
@@ -81,11 +84,14 @@ def test_the_parser_gives_a_tree_or_its_own_error(kind, text):
         assert json.loads(json.dumps(tree)) == tree
 
 
+SOURCES = {"pack": "pack.yaml", "requests/rule": "requests/no-request-data-in-sql.yaml"}
+DOCUMENTS = {stem: yaml.safe_load((SERVICE / name).read_text()) for stem, name in SOURCES.items()}
+
+
 @seeded(150)
 @given(st.data(), JUNK, st.sampled_from(["yaml", "toml"]))
 def test_the_loader_raises_only_its_own_error(tmp_path, data, junk, suffix):
-    sources = {"pack": "pack.yaml", "requests/rule": "requests/no-request-data-in-sql.yaml"}
-    documents = {stem: yaml.safe_load((SERVICE / name).read_text()) for stem, name in sources.items()}
+    documents = copy.deepcopy(DOCUMENTS)
     places = [slot for document in documents.values() for slot in slots(document)]
     holder, key = places[data.draw(st.integers(0, len(places) - 1))]
     holder[key] = junk

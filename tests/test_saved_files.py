@@ -87,7 +87,7 @@ def test_one_odd_character_keeps_its_meaning(encoding):
         assert decode(text.encode(encoding), "file") == text
 
 
-@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])))
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs"])))
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
 def test_valid_utf8_is_never_misread(text):
     assert decode(f"note: {text}\n".encode(), "file") == f"note: {text}\n"

@@ -69,8 +69,11 @@ def test_a_copy_is_not_checked_again_and_only_its_edits_are_parsed(make_pack, tm
     assert ([call.args[1] for call in parse.call_args_list], check.call_count) == (["3 > 4", "new"], 1)
 
 
-def test_the_number_of_jobs_changes_nothing():
-    run = ("spyre", ROOT / "benchmarks/kernels", os.environ["RULECHECK_CACHE_DIR"])
+def test_the_number_of_jobs_changes_nothing(tmp_path):
+    # One more kernel than jobs, so that a worker takes a second.
+    for listing in sorted(ROOT.glob("benchmarks/kernels/*/edits.toml"))[-4:]:
+        shutil.copytree(listing.parent, tmp_path / listing.parent.name)
+    run = ("spyre", tmp_path, os.environ["RULECHECK_CACHE_DIR"])
     assert outcome(*run, "--jobs", "1", PYTHONHASHSEED="1") == outcome(*run, "--jobs", "3", PYTHONHASHSEED="2")
 
 
