@@ -100,9 +100,8 @@ class _Reader:
         raw = read_bytes(path)
         stamp = cache.digest([schema.encode(), os.fsencode(path.suffix), raw])
         self.outline.append((folder, str(path).removeprefix(str(folder)), stamp))
-        document: Mapping
         if entry := cache.recall(stamp, self.key):
-            document = cache.thaw(entry["document"], str(path))
+            document: Mapping = cache.thaw(entry["document"], str(path))
             self.parsed[str(path)] = _Parsed(stamp, entry["document"], entry["syntax"], is_cached=True)
         else:
             from .schema import validate

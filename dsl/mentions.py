@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from .errors import Place
 from .lint import Mention, Slot
 from .model import Syntax
-from .vocabulary import TYPES, literal_choices, members
+from .vocabulary import TYPES, literal_choices, members, signature_of
 
 
 class Literals(str):
@@ -116,7 +115,7 @@ def _argument_slots(owner: str | None, method: str, key: int | str) -> tuple[Slo
     slots = []
     for cls in _owners(owner, method):
         run = members(cls)[method].run
-        parameters = dict(list(inspect.signature(run).parameters.items())[1:]) if run else {}
+        parameters = dict(list(signature_of(run).parameters.items())[1:]) if run else {}
         name = key if isinstance(key, str) else next(iter(list(parameters)[key:]), "")
         if run and name in parameters:
             choices = literal_choices(str(parameters[name].annotation), run.__globals__)

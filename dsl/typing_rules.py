@@ -11,7 +11,7 @@ from . import standard
 from .errors import EvaluationError, Place, RulecheckError, suggestion
 from .mentions import FactText, Literals, Meeting, Notes, fact_slots, merged
 from .model import Expression, Pack, Syntax
-from .vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, Entry, members
+from .vocabulary import FUNCTIONS, GLOBALS, METHODS, TYPES, Entry, members, signature_of
 
 # A type is None (anything), a registered name, "str", "scalar", [item type], or {key: type} for a record.
 Type = Any
@@ -57,6 +57,8 @@ class ExpressionChecker:
         }
         self.unplaced: list[tuple[str, Place]] = []
         self.attributes = {name for cls in TYPES.values() for name in members(cls)}
+        self.methods = {*METHODS["str"], *METHODS["dict"]}
+        self.methods |= {name for cls in TYPES.values() for name, entry in members(cls).items() if entry.run}
 
     def check(self, expression: Expression | None, scope: Types) -> Type:
         if expression is None:
@@ -224,15 +226,13 @@ class ExpressionChecker:
         if literal is not None and name == "find":
             self.check_query(literal, owner if isinstance(owner, str) else None, self.place)
         if owner is None:
-            offered = {*METHODS["str"], *METHODS["dict"]}
-            offered |= {key for cls in TYPES.values() for key, entry in members(cls).items() if entry.run}
-            if name not in offered:
-                raise self.fail(f"nothing has a method `{name}`.{suggestion(name, offered)}")
+            if name not in self.methods:
+                raise self.fail(f"nothing has a method `{name}`.{suggestion(name, self.methods)}")
             return None
         entry = self.member(owner, name)
         if not entry.run:
             raise self.fail(f"`{name}` is not a method: drop the parentheses")
-        self.check_arguments(name, inspect.signature(entry.run), len(positional) + 1, named)
+        self.check_arguments(name, signature_of(entry.run), len(positional) + 1, named)
         return parse_type(entry.result)
 
     def call(self, name: str, positional: list[Syntax], named: dict[str, Syntax], scope: Types) -> Type:
@@ -253,7 +253,7 @@ class ExpressionChecker:
             raise self.fail(f"unknown function `{name}`.{suggestion(name, [*FUNCTIONS, *functions])}")
         self.providers.add(entry.run.__module__)
         self.notes.call(name, self.place, self.owner)
-        self.check_arguments(name, inspect.signature(entry.run), len(positional) + entry.needs_context, named)
+        self.check_arguments(name, signature_of(entry.run), len(positional) + entry.needs_context, named)
         if name == "rule" and (other := _literal(positional)) is not None:
             if other not in self.pack.rules:
                 raise self.fail(f"unknown rule `{other}`.{suggestion(other, self.pack.rules)}")

@@ -8,6 +8,7 @@ values, and a rule that compares it with any other is warned.
 
 from __future__ import annotations
 
+import inspect
 import re
 import sys
 from collections.abc import Callable
@@ -137,6 +138,11 @@ def literal_choices(annotation: str, namespace: dict[str, Any]) -> tuple[str, ..
         return tuple(re.findall(r"'([^']*)'", text))
     alias = namespace.get(text)
     return get_args(alias) if get_origin(alias) is Literal else ()
+
+
+@cache
+def signature_of(run: Callable[..., Any]) -> inspect.Signature:
+    return inspect.signature(run)
 
 
 @cache
