@@ -235,6 +235,8 @@ class PackBuilder:
                 must_exist=holder("expect").get("expect") == "some",
                 at=self.optional(holder("at"), "at"),
                 evidence=self.required(holder("evidence"), "evidence", "template"),
+                cause=self.optional(holder("cause"), "cause"),
+                picture=self.optional(holder("picture"), "picture"),
                 downgrade=self.optional(holder("downgrade"), "downgrade"),
                 fix=self.optional(holder("fix"), "fix", "template"),
             )

@@ -91,7 +91,7 @@ def _check_check(check: Check, scope: Types, checker: ExpressionChecker, queries
             scope = checker.bind(stage.each.syntax[1], scope)
         scope = checker.with_lets(scope, stage.lets)
         checker.check(stage.where, scope)
-    for expression in (check.at, check.evidence, check.downgrade, check.fix):
+    for expression in (check.at, check.evidence, check.downgrade, check.fix, check.cause, check.picture):
         checker.check(expression, before_last if check.must_exist else scope)
 
 

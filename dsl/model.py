@@ -59,6 +59,8 @@ class Check(NamedTuple):
     evidence: Expression
     downgrade: Expression | None
     fix: Expression | None
+    cause: Expression | None = None
+    picture: Expression | None = None
 
 
 class Scoring(NamedTuple):

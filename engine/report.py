@@ -21,6 +21,13 @@ def gravest(statuses: Iterable[Status]) -> Status:
     return min(statuses, key=GRAVEST_FIRST.index, default="N/A")
 
 
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    rows: tuple[str, ...]
+    legend: dict[str, str] = field(hash=False)
+
+
 @fact_type
 @dataclass(frozen=True)
 class Finding:
@@ -44,6 +51,11 @@ class Finding:
     # The source around it, which starts at `context_line`.
     context: tuple[str, ...] = ()
     context_line: int = 1
+    cause: Annotated[str | None, "The rule whose finding at the same place this one follows from."] = None
+    picture: Picture | None = None
+
+    def follows_from(self, rule: str, other: Finding) -> bool:
+        return (self.cause, self.path, self.line, self.column) == (rule, other.path, other.line, other.column)
 
 
 @fact_type

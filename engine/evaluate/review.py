@@ -22,6 +22,7 @@ from ..options.settings import OFF, Settings
 from ..report import (
     Finding,
     Outcome,
+    Picture,
     Problem,
     Report,
     RuleResult,
@@ -44,6 +45,16 @@ _VERDICTS = {"pass": "PASS", "fail": "FAIL", "undecided": "UNDECIDED"}
 _SEVERITIES = ("fail", "warn", "info")
 _EXCERPT_WIDTH = 400
 _CONTEXT_LINES = 2
+
+
+def _picture(given: object) -> Picture | None:
+    match given:
+        case {"rows": list(rows), "legend": dict(legend), "title": title}:
+            words = {show(mark): show(label) for mark, label in legend.items()}
+            return Picture(show(title), tuple(map(show, rows)), words) if rows else None
+        case None | Unknown():
+            return None
+    raise EvaluationError("`picture` must give a record of `title`, `rows` and `legend`")
 
 
 def _cause(error: Exception, place: Place) -> str:
@@ -317,11 +328,21 @@ class Review:
                 if isinstance(certain := self.evaluator.holds(check.downgrade, site.scope), Unknown):
                     doubts.append(certain.reason)
                 severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
-        place = self.evaluator.value_so_far(check.at, site.scope) if check.at else None
-        fix = self.text(check.fix, site.scope)
-        if isinstance(place, Finding):
-            return replace(place, severity=severity, message=message, check=check.id, fix=fix)
-        return self.finding_at(span_of(place) or site.span, severity, message, check.id, fix)
+        fix, picture = self.text(check.fix, site.scope), _picture(self._optional(check.picture, site))
+        cause = self._optional(check.cause, site)
+        place = cause if isinstance(cause, Finding) else self._optional(check.at, site)
+        if not isinstance(place, Finding):
+            return replace(
+                self.finding_at(span_of(place) or site.span, severity, message, check.id, fix), picture=picture
+            )
+        rules = (each.id for each in self._results.values() if each and any(own is cause for own in each.findings))
+        origin = place.cause or next(rules, None) if place is cause else None
+        return replace(
+            place, severity=severity, message=message, check=check.id, fix=fix, cause=origin, picture=picture
+        )
+
+    def _optional(self, expression: Expression | None, site: Site) -> object:
+        return self.evaluator.value_so_far(expression, site.scope) if expression else None
 
     def finding_at(self, span: Span | None, severity: str, message: str, check: str | None, fix: str | None) -> Finding:
         span = span or span_of(self.target.main)

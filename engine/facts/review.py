@@ -50,12 +50,12 @@ def answers(context: Review) -> list[Any]:
 
 
 @function
-def rule(context: Review, id: str) -> RuleResult:
-    """The result of another rule, without waived findings. Unknown if that rule is UNKNOWN or ERROR."""
+def rule(context: Review, id: str, waived: bool = False) -> RuleResult:
+    """The result of another rule, with its `waived` findings or without. Unknown if that rule is UNKNOWN or ERROR."""
     result = context.result(_named(context, id))
     if result.status in ("UNKNOWN", "ERROR"):
         raise UndecidedError(f"`{id}` is {result.status}: {result.reason}")
-    return replace(result, findings=tuple(finding for finding in result.findings if not finding.waiver))
+    return replace(result, findings=tuple(finding for finding in result.findings if waived or not finding.waiver))
 
 
 @function

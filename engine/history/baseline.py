@@ -11,7 +11,7 @@ from typing import Any
 
 from rulecheck.dsl.schema import FORMAT
 
-from ..report import Report, RuleResult
+from ..report import Finding, Report, RuleResult
 from ..source.writing import is_stream, write_atomically
 from .stored import read_json
 
@@ -53,8 +53,14 @@ class Baseline:
 
 
 def _marked_report(report: Report, prefix: tuple[str, str], known: set[tuple[str, ...]]) -> Report:
+    held = [(rule.id, each) for rule in report.rules for each in rule.findings]
+    held = [(rule, each) for rule, each in held if (*prefix, rule, each.fingerprint) in known]
+
+    def is_held(rule: str, finding: Finding) -> bool:
+        return (*prefix, rule, finding.fingerprint) in known or any(finding.follows_from(*each) for each in held)
+
     def marked(rule: RuleResult) -> RuleResult:
-        findings = tuple(replace(f, baselined=(*prefix, rule.id, f.fingerprint) in known) for f in rule.findings)
+        findings = tuple(replace(each, baselined=is_held(rule.id, each)) for each in rule.findings)
         is_known = rule.status == "UNKNOWN" and (*prefix, rule.id, _UNKNOWN) in known
         return replace(rule, findings=findings, baselined=is_known)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..report import Finding, Report, RuleResult
 from .escaping import printable_lines, prose
 from .repository import Repository
-from .summary import headline, settings_notes, standing
+from .summary import headline, settings_notes, shown, standing
 
 UNREAD_FILE = "rulecheck/unread-file"
 MIN_SCORE = "rulecheck/min-score"
@@ -57,8 +57,10 @@ def _alerts(report: Report) -> Iterator[Alert]:
         severity = "fail" if report.exit_status in (2, 3) else "warn"
         unread = Finding(severity, problem.path, problem.line, 1, f"Not read: {problem.message}", problem.line)
         yield Alert(UNREAD_FILE, "Every file can be read", unread)
+    effects = {(rule.id, finding) for each in shown(report) for rule, finding in each.effects}
     for rule in sorted(report.rules, key=lambda rule: -(rule.gain or 0)):
-        yield from (Alert(rule.id, rule.title, finding) for finding in _findings(rule, report))
+        findings = (each for each in _findings(rule, report) if (rule.id, each) not in effects)
+        yield from (Alert(rule.id, rule.title, finding) for finding in findings)
 
 
 def _findings(rule: RuleResult, report: Report) -> Iterator[Finding]:

@@ -18,7 +18,8 @@ from rulecheck.dsl.version import VERSION
 from ..report import Finding, Report, RuleResult
 from .charts import charts_of
 from .escaping import printable, printable_lines
-from .summary import count, headline, settings_notes, standing
+from .pictures import drawing_of
+from .summary import Shown, count, headline, settings_notes, shown, standing
 
 _BEST_GAINS = 5
 
@@ -45,19 +46,19 @@ def _page() -> Template:
         lstrip_blocks=True,
     )
     environment.filters.update(prose=_prose, share=_share, plural=plural)
-    helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines)
+    helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines, drawing_of)
     environment.globals.update({helper.__name__: helper for helper in helpers})
     return environment.get_template("page.html.j2")
 
 
-def findings_of(report: Report) -> list[tuple[RuleResult, Finding]]:
+def findings_of(report: Report) -> list[Shown]:
     """What needs work comes first, then what is baselined, then what is waived."""
 
-    def urgency(pair: tuple[RuleResult, Finding]) -> tuple[bool, bool, int]:
-        _, finding = pair
+    def urgency(found: Shown) -> tuple[bool, bool, int]:
+        finding = found.finding
         return bool(finding.waiver), finding.baselined, ("fail", "warn", "info").index(finding.severity)
 
-    return sorted(((rule, finding) for rule in report.rules for finding in rule.findings), key=urgency)
+    return sorted(shown(report), key=urgency)
 
 
 def best_gains(report: Report) -> list[RuleResult]:

@@ -2,18 +2,48 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from rulecheck.dsl.standard import listed, plural
 
 from ..evaluate.score import FULL
-from ..report import Report, RuleResult
+from ..report import Finding, Report, RuleResult
 
 SUMMARY_HEADINGS = ["Target", "Verdict", "Failures", "Warnings", "Rules to look at"]
 
 
+class Shown(NamedTuple):
+    """A finding, and those of other rules that follow from it."""
+
+    rule: RuleResult
+    finding: Finding
+    effects: list[tuple[RuleResult, Finding]]
+
+    @property
+    def also(self) -> list[str]:
+        return list(dict.fromkeys(rule.id for rule, _ in self.effects))
+
+
+def shown(report: Report) -> list[Shown]:
+    """One cause is shown once. An effect stands alone if its cause is left out of the report, or is milder."""
+    found = [Shown(rule, finding, []) for rule in report.rules for finding in rule.findings]
+    causes, kept = [each for each in found if not each.finding.cause], []
+    for each in found:
+        finding = each.finding
+        own = (c for c in causes if finding.follows_from(c.rule.id, c.finding) and _weighs_as(c.finding, finding))
+        if cause := next(own, None) if finding.cause else None:
+            cause.effects.append((each.rule, finding))
+        else:
+            kept.append(each)
+    return kept
+
+
+def _weighs_as(cause: Finding, effect: Finding) -> bool:
+    return cause.severity in ("fail", effect.severity) and bool(cause.waiver) <= bool(effect.waiver)
+
+
 def count(report: Report, severity: str) -> int:
-    return sum(
-        finding.severity == severity and not finding.waiver for rule in report.rules for finding in rule.findings
-    )
+    return sum(each.finding.severity == severity and not each.finding.waiver for each in shown(report))
 
 
 def summary_row(report: Report) -> list[str]:
@@ -36,8 +66,8 @@ def settings_notes(report: Report) -> list[str]:
 
 
 def baseline_notes(*reports: Report) -> list[str]:
-    rules = [rule for report in reports for rule in report.rules]
-    old = sum(rule.baselined + sum(finding.baselined for finding in rule.findings) for rule in rules)
+    old = sum(rule.baselined for report in reports for rule in report.rules)
+    old += sum(each.finding.baselined for report in reports for each in shown(report))
     return [f"In the baseline, and left out of the exit status: {plural(old, 'finding')}."] if old else []
 
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.standard import plural
 
-from ..report import Finding, Report, RuleResult, SectionResult
+from ..report import Report, SectionResult
 from .escaping import printable
 from .painting import WIDTH, Painter, wrapped
-from .summary import SUMMARY_HEADINGS, baseline_notes, count, settings_notes, summary_row
+from .summary import SUMMARY_HEADINGS, Shown, baseline_notes, count, settings_notes, shown, summary_row
 from .text_scores import change_lines, score_lines
 
 
@@ -56,9 +56,9 @@ def _details(report: Report, paint: Painter) -> Iterator[str]:
     for problem in report.problems:
         yield f"{paint('not read', 'ERROR')} {printable(problem.path)}:{problem.line}"
         yield from (*wrapped(problem.message, "  "), "")
-    found = [(finding, rule) for rule in report.rules for finding in rule.findings if not report.scored]
-    for finding, rule in sorted(found, key=lambda pair: ("fail", "warn", "info").index(pair[0].severity)):
-        yield from _finding(finding, rule, paint)
+    found = [] if report.scored else shown(report)
+    for each in sorted(found, key=lambda each: ("fail", "warn", "info").index(each.finding.severity)):
+        yield from _finding(each, paint)
     undecided: dict[tuple[str, str], list[str]] = {}
     for rule in report.rules:
         if rule.status in ("UNKNOWN", "ERROR"):
@@ -69,7 +69,8 @@ def _details(report: Report, paint: Painter) -> Iterator[str]:
         yield from (*wrapped(reason, "  "), "")
 
 
-def _finding(finding: Finding, rule: RuleResult, paint: Painter) -> Iterator[str]:
+def _finding(found: Shown, paint: Painter) -> Iterator[str]:
+    rule, finding, _ = found
     place = printable(f"{finding.path}:{finding.line}:{finding.column}")
     label = paint("waived", "quiet") if finding.waiver else paint(finding.severity, finding.severity)
     yield f"{label} {paint(rule.id, 'strong')}  {place}{paint('  (in the baseline)' * finding.baselined, 'quiet')}"
@@ -88,6 +89,8 @@ def _finding(finding: Finding, rule: RuleResult, paint: Painter) -> Iterator[str
             yield paint("| ".rjust(len(gutter)), "quiet") + " " * (finding.column - 1 - indent) + marks
     if finding.fix:
         yield from wrapped(finding.fix, "  fix: ", "       ")
+    if found.also:
+        yield from (paint(line, "quiet") for line in wrapped(", ".join(found.also), "  also breaks: ", "    "))
     yield ""
 
 
