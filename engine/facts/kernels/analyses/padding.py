@@ -1,4 +1,4 @@
-"""What a tile's lanes hold where its block overhangs the tensor.
+"""What a tile's lanes hold where its block overhangs the tensor, or a bound in its load's mask.
 
 For one overhanging edge, the graph is evaluated under the assumption that the lane is past it. Loads of that edge
 then give their fill, tests of that edge have a known result, and everything else is constant folding.
@@ -6,10 +6,8 @@ then give their fill, tests of that edge have a known result, and everything els
 
 from __future__ import annotations
 
-import ast
-import math
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_of, fact_type
@@ -30,16 +28,10 @@ from ..graph.values import (
     cancelled_side,
 )
 from ..numbers import operators
-from ..numbers.terms import MOVING, Atom, Term, lane
-from .lanes import Edge, distinct, edges, loads_along, own_axis, sources_of
+from ..numbers.terms import MOVING, Atom, Term, lane, negation, truth
+from .contents import DATA, ELSEWHERE, HUGE, Held, fold, hazard_of, inherit, join, same, slopes
+from .lanes import Edge, bounded_axes, distinct, edges, loads_along, masked_axes, own_axis, sources_of
 from .memo import Memo
-
-DATA = "data"
-# What the same lane of another tile along the axis holds, as where a first or last tile is peeled off a loop.
-ELSEWHERE = "another tile's data"
-WILD = "infinite or NaN data"
-# Against a number this large, loaded data is negligible: -1e9 masks a score as well as minus infinity does.
-HUGE = 1e4
 
 
 @fact_type
@@ -50,25 +42,27 @@ class Padding:
     axis: Annotated[Axis, "The load, and its axis, whose edge it is."]
     holds: Annotated[Any, "A number, `data`, `another tile's data`, or `infinite or NaN data`."]
     changed_by: Annotated[Value | None, "The value where the lanes stopped holding what was loaded or selected."]
-    selected_by: Annotated[Value | None, "The select that tests this edge and sets the lanes, if one does."]
+    selected_by: Annotated[
+        Value | None, "The select that tests this edge and sets the lanes, or the load whose `other` does."
+    ]
     missed_by: Annotated[Value | None, "A select on these lanes whose condition is not this edge."]
+    hazard: Annotated[
+        Value | None,
+        "What may make them infinite or NaN instead: a load that leaves them undefined, or a power that can overflow.",
+    ]
+    order: Annotated[
+        int, "-1 if they are known to be no greater than any real lane, 1 if no less, and otherwise 0."
+    ] = 0
 
     @fact
     def tile(self) -> str:
-        """The variable that holds what was loaded, perhaps after casts and reshapes; else the descriptor."""
+        """The variable that holds what was loaded, perhaps after casts and reshapes; else its source."""
         access = self.axis.access
         tile = access.value
         for value in access.at.trace.values:
             if tile and not tile.name and value.kind in ("view", "cast") and value.operands[0] is tile:
                 tile = value
-        return (tile and tile.name) or str(access.descriptor)
-
-
-class Held(NamedTuple):
-    content: Any
-    changed_by: Value | None = None
-    selected_by: Value | None = None
-    missed_by: Value | None = None
+        return (tile and tile.name) or str(access.descriptor or access.tensor or access)
 
 
 @fact_of(Value)
@@ -76,7 +70,8 @@ def padding(value: Value, axis: int | None = None) -> list[Padding]:
     """What its lanes hold past each tensor edge that an axis (or any axis) can overhang."""
     rank = len(value.shape)
     axes = range(-rank, 0) if axis is None else [axis % rank - rank] if -rank <= axis < rank else []
-    return [_padding(edge, PastEdge(edge).settled(value, each)) for each in axes for edge in edges(value, each)]
+    views = [(PastEdge(edge), each) for each in axes for edge in edges(value, each)]
+    return [_padding(past.edge, past.settled(value, each), past.order((value, each))) for past, each in views]
 
 
 @fact_of(Operation, "padding")
@@ -88,14 +83,14 @@ def contributions(operation: Operation) -> list[Padding]:
     found = []
     for edge in distinct([*edges(left, -1), *edges(right, -2)]):
         sides = [PastEdge(edge).settled(left, -1), PastEdge(edge).settled(right, -2)]
-        found.append(_padding(edge, _inherit(_fold("mul", [side.content for side in sides], [True, True]), sides)))
+        found.append(_padding(edge, inherit(fold("mul", [side.content for side in sides], [True, True]), sides)))
     return found
 
 
-def _padding(edge: Edge, held: Held) -> Padding:
+def _padding(edge: Edge, held: Held, order: int = 0) -> Padding:
     if edge.regrouped == "split" and held.content != 0:
         raise UndecidedError(f"a reshape splits an axis of `{edge.axis.access.value}` that may be padded")
-    return Padding(edge.axis, *held)
+    return Padding(edge.axis, *held, order)
 
 
 class PastEdge:
@@ -104,9 +99,12 @@ class PastEdge:
     def __init__(self, edge: Edge) -> None:
         self.edge = edge
         self.trace: Trace = edge.axis.at.trace
-        self.has_other_tiles = any(map(self._is_another_tile, self._axes()))
+        self.axes = self._axes()
+        self.has_other_tiles = any(map(self._is_another_tile, self.axes))
         self.carried: dict[tuple[Value, int], Held] = {}
         self.memo: Memo[tuple[Value, int], Held] = Memo(lambda key: self._held(*key))
+        # To be asked once the contents have settled.
+        self.order: Memo[tuple[Value, int], int] = Memo(lambda key: self._order(*key))
 
     def settled(self, value: Value, axis: int) -> Held:
         """Repeats until the values carried round loops stop changing."""
@@ -116,8 +114,9 @@ class PastEdge:
             before = dict(self.carried)
             for (carried, along), held in before.items():
                 assert carried.update is not None
-                self.carried[carried, along] = _join(held, self.held(carried.update, along))
-            if len(before) == len(self.carried) and all(_same(before[key], self.carried[key]) for key in before):
+                self.carried[carried, along] = join(held, self.held(carried.update, along))
+            changes = ((held, self.carried[key]) for key, held in before.items())
+            if len(before) == len(self.carried) and all(same(a, b) and a.hazard is b.hazard for a, b in changes):
                 return result
 
     def held(self, value: Value, axis: int) -> Held:
@@ -144,7 +143,8 @@ class PastEdge:
             case View():
                 return sources[0] if len(sources) == 1 else self._regrouped(value, sources)
             case Cast():
-                return sources[0]
+                is_whole = value.dtype.known is not None and not value.dtype.floating
+                return sources[0]._replace(hazard=None) if is_whole else sources[0]
             case Final():
                 return Held(DATA, value.operands[0]) if self._overwrites(value, sources[0]) else sources[0]
             case Carried(update=Value()):
@@ -152,17 +152,32 @@ class PastEdge:
             case Reduce():
                 content = sources[0].content
                 keeps = not value.gives_index and (content == 0 or value.combine in ("min", "max"))
-                return _inherit(content if keeps else DATA, sources, value)
+                return inherit(content if keeps else DATA, sources, value)
             case Dot():
-                return _inherit(0 if any(each.content == 0 for each in sources) else DATA, sources, value)
+                return inherit(0 if any(each.content == 0 for each in sources) else DATA, sources, value)
             case Elementwise() if self._cancels(value, axis):
                 return Held(0, selected_by=value.operands[0])
             case Elementwise():
                 moving = [operand.extent(axis) is not None for operand in value.operands]
-                return _inherit(_fold(value.function, [each.content for each in sources], moving), sources, value)
+                content = fold(value.function, [each.content for each in sources], moving)
+                return inherit(content, sources, value)._replace(hazard=hazard_of(value, axis, sources))
             case Opaque() if sources and all(each.content == 0 for each in sources):
                 return sources[0]
-        return _inherit(DATA, sources, value)
+        return inherit(DATA, sources, value)
+
+    def _order(self, value: Value, axis: int) -> int:
+        """An infinity is beyond every real lane, and stays so through whatever keeps the lanes in order."""
+        content = self.held(value, axis).content
+        if not isinstance(content, str) and abs(content) >= HUGE:
+            return 1 if content > 0 else -1
+        sources = list(sources_of(value, axis))
+        if isinstance(value, View | Cast) and len(sources) == 1:
+            return self.order(sources[0])
+        if not isinstance(value, Elementwise):
+            return 0
+        varying = (pair for pair in zip(value.operands, slopes(value), strict=True) if pair[0].extent(axis))
+        orders = {slope and slope * self.order((each, axis)) for each, slope in varying if each.constant is None}
+        return orders.pop() if len(orders) == 1 else 0
 
     def _cancels(self, value: Value, axis: int) -> bool:
         """Whether a select fills the lanes with the very value that is then subtracted, such as a mean."""
@@ -175,12 +190,13 @@ class PastEdge:
 
     def _is_elsewhere(self, value: Value, axis: int) -> bool:
         """Whether, along the axis, it is made only of other tiles than the one that overhangs."""
-        found = (own_axis(load, along) for load, along, _ in loads_along(value, axis))
-        return self._is_another_tile(next(found, None)) and all(map(self._is_another_tile, found))
+        loads = loads_along(value, axis)
+        found = (any(map(self._is_another_tile, bounded_axes(load, along))) for load, along, _ in loads)
+        return next(found, False) and all(found)
 
-    def _is_another_tile(self, own: Axis | None) -> bool:
+    def _is_another_tile(self, own: Axis) -> bool:
         edge = self.edge.axis
-        return own is not None and own.offset != edge.offset and (own.extent, own.block) == (edge.extent, edge.block)
+        return own.offset != edge.offset and (own.extent, own.block) == (edge.extent, edge.block)
 
     def _overwrites(self, final: Final, held: Held) -> bool:
         """Whether a select that ends a loop's body wipes out what earlier tiles left in the lanes that it rejects."""
@@ -207,27 +223,36 @@ class PastEdge:
         if indices:
             row = indices[0]
             outside = row.selected_by is not None and (row.content == DATA or row.content != 0)
-            return row._replace(content=fill) if outside else _inherit(DATA, indices, load)
+            return row._replace(content=fill) if outside else inherit(DATA, indices, load)
         own = own_axis(load, axis)
         if own and own.extent is not None and _surely_nonnegative(own.offset - own.extent - self.edge.overhang):
             return Held(fill)
         if access.mask and self.held(access.mask, axis).content == 0:
-            return self.held(access.other, axis) if access.other else Held(0.0)
+            return self._filled(load, access.other, axis) if access.other else Held(DATA, hazard=load)
         return Held(DATA)
 
+    def _filled(self, chooser: Value, fill: Value, axis: int) -> Held:
+        """What a select or a masked load leaves in the lanes that it turns off."""
+        held = self.held(fill, axis)
+        if fill.kind == "parameter" and held.content == DATA:
+            return Held("a parameter", selected_by=chooser)
+        return held._replace(selected_by=chooser)
+
     def _selected(self, select: Select, axis: int, test: Held, chosen: Held, otherwise: Held) -> Held:
+        condition = truth(select.operands[0].term)
+        for premise in map(truth, self.edge.premises):
+            if condition in (premise, negation(premise)):
+                return chosen if condition == premise else otherwise
         if not isinstance(test.content, str):
             side = chosen if test.content else otherwise
             if test.selected_by is None or select.is_merge:
                 return side
-            if select.operands[1 if test.content else 2].kind == "parameter" and side.content == DATA:
-                return Held("a parameter", selected_by=select)
-            return side._replace(selected_by=select)
-        joined = _join(chosen, otherwise)
+            return self._filled(select, select.operands[1 if test.content else 2], axis)
+        joined = join(chosen, otherwise)
         tests_lanes = lane(axis).atom in select.operands[0].term.atoms or (
             select.operands[0].term.uses("lane") and not select.is_merge
         )
-        if self.edge.regrouped and tests_lanes and not _same(chosen, otherwise):
+        if self.edge.regrouped and tests_lanes and not same(chosen, otherwise):
             raise UndecidedError(f"a reshape comes between a padded load and the select on line {select.node.line}")
         return joined._replace(missed_by=select) if tests_lanes else joined
 
@@ -264,22 +289,18 @@ class PastEdge:
             return (claim - self.edge.overhang - self.edge.axis.block + 1).value in (0, 1)
         slack = claim - own - self.edge.overhang
         if slack.value is not None:
-            # A stricter test would drop real elements, unless it is the edge of another load.
-            return slack == 0 or (slack.value > 0 and claim - own in self._overhangs())
+            # A stricter test would drop real elements of a tensor, unless it is the edge of another load.
+            return slack == 0 or (slack.value > 0 and (self.edge.is_masked or claim - own in self._overhangs()))
         return (
             _surely_nonnegative(slack) or self._is_shorter_length(slack) or self._follows_from_another_axis(slack, own)
         )
 
     def _axes(self) -> list[Axis]:
-        return [
-            axis
-            for access in self.trace.accesses
-            if access.descriptor and access.descriptor.is_known
-            for axis in access.axes
-        ]
+        described = [each for each in self.trace.accesses if each.descriptor and each.descriptor.is_known]
+        return [*(axis for access in described for axis in access.axes), *masked_axes(self.trace)]
 
     def _overhangs(self) -> list[Term]:
-        return [Edge(axis).overhang for axis in self._axes()]
+        return [Edge(axis).overhang for axis in self.axes]
 
     def _is_shorter_length(self, slack: Term) -> bool:
         """A test against a length that describes no tensor (a sequence's, say) is taken to lie within the tensor."""
@@ -325,81 +346,6 @@ def _surely_nonnegative(term: Term) -> bool:
     return all(factor > 0 and all(a.kind not in MOVING for a in atoms) for atoms, factor in term.monomials.items())
 
 
-def _same(left: Held, right: Held) -> bool:
-    return bool(left.content == right.content) or str(left.content) == str(right.content) == "nan"
-
-
-def _is_wild(content: Any) -> bool:
-    return content == WILD or (isinstance(content, float) and math.isnan(content))
-
-
-def _join(left: Held, right: Held) -> Held:
-    if _same(left, right):
-        return left if left.changed_by or left.selected_by else right
-    if ELSEWHERE in (left.content, right.content):
-        return right if left.content == ELSEWHERE else left
-    numbers = [each.content for each in (left, right) if not isinstance(each.content, str)]
-    if len(numbers) == 2 and max(numbers) <= -HUGE:
-        return left._replace(content=max(numbers))
-    return _inherit(WILD if _is_wild(left.content) or _is_wild(right.content) else DATA, [left, right])
-
-
-def _inherit(content: Any, sources: list[Held], at: Value | None = None) -> Held:
-    def first(field: str) -> Any:
-        return next(filter(None, (getattr(source, field) for source in sources)), None)
-
-    was = next((each.content for each in sources if not isinstance(each.content, str)), content)
-    earlier = first("changed_by")
-    disturbs = at is not None and (_continues(at, earlier) if earlier else content != was)
-    changed_by = at if disturbs else earlier
-    return Held(content, None if content == 0 else changed_by, first("selected_by"), first("missed_by"))
-
-
-def _continues(value: Value, earlier: Value) -> bool:
-    """Whether it goes on with the expression that first disturbed the lanes: `exp(x - m)` after `x - m`."""
-    accumulates = any(operand.kind == "carried" and operand.extents == value.extents for operand in value.operands)
-    is_part = earlier in value.operands and earlier.name is None
-    return is_part and isinstance(value.at.tree, ast.expr) and not accumulates
-
-
-def _fold(function: str, contents: list[Any], moving: list[bool]) -> Any:
-    numbers = [each for each in contents if not isinstance(each, str)]
-    if len(numbers) == len(contents):
-        return operators.on_lanes(function, numbers) if function in operators.OPERATORS else DATA
-    if function in operators.COMPARISONS:
-        huge = [index for index, each in enumerate(contents) if not isinstance(each, str) and math.isinf(each)]
-        return operators.on_lanes(function, [contents[i] if i in huge else 0 for i in (0, 1)]) if huge else DATA
-    if any(map(_is_wild, contents)):
-        return WILD
-    if ELSEWHERE in contents and len(contents) == 2:
-        other = 1 - contents.index(ELSEWHERE)
-        if not moving[other]:
-            return ELSEWHERE
-        if function in ("add", "min", "max"):
-            return contents[other]
-    if not numbers or len(contents) != 2:
-        return DATA
-    (number,), number_is_first = numbers, not isinstance(contents[0], str)
-    is_huge = abs(number) >= HUGE
-    match function:
-        case "and" | "mul" if number == 0:
-            return 0
-        case "or" if number:
-            return number
-        case "div" | "floordiv" | "mod" if number == 0:
-            return 0 if number_is_first else WILD
-        case "add" | "sub" if is_huge:
-            return -number if function == "sub" and not number_is_first else number
-        # A scale that is the same in every lane is taken to be positive.
-        case "mul" | "div" if is_huge and (number_is_first or function == "mul") and not moving[number_is_first]:
-            return number if moving[not number_is_first] else DATA
-        case "max" | "min" if is_huge and (number > 0) == (function == "max"):
-            return number
-        case "mul" if math.isinf(number):
-            return WILD
-    return DATA
-
-
 def redundant_selects(trace: Trace) -> list[Value]:
     """The selects that test only tensor edges, and write there the constant that those lanes hold already."""
     found: list[Value] = []
@@ -428,7 +374,8 @@ def _repeats_an_edge(test: Value, select: Value, kept: Value, fill: float) -> bo
     for axis in range(-len(kept.shape), 0) if len(lanes) == 1 else ():
         for edge in edges(kept, axis):
             if (
-                lanes[0] + edge.overhang in (margin, margin * -1 - 1)
+                not edge.is_masked
+                and lanes[0] + edge.overhang in (margin, margin * -1 - 1)
                 and PastEdge(edge).settled(select, axis).selected_by is select
             ):
                 return bool(PastEdge(edge).settled(kept, axis).content == fill)

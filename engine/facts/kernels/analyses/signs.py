@@ -8,6 +8,7 @@ from rulecheck.dsl.vocabulary import fact_of
 
 from ..graph.nodes import Value, cone
 from ..graph.values import Carried, Constant, Select
+from .sums import is_square
 
 
 @fact_of(Value)
@@ -31,7 +32,7 @@ def _follows(value: Value, holding: set[Value]) -> bool:
         return isinstance(value.constant, int | float) and value.constant >= 0
     if isinstance(value, Carried):
         return value.update in holding and (operands[0] in holding or operands[0].constant == -math.inf)
-    if value.function in ("abs", "exp", "exp2", "sqrt") or (value.function == "mul" and operands[0] is operands[1]):
+    if value.function in ("abs", "exp", "exp2", "sqrt") or is_square(value):
         return True
     if value.function == "max":
         return any(each in holding and not _starts_at_minus_infinity(each) for each in operands)

@@ -34,6 +34,7 @@ class Frame:
     depth: int = 0
     # A formula of the pack has no place of its own, and calls the table's functions by their short names.
     is_formula: bool = False
+    function: Function | None = None
 
 
 class Expressions(Builder, ABC):
@@ -170,10 +171,11 @@ class Expressions(Builder, ABC):
         return thing.thing
 
     def _global(self, node: ast.expr) -> Thing:
+        if isinstance(node, ast.Name) and self._is_unbound(node):
+            self.trace.undefined.append(Step(self.at))
+            return self.unknown(f"`{node.id}` is not defined")
         match resolve(self.frame.module, node):
             case Unknown(reason=reason):
-                if isinstance(node, ast.Name) and not self.frame.module.reaching(node):
-                    self.trace.undefined.append(Step(self.at))
                 return self.unknown(reason)
             case External(name):
                 return self._imported(name)
@@ -182,6 +184,14 @@ class Expressions(Builder, ABC):
             case Definition(module, ast.expr() as expression):
                 return self.in_module(module, expression)
         return Imported(ast.unparse(node), is_own=True)
+
+    def _is_unbound(self, name: ast.Name) -> bool:
+        """What the running function itself binds, only a later statement or a later iteration does."""
+        module, function = self.frame.module, self.frame.function
+        own = module.bindings(function).get(name.id, []) if function else []
+        if own and not any(isinstance(each.site, ast.Import | ast.ImportFrom | ast.alias) for each in own):
+            return name.id not in module.bindings(module.tree)
+        return not module.reaching(name) and isinstance(resolve(module, name), Unknown)
 
     def in_module(self, module: Module, node: ast.expr) -> Thing:
         frame, at = self.frame, self.at

@@ -11,7 +11,7 @@ from rulecheck.dsl.values import UndecidedError
 
 from ...python.binder import Signature, bind
 from ...python.module import Function, Module, parameters_of
-from ..dialect import Dialect, Entry
+from ..dialect import Dialect, ElementType, Entry
 from ..numbers import terms
 from . import memory_kinds, shape_kinds, tile_kinds  # noqa: F401  Each registers its kinds.
 from .expressions import Frame
@@ -27,10 +27,13 @@ _PLAIN_COMBINERS = ("add", "mul", "min", "max", "and", "or", "xor")
 
 def interpret(module: Module, function: Function, dialect: Dialect) -> Trace:
     run = Interpreter(dialect, Moment(Trace(), module, function, 0, (), (), ()))
-    run.frame = Frame(module, {})
+    run.frame = Frame(module, {}, function=function)
     for parameter, _ in parameters_of(function):
         run.at = run.at._replace(tree=parameter)
         value = run.make(Parameter, name=parameter.arg, exact=terms.symbol(parameter.arg))
+        declared = parameter.annotation and dialect.scalar(module.name_of(parameter.annotation))
+        if declared and not declared.floating:
+            value.dtype = ElementType(declared)
         run.frame.names[parameter.arg] = run.trace.parameters[parameter.arg] = value
         if _is_compile_time(module, parameter.annotation, dialect):
             run.trace.compile_time.add(parameter.arg)
@@ -134,7 +137,7 @@ class Interpreter(Run):
         if bound.misfit:
             return self._unfollowed(name, f"`{name}` cannot be called so: {bound.misfit}", positional, named)
         unfilled = (each for each in signature.defaults.items() if each[0] not in bound.arguments)
-        frame = Frame(helper.module, {**bound.arguments}, depth=len(self.at.loops))
+        frame = Frame(helper.module, {**bound.arguments}, depth=len(self.at.loops), function=helper.function)
         frame.names |= {parameter: self.in_module(helper.module, default) for parameter, default in unfilled}
         if signature.rest:
             frame.names[signature.rest] = tuple(bound.rest)

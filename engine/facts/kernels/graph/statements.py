@@ -271,6 +271,8 @@ class Statements(Expressions, ABC):
         loop.over, loop.unrolled = source, source.unrolled
         loop.start, loop.stop, loop.step = source.start.term, source.stop.term, source.step.term
         loop.trips = terms.compute("ceil", loop.stop - loop.start, loop.step)
+        if not source.stop.dtype.floating and not source.stop.dtype.tensors:
+            counter.dtype = counter.dtype.promoted(source.stop.dtype)
         self._assign(target, self.elementwise("add", source.start, self.elementwise("mul", source.step, counter)))
 
     def _bound_while(self, loop: Loop, test: Value) -> None:
