@@ -139,7 +139,7 @@ def test_flags_that_all_feed_the_launch_never_pass(tiles):
     [
         (launcher("torch.strange(f)[(32,)](x, 9, SIZE)"), "wrapper.py:4: `f` may be launched through"),
         (launcher("torch.later(f[(32,)], x, 9, SIZE)"), "wrapper.py:4: `f` may be launched through"),
-        (launcher("f[(32,)](*x.parts, SIZE)"), "wrapper.py:4: an unknown `*`"),
+        (launcher("f[(32,)](*x.parts, SIZE, *x.more)"), "wrapper.py:4: an unknown `*`"),
         (launcher("assert x, GO(SIZE)"), "wrapper.py:4: this launch was never reached"),
         (
             "D = {}\nif torch.ok(): D['BLOCK'] = SIZE\nelse: D['BLOCK'] = 64\n" + launcher("GO(**D)"),

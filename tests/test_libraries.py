@@ -171,8 +171,4 @@ def test_a_change_to_a_library_is_checked_despite_the_cache(tmp_path):
 
 def test_the_triton_library_says_nothing_of_spyre():
     files = rulecheck.load_pack("triton").folder.glob("*.yaml")
-    assert {path.name: "spyre" in path.read_text().lower() for path in files} == {
-        "pack.yaml": False,
-        "launches.yaml": False,
-        "tables.yaml": False,
-    }
+    assert {"spyre" in path.read_text().lower() for path in files} == {False}

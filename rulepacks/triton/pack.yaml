@@ -8,7 +8,7 @@ targets:
   layouts:
     - {name: file, files: "*.py", each_file: true, where: len(programs(target.main)) > 0}
 
-include: [tables.yaml, launches.yaml]
+include: [tables.yaml, launches.yaml, tensors.yaml, replay.yaml]
 
 define:
   entry_points(file): "[program for program in programs(file) if not program.is_helper]"

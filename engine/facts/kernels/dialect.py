@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
+from rulecheck.dsl.locating import builtin_libraries
+from rulecheck.dsl.reading import read_document
 from rulecheck.dsl.vocabulary import fact_type
 
 from ...source.targets import Target
@@ -64,7 +67,7 @@ class Entry(NamedTuple):
 
 class Dialect:
     def __init__(self, target: Target) -> None:
-        tables = target.pack.tables
+        tables = self._tables = target.pack.tables
         settings = tables.get("dialect", {})
         self.decorators: list[str] = settings.get("decorators", [])
         self.compile_time: list[str] = settings.get("compile_time", [])
@@ -86,6 +89,14 @@ class Dialect:
             for name, spec in tables.get("types", {}).items()
             for spelling in (name, *spec.get("names", ()))
         }
+
+    @cached_property
+    def replay_tables(self) -> dict[str, Any]:
+        """A pack that was copied before replay existed has none of them, and gets those of the built-in library."""
+        if "arithmetic" in self._tables:
+            return self._tables
+        files = (builtin_libraries()["triton"] / name for name in ("replay.yaml", "tensors.yaml"))
+        return {name: table for file in files for name, table in read_document(file)["tables"].items()} | self._tables
 
     def marks(self, module: Module, function: Function) -> bool:
         """Whether a function is a tile program."""

@@ -16,7 +16,21 @@ from ...python.binder import Bound, Signature, bind
 from ...python.module import Module
 from .effects import Effect, is_launch
 from .expressions import Surroundings
-from .objects import Closure, Gridded, HostValue, Items, Method, Namespace, Opaque, Partial, Scope, Site, Table, opaque
+from .objects import (
+    Arguments,
+    Closure,
+    Gridded,
+    HostValue,
+    Items,
+    Method,
+    Namespace,
+    Opaque,
+    Partial,
+    Scope,
+    Site,
+    Table,
+    opaque,
+)
 from .paths import Path, cause_at
 from .slicing import Purpose, Slice
 from .statements import HostStatements, Leaving, Raised, Returned
@@ -25,7 +39,17 @@ from .statements import HostStatements, Leaving, Raised, Returned
 def bound_to(signature: Signature, positional: list[HostValue], named: Table) -> Bound[HostValue]:
     placed = list(takewhile(lambda each: each is not Ellipsis, positional))
     more_positional = len(placed) < len(positional)
-    return bind(signature, placed, named.by_name, more_positional=more_positional, more_named=named.is_open)
+    given = named.by_name | _after_the_last_star(signature, positional, named)
+    return bind(signature, placed, given, more_positional=more_positional, more_named=named.is_open)
+
+
+def _after_the_last_star(signature: Signature, positional: list[HostValue], named: Table) -> Arguments:
+    """These arguments go to the last parameters that no keyword fills, if each of those must be given."""
+    unnamed = [name for name in signature.positional if name not in named.by_name]
+    stars = [position for position, each in enumerate(positional) if each is Ellipsis]
+    if not stars or named.is_open or signature.rest or not signature.required.issuperset(unnamed):
+        return {}
+    return dict(zip(reversed(unnamed[stars[0] :]), reversed(positional[stars[-1] + 1 :]), strict=False))
 
 
 class Evaluator(HostStatements):

@@ -62,7 +62,7 @@ _BUILTINS: dict[str, Callable[..., HostValue | Iterator[HostValue]]] = {
 class HostLibrary(HostExpressions):
     def method(self, method: Method, positional: list[HostValue], named: Table, node: ast.AST) -> HostValue:
         owner, name = method.owner, method.name
-        given = [*map(self.concrete, positional[:1]), *positional[1:]]
+        given = positional if name == "append" else [*map(self.concrete, positional[:1]), *positional[1:]]
         if isinstance(owner, Table | list) and name in MUTATORS:
             adds = name in ("append", "extend", "insert", "add", "setdefault")
             self.path.change(owner, overwrites=not adds and name != "update")

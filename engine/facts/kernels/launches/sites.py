@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import dropwhile
 
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 
@@ -52,8 +51,9 @@ def _ambiguities(site: Site) -> Iterator[Unknown]:
     """An unknown `*args` or `**kwargs` leaves values open, which is no doubt, unless it hides one that is known."""
     signature = site.program.signature
     bound = bound_to(signature, site.positional, site.named)
-    after_star = dropwhile(lambda each: each is not Ellipsis, site.positional)
-    if any(isinstance(each, int) for each in after_star):
+    placed = [each for name, each in bound.arguments.items() if name not in site.named]
+    numbers = [sum(isinstance(each, int) for each in given) for given in (site.positional, placed)]
+    if bound.is_open and numbers[0] > numbers[1]:
         yield cause_at(site.module, site.tree, "an unknown `*` hides which parameters the later arguments go to")
     for name in bound.undecided:
         if name in signature.defaults and name not in site.module.file.target.settings.assumptions:
