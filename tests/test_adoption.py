@@ -86,7 +86,7 @@ def test_the_report_says_what_was_turned_off(cli, project, format):
 def test_a_selected_rule_still_sees_the_rule_that_it_refers_to(cli):
     arguments = ("--pack", "spyre", EXAMPLES / "kernels/log_softmax")
     assert cli(*arguments, "--select", "runtime-arg-agnostic").status == 1
-    assert cli(*arguments, "--ignore", "padding").status == 0
+    assert cli(*arguments, "--ignore", "padding,same-result").status == 0
 
 
 @pytest.mark.parametrize(

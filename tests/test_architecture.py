@@ -41,7 +41,7 @@ LAYERS = {
         "dsl report source options evaluate facts packs history render running session authoring vendoring cli"
     ),
     "rulecheck.facts": "python cpp data project kernels",
-    "rulecheck.facts.kernels": "numbers dialect graph host launches analyses program",
+    "rulecheck.facts.kernels": "numbers dialect graph host launches analyses replay program",
 }
 # The one table of operators also folds the constants of plain Python.
 OPERATORS = ("rulecheck", "facts", "kernels", "numbers", "operators")

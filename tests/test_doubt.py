@@ -47,6 +47,7 @@ def overflow(body="", launcher="kernel[(32,)](x, BLOCK=4194304)", extent="BLOCK"
 
 EVAL = call_of("eval", "# one\n# two\n# three\nif x:\n  if y:\n    if z:\n      eval(text)\n")
 SLOW = where("len([a for a in range(300) for b in range(300)]) > 0")
+RACE = overflow("tl.store(x_ptr + 1, tl.program_id(0))", "kernel[(32,)](x, BLOCK=16)")._replace(rule="no-races")
 CODE = "codebase(target.files())"
 HELPERS = {
     "helpers.py": "def draw():\n    seed()\n",
@@ -90,6 +91,8 @@ ROWS = [
             {"a.cpp": "void h() {}\nvoid g() { h(); }\nvoid f() { g(); }"},
         ),
     ),
+    ("REPLAY_WORK", 1000, "lanes of work", RACE),
+    ("REPLAY_ELEMENTS", 8, "limit of 8 elements", RACE),
     ("TEST_HELPERS", 0, "more helpers of tests", where(f'cases_holding({CODE}, "seed")', HELPERS)),
     ("ALIAS_HOPS", 1, "passed on more than", call_of("os.system", "import os\na = os.system\nb = a\nc = b\nc(x)")),
     (

@@ -83,7 +83,7 @@ def test_the_actions_inputs_are_never_shell_code(project):
     name = "my $(echo kernel) *"
     (project / "kernels/swiglu").rename(project / name)
     program = Path(sys.executable).with_name("rulecheck")
-    ignored = "--ignore=no-gpu-hints\n--ignore=runtime-arg-agnostic"
+    ignored = "--ignore=no-gpu-hints\n--ignore=runtime-arg-agnostic,correctness"
     result, outputs = run_step("review", project, PROGRAM=program, PACK="spyre", TARGETS=name, ARGUMENTS=ignored)
     assert outputs == {"status": "0"}, result.stderr
     assert f"{name} (spyre): COMPLIANT" in result.stdout

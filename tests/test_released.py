@@ -1,6 +1,7 @@
 """What the release stored, and what was written against it, still opens and works. See released/README.md."""
 
 import json
+import re
 import runpy
 import shutil
 
@@ -66,10 +67,31 @@ def test_a_vendored_copy_gives_the_released_results(cli, project, name):
     assert fields(stored_reports(project, name)) - fields(reports) == set()
 
 
+# Replay shows that the kernels of these tests differ from their originals in ways that the release did not see. So they
+# now fail, or fail on an earlier check than the one whose words the test expects.
+CORRECTED = {
+    "spyre": {
+        "one element picked out of a tile",
+        "a clamp that ordinary data never meets",
+        "a maximum no longer subtracted",
+        "an accumulator hoisted out of the loop over bands",
+        "lanes moved in another way",
+        "a reduction changed in a restructuring",
+        "a flag that is no longer looked at",
+        "a scan along each row",
+        "a running total",
+        "a running total that keeps only the last tile",
+    },
+    "pytorch-ice": set(),
+}
+
+
 @pytest.mark.parametrize(("name", "count"), [("spyre", 232), ("pytorch-ice", 225)])
 def test_a_vendored_copy_passes_its_own_tests(cli, name, count):
-    result = cli("test", "--no-config", "--pack", f"rules/{name}")
-    assert (result.status, result.out.splitlines()[-1]) == (0, f"{count} tests: {count} passed, 0 failed"), result.out
+    out, corrected = cli("test", "--no-config", "--pack", f"rules/{name}").out, CORRECTED[name]
+    assert set(re.findall(r"(?m)^\S+: same-result: (.*)", out)) == corrected
+    assert out.splitlines()[-1] == f"{count} tests: {count - len(corrected)} passed, {len(corrected)} failed"
+    assert not re.search("same-result is (PASS|WARN|UNKNOWN|ERROR)", out)
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -98,7 +120,7 @@ def test_a_baseline_silences_the_same_findings(cli, pack):
         for report in result.reports
         for name, rule in rules_of(report).items()
         for finding in rule["findings"]
-        if finding["baselined"]
+        if finding["baselined"] and (name == "runtime-arg-agnostic" or not finding["cause"])
     ]
     entries = json.loads((RELEASED / "stored/baseline.json").read_text())["entries"]
     assert sorted(silenced) == sorted((entry["target"], entry["rule"], entry["fingerprint"]) for entry in entries)

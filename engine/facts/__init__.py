@@ -17,15 +17,18 @@ PROVIDERS = (
     "project.repository",
     "python.objects",
     "python.searches",
+    "retired",
     "review",
 )
+# What a pack reads of a fact does not say which module offers it, so one that adds to another's types goes with it.
+_ADDITIONS = {f"{__name__}.kernels.program": f"{__name__}.retired"}
 
 
 def load(modules: Iterable[str]) -> None:
     """A pack that has been checked before needs only the modules whose names it uses."""
     for module in modules:
         if module.startswith("rulecheck."):
-            import_module(module)
+            import_module(_ADDITIONS.get(module, module))
 
 
 def load_all() -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -13,9 +15,9 @@ from ...source.files import File
 from ..python.module import Function, Module, module_of, start_of, within_scope
 from ..python.nodes import PythonNode, node_for
 from ..python.resolver import written_names
-from .analyses import liveness, signs, sweep  # noqa: F401  Each adds its facts to the graph.
-from .analyses.comparison import Comparison
+from .analyses import liveness, signs, sums, sweep  # noqa: F401  Each adds its facts to the graph.
 from .analyses.datapath import DataPath
+from .analyses.lanes import masked_axes
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
 from .dialect import Dialect
@@ -24,6 +26,9 @@ from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Step
 from .launches.launch import Launch
 from .launches.sources import launches_of
 from .numbers.terms import Term, conjuncts
+from .replay.calls import Kernel
+from .replay.facts import Replay
+from .replay.roles import Roles
 
 
 @fact_type
@@ -40,6 +45,7 @@ class Program:
         self.node = node_for(module, definition)
         self.dialect = module.file.target.derived(Dialect)
         self._comparisons: dict[Any, Comparison] = {}
+        self._replays: dict[object, Replay] = {}
 
     def __str__(self) -> str:
         return self.name
@@ -48,6 +54,7 @@ class Program:
     def trace(self) -> Trace:
         trace = interpret(self.module, self.definition, self.dialect)
         extents = [extent for each in trace.known_descriptors for extent in each.shape]
+        extents += [axis.extent for axis in masked_axes(trace) if axis.extent]
         for launch in self.launches:
             for name, term in launch.values.items():
                 tested = [part.operands[0] for part in term.parts("mod")] if term.kind == "equal" else []
@@ -180,13 +187,37 @@ class Program:
         """As `usage`, but one for each of its own statements that makes, reads or stores a tile, in source order."""
         return liveness.by_line(self.trace, self._buffers, self.usage(launch, extent, element_bytes))
 
+    @cached_property
+    def _kernel(self) -> Kernel:
+        return Kernel(self.name, self.module.file, self.definition, Roles(self.trace), self.launches)
+
+    @fact_method
+    def replay(self, original: Program | None = None, treating: Any = None, fixed: bool = False) -> Replay:
+        """What it does on small problems, beside an original. `treating` is a record of functions to evaluate as
+        others. With `fixed`, the problems are its launch tables' entries as they stand."""
+        key = (original, str(treating or {}), fixed)
+        if key not in self._replays:
+            beside = original._kernel if original else None
+            self._replays[key] = Replay(self._kernel, beside, treating or {}, is_fixed=fixed)
+        return self._replays[key]
+
     @fact_method
     def compared_with(self, first: Program, treating: Any = None) -> Comparison:
-        """Its data path beside another's. `treating` is a record of functions to evaluate as others."""
+        """The pair of another program and this one. `treating` is a record of functions to evaluate as others."""
         key = (first, str(treating))
         if key not in self._comparisons:
             self._comparisons[key] = Comparison(first, self, treating or {})
         return self._comparisons[key]
+
+
+@fact_type
+@dataclass(eq=False)
+class Comparison:
+    """Two programs that should do the same."""
+
+    first: Annotated[Program, "The program compared against."]
+    second: Annotated[Program, "The program that should do the same."]
+    treating: Mapping[str, str]
 
 
 def _is_demanded(asserted: list[Term], relation: str, size: Term, bound: Term) -> bool:

@@ -1,26 +1,43 @@
 id: padding
 title: No padding reaches a result
 rationale: >-
-  A descriptor load fills lanes past the tensor's edge with zero, whatever `other=` the original used. Where a
-  reduction or a dot runs over that axis, those lanes must hold its identity. A padded index must not reach a scatter.
+  A descriptor load fills lanes past the tensor's edge with zero, whatever `other=` the original used. A masked
+  load fills them with `other=`, or leaves them undefined. Where a reduction or a dot runs over that axis, those lanes
+  must hold its identity, and zero times an infinity is not zero. A padded index must not reach a scatter.
 each: kernel in kernels
 checks:
   - id: reduction
-    each: op in kernel.operations if op.combine and op.input
+    each: op in reductions(kernel)
     let:
       identity: tables.identities[op.combine]
       pad: first(pad for pad in op.padding if can_be_ragged(kernel, pad.axis) and not is_neutral(op, pad, identity))
     where: pad != none
     downgrade: ragged_excuse(kernel, pad.axis)
     evidence: >-
-      `{padded_tile(pad)}` (line {pad.axis.node.line}) holds 0 past `{pad.axis.extent}`{how_changed(pad)}, and
+      {what_is_loaded(pad)} past `{pad.axis.extent}`{how_changed(pad)}, and
       `{brief(op.node.field("function") or op.node, 30)}` (line {op.node.line})
       {"adds them in" if op.combine == "add" else "takes them into its result"}.
       {f"The select on line {pad.missed_by.node.line} does not test this edge." if pad.missed_by else ""}
-      Wrong whenever `{pad.axis.block}` does not divide `{pad.axis.extent}`.
+      Wrong whenever `{pad.axis.block}` does not divide `{pad.axis.extent}`. {witness_for(kernel)}
     fix: >-
       Select {identity if identity != none else "the combiner's identity"} there first, where the offset plus the lane
       is not below `{pad.axis.extent}`.
+  - id: not-finite
+    each: op in reductions(kernel)
+    let:
+      ragged: "[pad for pad in op.padding if can_be_ragged(kernel, pad.axis)]"
+      pad: first(pad for pad in ragged if pad.hazard)
+    where: pad != none and all(is_neutral(op, other, tables.identities[op.combine]) for other in ragged)
+    # Whether it happens depends on the data. An original that guards against it shows that it can.
+    downgrade: >-
+      ragged_excuse(kernel, pad.axis)
+      or (not originals or any(has_hazard(original) for original in originals)) and "The data may rule this out."
+    evidence: >-
+      {what_is_loaded(pad)} past `{pad.axis.extent}`{"" if is_undefined(pad) else f", where `{brief(pad.hazard.node, 50)}` can overflow"}.
+      Arithmetic does not clear an infinity or a NaN, so `{brief(op.node.field("function") or op.node, 30)}`
+      (line {op.node.line}) can give NaN whenever `{pad.axis.block}` does not divide `{pad.axis.extent}`.
+    fix: >-
+      {"Give the load `other=0`." if is_undefined(pad) else "Select 0 there after the exponential, or -inf before it."}
   - id: scatter
     each: access in kernel.accesses if access.kind == "scatter"
     let:
@@ -30,12 +47,12 @@ checks:
     where: pad != none
     downgrade: ragged_excuse(kernel, pad.axis)
     evidence: >-
-      `{padded_tile(pad)}` (line {pad.axis.node.line}) holds 0 past `{pad.axis.extent}`, so this scatter overwrites
+      {what_is_loaded(pad)} past `{pad.axis.extent}`, so this scatter overwrites
       {f"row {pad.holds}" if number(pad.holds) != none else "a row"} of `{access.descriptor}` with padding.
       Wrong whenever `{pad.axis.block}` does not divide `{pad.axis.extent}`.
     fix: Select an index past the last row there first; the descriptor drops such rows.
 examined: >-
-  {plural([op for kernel in kernels for op in kernel.operations if op.combine and op.input], "reduction")} and
+  {plural([op for kernel in kernels for op in reductions(kernel)], "reduction")} and
   {plural([access for kernel in kernels for access in kernel.accesses if access.kind == "scatter"], "scatter")}
 tests:
   - {name: zeros into a sum, sample: row_sum, status: PASS}
@@ -90,4 +107,83 @@ tests:
   - name: the same, with the sides of the select exchanged
     sample: row_sum
     edit: [["x * x", "tl.where(col + tl.arange(0, BN)[None, :] < N, total[:, None], x) - total[:, None]"]]
+    status: FAIL
+  - name: a running maximum taken before the reduction
+    sample: row_sum
+    edit:
+      - &peak ["total += tl.sum(x * x, axis=1)", "x = tl.where(col + tl.arange(0, BN)[None, :] < N, x, -float('inf'))\n            total = PEAK"]
+      - [PEAK, "tl.max(tl.maximum(x, total[:, None]), axis=1)"]
+    status: PASS
+  - name: the same, mirrored into a minimum
+    sample: row_sum
+    edit: [*peak, [PEAK, "tl.min(total[:, None] - 2 * tl.maximum(x, total[:, None]), axis=1)"]]
+    status: PASS
+  - name: a step that turns the order round
+    sample: row_sum
+    edit: [*peak, [PEAK, "tl.max(-tl.maximum(x, total[:, None]), axis=1)  # expect: fail"]]
+  - name: a running maximum of zeros
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "tl.max(tl.maximum(x, total[:, None]), axis=1)  # expect: fail"]]
+  - name: an exponential that can overflow, times zero
+    sample: row_sum
+    edit: [&shifted ["x * x, axis=1)", "x * tl.exp(x - out_desc.load([band * BM])[:, None]), axis=1)"]]
+    status: FAIL
+    says: can overflow
+  - name: the same, where the original does no better
+    sample: row_sum
+    edit: [*shifted, [original.py, "x * x", "x * tl.exp(x - tl.load(out_ptr + row))"]]
+    status: WARN
+  - name: an overflow that a division makes finite
+    sample: row_sum
+    edit: [["x * x", "x * tl.sigmoid(x - out_desc.load([band * BM])[:, None])"]]
+    status: PASS
+  - name: an exponent that its maximum bounds
+    sample: row_sum
+    edit: [["x * x", "x * tl.exp(x - tl.max(tl.abs(x), axis=1)[:, None])"]]
+    status: PASS
+  - {name: masked zeros into a sum, sample: masked_sum, status: PASS}
+  - name: masked zeros into a maximum
+    sample: masked_sum
+    edit: [&largest ["tl.sum(x)", "tl.max(x)"]]
+    status: FAIL
+    says: "`x` (line 9) holds 0.0 past `N`, and `tl.max`"
+  - name: a mask that fills with the identity
+    sample: masked_sum
+    edit: [*largest, ["other=0.0", "other=-float('inf')"]]
+    status: PASS
+  - name: a mask that also tests data
+    sample: masked_sum
+    edit: [*largest, ["mask=cols < N", "mask=(tl.load(out_ptr) > 0.5) & (N - start > tl.arange(0, B))"]]
+    status: FAIL
+  - name: a mask with no other
+    sample: masked_sum
+    edit: [&undefined [", other=0.0", ""]]
+    status: FAIL
+    says: has no `other=`, so it is undefined past `N`
+  - name: undefined lanes that a select replaces
+    sample: masked_sum
+    edit: [*undefined, ["tl.sum(x)", "tl.sum(tl.where(cols < N, x, 0.0))"]]
+    status: PASS
+  - name: a select that is stricter than the mask
+    sample: masked_sum
+    edit: [*undefined, ["tl.sum(x)", "tl.sum(tl.where(cols < N - 1, x, 0.0))"]]
+    status: PASS
+  - name: undefined lanes times zero
+    sample: masked_sum
+    edit: [["tl.sum(x)", "tl.sum(x * tl.load(out_ptr + cols, mask=cols < N))"]]
+    status: WARN
+    says: Give the load `other=0`
+  - name: a mask and a select under one flag
+    sample: masked_sum
+    edit:
+      - &flagged ["x = tl.load(", "if EVEN:\n            x = tl.load(x_ptr + cols)\n        else:\n            x = tl.load("]
+      - &flag ["B: tl.constexpr", "B: tl.constexpr, EVEN: tl.constexpr"]
+      - ["total += tl.sum(x)", "if not EVEN:\n            x = tl.where(cols < N, x, -float('inf'))\n        total += tl.max(x)"]
+    status: PASS
+  - name: the same, with the select in the other branch
+    sample: masked_sum
+    edit:
+      - *flagged
+      - *flag
+      - ["total += tl.sum(x)", "if EVEN:\n            x = tl.where(cols < N, x, -float('inf'))\n        total += tl.max(x)"]
     status: FAIL

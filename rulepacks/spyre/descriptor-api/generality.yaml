@@ -16,25 +16,12 @@ checks:
     evidence: The shape of {listed(fixed)} is fixed at compile time, so each size needs a compilation of its own.
     fix: Pass the sizes as run-time arguments.
   - id: computed-strides
+    each: seen in replayed(kernel).differences_when_padded[:1] if originals and kernel in working_kernels
     let:
-      original: original_of(kernel) if originals else none
-      # Whatever they are called, these are strides.
-      declared: >-
-        [{"tensor": op.result.tensor, "name": name} for op in original.operations if op.kind == "descriptor"
-         for stride in op.result.strides for name in stride.symbols
-         if not any(name in extent.symbols for extent in op.result.shape)]
-      dropped: >-
-        [parameter for parameter in original.parameters
-         if "stride" in parameter.name.lower() or any(item.name == parameter.name for item in declared)
-         if not any(own.name == parameter.name and own.name not in kernel.data_path.unused for own in kernel.parameters)]
-      computed: >-
-        [descriptor for descriptor in kernel.descriptors if any(has_size(kernel, stride) for stride in descriptor.strides)
-         if any(axis.access.tensor == descriptor.tensor and parameter.name in axis.offset.symbols
-                for axis in original.axes for parameter in dropped)
-         or any(item.tensor == descriptor.tensor and item.name == parameter.name for item in declared for parameter in dropped)]
-    where: dropped and computed
-    at: computed
-    evidence: The original takes {listed(dropped)}; here the strides of {listed(computed)} are computed from sizes.
+      place: seen.parting.node or seen.node
+    at: place.access.descriptor or place or kernel
+    evidence: >-
+      The original takes a stride that this kernel, or its launch, has given up. {witness_of(seen)}
     fix: Keep the stride arguments, so that views still work.
 examined: "{plural(descriptors, 'descriptor')}"
 
@@ -50,15 +37,17 @@ tests:
       - [original.py, 'N, BN:', 'N, row_stride, BN:']
       - [original.py, 'row * N', 'row * row_stride']
       - ['[BM, BN])', '[BM, BN])  # expect: warn']
-    says: '`row_stride`'
-  - name: a block pointer's stride, still passed and now ignored
+    says: padded strides in `x_ptr`
+  - name: a stride that the launch has given up
     sample: row_sum
     edit:
       - [original.py, 'N, BN:', 'N, pitch, BN:']
-      - [original.py, 'x_ptr + row * N + cols, mask=cols < N, other=0.0', 'tl.make_block_ptr(x_ptr, (row + 1, N), (pitch, 1), (row, 0), (1, BN), (1, 0))']
+      - [original.py, 'row * N', 'row * pitch']
       - ['M, N, BM:', 'M, N, pitch, BM:']
-      - ['[BM, BN])', '[BM, BN])  # expect: warn']
-    says: '`pitch`'
+      - ['[N, 1], [BM, BN])', '[pitch, 1], [BM, BN])  # expect: warn']
+      - [wrapper.py, 'M, N, BM=16, BN=64)', "M, N, N, BM=16, BN=64)\n\ndef on_gpu(x, out):\n    row_sum_gpu[(x.shape[0],)](x, out, x.shape[1], x.stride(0), BN=128)"]
+      - [wrapper.py, 'import triton', 'from .original import row_sum_gpu']
+    says: has given up
   - name: the original computed its strides too, and one extent stays a run-time value
     sample: row_sum
     edit: [['M, N, BM:', 'M, N: tl.constexpr, BM:']]

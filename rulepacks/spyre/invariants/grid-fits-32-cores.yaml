@@ -84,14 +84,16 @@ checks:
     fix: End the loop at `tl.minimum(start + per_core, total)`.
 
   - id: clamped-too-low
-    each: >-
-      kernel in kernels if not rounded_down(kernel)
-      for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in short_axes(kernel)
-                           if is_shared(axis) and sharing_loop(axis).stop.uses("min")], by="loop")
-    downgrade: gap_excuse(kernel, [share.axis])
-    at: share.loop
-    evidence: The share's end is clamped to less than the total, so part of `{share.axis.extent}` goes to no program.
-    fix: Clamp to the same total that the share was computed from.
+    each: kernel in working_kernels if not rounded_down(kernel) and loses_outputs(kernel)
+    let:
+      seen: lost_work(kernel)
+      short: >-
+        first(axis for axis in shared_axes(kernel)
+              if sharing_loop(axis).stop.uses("min") and axis.extent != none and axis.sweep().missed != none)
+    where: known(short) and short != none
+    at: sharing_loop(short)
+    evidence: The shares do not add up to the work. With {posed(seen.setting)}, no program writes `{seen.element}`.
+    fix: Compute the share from the whole total, and clamp its end to that same total.
 
   - id: unclamped-pointer-share
     each: kernel in kernels for loop in unclamped_pointer_loops(kernel)
@@ -178,7 +180,7 @@ tests:
     sample: row_sum
     edit:
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands - 1)):  # expect: fail"]
-    says: less than the total
+    says: do not add up
   - name: an unclamped share of pointers
     source: |
       @triton.jit

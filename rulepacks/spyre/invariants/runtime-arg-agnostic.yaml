@@ -38,35 +38,22 @@ checks:
     sites: unclamped-shares
     downgrade: overrun_excuse(kernel, overrun.axis)
     at: overrun.loop
+    cause: first_failure(kernel, ["grid-fits-32-cores/unclamped-share"])
     evidence: The last share runs past `{overrun.axis.extent}` whenever the number of programs does not divide the work.
     fix: Clamp the share's end to the total.
 
   - id: work-dropped
-    each: >-
-      kernel in kernels if not rounded_down(kernel)
-      for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
-                           if axis.offset.uses("program_count") and axis.offset.uses("counter")
-                           if axis.sweep().dropped != none], by="loop")
-    downgrade: gap_excuse(kernel, [share.axis])
-    at: share.loop
-    evidence: >-
-      The shares leave a hole. With {share.axis.sweep().given}, no program reaches element {share.axis.sweep().dropped}
-      along axis {share.axis.position} of `{share.axis.access.descriptor}`.
-    fix: Take the start and the step of a share from `tl.program_id` and `tl.num_programs` of the same axis.
-
-  - id: shared-twice
-    each: >-
-      kernel in kernels for axis in unique([axis for axis in shared_axes(kernel) for other in axis.access.axes
-        if other.position < axis.position and is_shared(other) and is_shared_twice(axis, other)], by="offset")
-    downgrade: is_fixture and all(launch.number(launch.programs) == 1 for launch in parallel_launches(kernel)) and untriggered
-    at: sharing_loop(axis)
-    evidence: >-
-      Two axes of `{axis.access.descriptor}` are shared out by the same program id, so only the tiles on a diagonal
-      are reached.
-    fix: Share one of the two loops, or give each its own axis of the grid.
+    each: kernel in working_kernels if not rounded_down(kernel) and not single_tiles(kernel)
+    let:
+      seen: lost_work(kernel)
+    where: loses_outputs(kernel)
+    at: seen.node or kernel
+    cause: first_failure(kernel, sharing_causes)
+    evidence: With {posed(seen.setting)}, no program writes `{seen.element}`{others_like(seen)}.
+    fix: Let the shares, the loops and the descriptor's shape reach every element.
 
   - id: stops-short
-    each: kernel in kernels if not rounded_down(kernel) for axis in unique(short_axes(kernel), by="extent")
+    each: kernel in kernels if not originals and not rounded_down(kernel) and not loses_outputs(kernel) for axis in unique(short_axes(kernel), by="extent")
     downgrade: gap_excuse(kernel, [axis])
     at: innermost_loop(axis)
     evidence: >-
@@ -87,7 +74,7 @@ checks:
   - id: padding
     each: finding in [first(finding for finding in rule("padding").findings if finding.severity == "fail")]
     where: finding != none
-    at: finding
+    cause: finding
     evidence: The result is wrong on sizes that the block does not divide; see `padding`.
 tests:
   - name: sizes rounded up
@@ -120,21 +107,20 @@ tests:
   - name: shares that leave a hole
     sample: row_sum
     edit:
-      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(1), bands, tl.num_programs(0)):  # expect: fail"]
-    says: leave a hole
-  - name: one program id shares two axes
-    sample: row_sum
-    edit: [["range(0, N, BN):", "range(tl.program_id(0) * BN, N, tl.num_programs(0) * BN):  # expect: fail"]]
-    says: diagonal
-  - name: a loop that stops short
-    sample: row_sum
-    edit: [["range(0, N, BN):", "range(0, N - BN, BN):  # expect: fail"]]
-    says: stop short
+      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(1), bands, tl.num_programs(0)):"]
+    status: FAIL
+    says: no program writes
   - name: a loop that starts late
     sample: row_sum
     edit:
-      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(0) + 1, bands, tl.num_programs(0)):  # expect: fail"]
-    says: element 0
+      - ["range(start, tl.minimum(start + share, bands)):", "range(tl.program_id(0) + 1, bands, tl.num_programs(0)):"]
+    status: FAIL
+    says: out_ptr[0]
+  - name: a loop that stops short of an input, with no original to show it
+    sample: row_sum
+    delete: original.py
+    edit: [["range(0, N, BN):", "range(0, N - BN, BN):  # expect: fail"]]
+    says: stop short
   - name: one tile for a whole axis
     source: |
       @triton.jit

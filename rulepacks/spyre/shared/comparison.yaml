@@ -3,13 +3,18 @@ define:
   shared_names(kernel, other): >-
     len([name for name in kernel.data_path.reads + kernel.data_path.writes
          if name in other.data_path.reads + other.data_path.writes])
-  original_of(kernel): >-
-    first(other for other in originals if len(originals) == 1 or kernel.compared_with(other).agrees)
-    or most([{"other": other, "score": 100 * (other.name == kernel.name) + 10 * shared_names(kernel, other)
-                                       - len(other.data_path.reads + other.data_path.writes)}
-             for other in originals], by="score").other
+  original_of(kernel):
+    let:
+      likeliest: >-
+        [each.other for each in sorted([{"other": other, "distance": len(other.data_path.reads + other.data_path.writes)
+                                         - 10 * shared_names(kernel, other) - 100 * (other.name == kernel.name)}
+                                        for other in originals if other.accesses], by="distance")]
+    value: >-
+      first(other for other in likeliest if len(likeliest) == 1 or other.name == kernel.name or agree(kernel, other))
+      or first(likeliest + originals)
+  agree(kernel, other): known(not kernel.replay(other).differences) and not kernel.replay(other).differences
   pairs: >-
-    [kernel.compared_with(original_of(kernel)) for kernel in kernels] if originals
+    [kernel.compared_with(original_of(kernel)) for kernel in working_kernels] if originals
     else unknown("original.py has no function under `@triton.jit`") if original_file
     else unknown("there is no original.py to compare with. Add it, or pass --set require_original=false")
   compares: is_conversion and (original_file != none or param.require_original)
@@ -17,13 +22,16 @@ define:
 
   # One original may have been split into several kernels, of which none does all of its work.
   is_part(pair): >-
-    not pair.agrees and any(other.second != pair.second and other.first == pair.first and not other.agrees for other in pairs)
+    any(other.second != pair.second and other.first == pair.first and not agree(other.second, other.first) for other in pairs)
+    and not agree(pair.second, pair.first)
+  is_split: len(originals) > 0 and any(is_part(pair) for pair in pairs)
   part_excuse(pair): is_part(pair) and "The original may have been split into several kernels; compare them by hand."
-  uses(kernel, function): any(item.name == function for item in kernel.data_path.functions)
+  uses(kernel, function): any(value.function == function for value in kernel.values)
   # Scaling an input makes up for another base only if every exponential changes base.
   changes_base(pair): uses(pair.first, "exp") != uses(pair.second, "exp") and uses(pair.first, "exp2") != uses(pair.second, "exp2")
   is_compensated(pair): >-
-    pair.witness != none and changes_base(pair) and pair.second.compared_with(pair.first, tables.compensated).witness == none
+    changes_base(pair) and not replayed(pair.second).launches_both and len(replayed(pair.second).differences) > 0
+    and not pair.second.replay(pair.first, tables.compensated).differences
   lacking(before, after): "[item for item in before if not any(other.name == item.name for other in after)]"
 
   # A tensor's own type is narrower than fp32, unless every launch says otherwise.

@@ -11,14 +11,6 @@ define:
   is_within_a_team(axis): >-
     any(part.operands[0].kind == "program_id" for part in axis.offset.parts("mod"))
     and any(is_shared(other) for other in axis.access.axes)
-  # Two nested loops that both take this program's share reach only the tiles on a diagonal.
-  is_shared_twice(axis, other):
-    let:
-      starts: "[sharing_loop(axis).start, sharing_loop(other).start]"
-    value: >-
-      sharing_loop(axis) != sharing_loop(other) and starts[0].parts("program_id") == starts[1].parts("program_id")
-      and len(starts[0].parts("program_id")) == 1 and not any(start.uses("counter") for start in starts)
-      and not any(part.uses("program_id") for start in starts for part in start.parts("floor") + start.parts("mod"))
 
   # The first axis of each loop on which several programs run past what one alone does.
   overruns(kernel): >-

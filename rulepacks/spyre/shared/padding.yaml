@@ -16,11 +16,28 @@ define:
     pad.holds == identity
     or identity == -inf and (number(pad.holds) <= -10000 or number(pad.holds) <= 0 and op.input.nonnegative)
     or identity == inf and number(pad.holds) >= 10000
+    or identity == -inf and pad.order < 0 or identity == inf and pad.order > 0
     or identity == none and pad.selected_by != none
     or pad.holds in ["a parameter", "another tile's data"]
 
+  reductions(kernel): "[op for op in kernel.operations if op.combine and op.input]"
+  has_hazard(kernel): any(pad.hazard != none for op in reductions(kernel) for pad in op.padding)
+
   padded_tile(pad): brief(pad.tile)
+  is_undefined(pad): pad.hazard.kind == "load"
+  what_is_loaded(pad):
+    let:
+      access: pad.axis.access
+      tile: f"`{padded_tile(pad)}` (line {access.node.line})"
+    value: >-
+      f"`{brief(pad.hazard.name or pad.hazard.access.tensor)}` (line {pad.hazard.node.line}) has no `other=`, so it is undefined"
+      if is_undefined(pad)
+      else f"{tile} holds 0" if access.descriptor
+      else f"{tile} holds {brief(access.other.node, 30)}" if access.other
+      else f"{tile} is masked"
   how_changed(pad): >-
-    f"; `{brief(pad.changed_by.node, 50)}` makes those lanes {'non-zero' if pad.holds == 'data' else pad.holds}" if pad.changed_by
-    else f"; the select on line {pad.selected_by.node.line} leaves {pad.holds} there" if pad.selected_by
+    "" if is_undefined(pad)
+    else f"; `{brief(pad.changed_by.node, 50)}` makes those lanes {'non-zero' if pad.holds == 'data' else pad.holds}" if pad.changed_by
+    else f"; the select on line {pad.selected_by.node.line} leaves {pad.holds} there" if pad.selected_by.kind == "select"
+    else "" if pad.selected_by != none and pad.selected_by == pad.axis.access.value
     else f"; those lanes come to hold {pad.holds}" if pad.holds != 0 else ""

@@ -39,3 +39,27 @@ samples:
       ## Spyre-aware conversion
 
       Each core sums bands of `BM` of the `M` rows.
+  masked_sum:
+    spyre.py: |
+      import triton
+      import triton.language as tl
+
+      @triton.jit
+      def masked_sum(x_ptr, out_ptr, N, B: tl.constexpr):
+          total = 0.0
+          for start in range(0, N, B):
+              cols = start + tl.arange(0, B)
+              x = tl.load(x_ptr + cols, mask=cols < N, other=0.0)
+              total += tl.sum(x)
+          tl.store(out_ptr, total)
+  # Goes after `row_sum`.
+  fresh_output:
+    wrapper.py: |
+      import torch
+      from .spyre import row_sum
+
+      def launch(x):
+          M, N = x.shape
+          out = torch.empty(M, dtype=torch.float32)
+          row_sum[(32,)](x, out, M, N, BM=16, BN=64)
+          return out

@@ -5,26 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..dialect import ElementType
-from ..graph.nodes import Access, Loop, Trace, Value, cone, known, unwrapped
-from ..graph.values import Carried, Cast, Constant, Final, Opaque, Reduce, Scan, Select, cancelled_side
+from ..graph.nodes import Access, Trace, Value, cone, known, unwrapped
+from ..graph.values import Cast, Constant, Opaque, Reduce, Scan, Select, cancelled_side
 from ..numbers import operators
 from ..numbers.terms import MOVING, Atom, Monomial, Term
-from .lanes import direction, is_crossed, loads_along
 
 _ROUNDING = ("add", "sub", "mul", "div", "exp", "exp2", "log", "log2", "sqrt", "tanh", "erf", "sin", "cos", "pow")
-
-
-class Stream(NamedTuple):
-    """One part of one tensor. A program that reads two halves of a tensor has two streams."""
-
-    tensor: str
-    # The fixed part of the address; empty at the start of the tensor.
-    shift: str = ""
 
 
 @fact_type
@@ -67,9 +58,9 @@ def label_of(value: Value) -> str:
     return value.label if isinstance(value, Opaque | Scan) else value.function or value.kind
 
 
-def asks_type(value: Value) -> bool:
-    """Whether it is a yes-or-no question about an element type, which only a launch can answer."""
-    return (value.function or "").startswith("is_") and value.operands[0].kind == "type"
+def ingredients(named: list[tuple[str, Value]]) -> list[Ingredient]:
+    first = dict(reversed(named))
+    return [Ingredient(name, first[name], first[name].dtype) for name in dict.fromkeys(name for name, _ in named)]
 
 
 @fact_type
@@ -149,13 +140,6 @@ class DataPath:
                 if all(factor > 0 for atoms, factor in lower.monomials.items() if moves(atoms)):
                     found |= _limits(lower)
         return sorted(found - self.size_symbols - self.extent_symbols)
-
-    @cached_property
-    def position_symbols(self) -> set[str]:
-        """Parameters that positions are compared with, such as a window's width. They are whole numbers."""
-        tests = [value for value in self.values if value.function in operators.COMPARISONS]
-        related = {name for test in tests if self.test_kind(test) == "relation" for name in test.term.symbols}
-        return related - self.size_symbols - self.extent_symbols
 
     def working_side(self, select: Value) -> Value | None:
         """For a select on a bound: the side that lanes inside the bound take. None if both do real work."""
@@ -243,29 +227,10 @@ class DataPath:
                 pending += self.inputs(value)
         return sorted(seen, key=lambda value: value.serial)
 
-    @cached_property
-    def loads(self) -> list[Value]:
-        return [value for value in self.values if value.kind == "load"]
-
-    @cached_property
-    def reducing(self) -> list[Value]:
-        """The reductions and dots, without those that only fetch one element."""
-        return [value for value in self.values if value.kind in ("reduce", "dot") and not self.picked(value)]
-
-    @cached_property
-    def loops(self) -> list[Loop]:
-        """Those that pass data from one iteration to a later one."""
-        return list(dict.fromkeys(value.loop for value in self.values if isinstance(value, Carried | Final)))
-
     @fact
     def carried(self) -> list[Value]:
         """The data that passes from one iteration of a loop to the next."""
         return [value for value in self.values if value.kind == "carried"]
-
-    @cached_property
-    def symbols(self) -> list[str]:
-        named = (value.term.symbols for value in self.values if value.kind in ("parameter", "size"))
-        return list(dict.fromkeys([*(name for names in named for name in names), *self.sections]))
 
     @cached_property
     def extent_symbols(self) -> set[str]:
@@ -282,24 +247,6 @@ class DataPath:
     @cached_property
     def size_symbols(self) -> set[str]:
         return {name for each in self.trace.known_descriptors for extent in each.shape for name in extent.symbols}
-
-    def stream(self, access: Access) -> Stream:
-        tensor = access.tensor or "?"
-        total = sum((value.term for value in access.address if value is not access.indices), Term.of(0))
-        fixed = Term(
-            {a: n for a, n in total.monomials.items() if not any(x.kind in MOVING for x in Term({a: 1}).atoms)}
-        )
-        parts = [piece for piece in fixed.pieces() if piece.symbols != [tensor]]
-        # Something loaded that shifts every access alike, such as a sequence's start, does not part the tensor.
-        words = sorted("loaded" if piece.uses("loaded") else piece.key for piece in parts)
-        return Stream(tensor, "+".join(dict.fromkeys(words)))
-
-    def streams(self, accesses: list[Access]) -> dict[Access, Stream]:
-        found = {access: self.stream(access) for access in accesses}
-        shifts: dict[str, set[str]] = {}
-        for stream in found.values():
-            shifts.setdefault(stream.tensor, set()).add(stream.shift)
-        return {access: s if len(shifts[s.tensor]) > 1 else Stream(s.tensor) for access, s in found.items()}
 
     @fact
     def reads(self) -> list[str]:
@@ -319,44 +266,13 @@ class DataPath:
         """Why some of it could not be worked out."""
         return next((value.doubt for value in self.values if value.kind == "unknown"), None)
 
-    def _ingredients(self, named: list[tuple[str, Value]]) -> list[Ingredient]:
-        first = dict(reversed(named))
-        return [Ingredient(name, first[name], first[name].dtype) for name in dict.fromkeys(name for name, _ in named)]
-
-    @fact
-    def functions(self) -> list[Ingredient]:
-        """The elementwise functions, and the operations that the engine does not model."""
-        made = [value for value in self.values if value.kind in ("elementwise", "opaque") and self.inputs(value)]
-        return self._ingredients([(label_of(value), value) for value in made])
-
-    @fact
-    def constants(self) -> list[Ingredient]:
-        """The numbers, to six digits, without their sign. Zero, one and infinity are left out."""
-        numbers = [
-            (abs(v.constant), v) for v in self.values if v.kind == "constant" and isinstance(v.constant, int | float)
-        ]
-        return self._ingredients([(f"{n:.6g}", value) for n, value in numbers if n not in (0, 1) and n < 1e9])
-
-    @fact
-    def thresholds(self) -> list[Ingredient]:
-        """The numbers that data is compared with or clamped to, without their sign, other than zero."""
-        limited = [v for v in self.values if v.function in ("min", "max", *operators.COMPARISONS) and self.inputs(v)]
-        on_data = [value for value in limited if any(each.kind == "load" for each in value.origins)]
-        found = [(each.constant, value) for value in on_data for each in value.operands]
-        numbers = [
-            (abs(n), v)
-            for n, v in found
-            if isinstance(n, int | float) and (math.isfinite(n) or v.function in operators.COMPARISONS)
-        ]
-        return self._ingredients([(f"{number:.6g}", value) for number, value in numbers if number])
-
     @fact
     def flags(self) -> list[Ingredient]:
         """The compile-time parameters that choose between branches."""
         tests = [value.operands[0] for value in self.values if isinstance(value, Select) and value.is_merge]
         tests += [flag for access in self.stores for flag in self.flags_of(access)]
         leaves = cone(filter(self._is_flag, tests))
-        return self._ingredients([(v.name, v) for v in leaves if v.kind == "parameter" and v.name])
+        return ingredients([(v.name, v) for v in leaves if v.kind == "parameter" and v.name])
 
     @fact
     def unused(self) -> list[str]:
@@ -364,43 +280,6 @@ class DataPath:
         roots = [v for a in self.trace.accesses for v in (a.value, a.mask, *a.address, *a.at.guards) if v]
         used = set(cone([*roots, *(value for loop in self.trace.loops for value in loop.controls)]))
         return [name for name, value in self.trace.parameters.items() if value not in used]
-
-    @fact
-    def index_tests(self) -> list[Ingredient]:
-        """The tests of a loaded index against a number that decide whether a store happens. Each is named by the
-        least index on its upper side, so `slot < 0` and `slot > -1` are both `0`."""
-        found = []
-        for access in self.stores:
-            indices = {value for value in cone(access.address) if value.kind == "load"}
-            for test in cone([*access.at.guards, *filter(None, [access.mask])]):
-                if test.function in ("lt", "le", "gt", "ge"):
-                    index, limit = test.operands
-                    if unwrapped(index) in indices and isinstance(limit.constant, int):
-                        found.append((str(limit.constant + (test.function in ("le", "gt"))), test))
-        return self._ingredients(found)
-
-    @fact
-    def directions(self) -> list[Ingredient]:
-        """Which ways its reductions run through memory: `along` adjacent elements; `across` rows that are shared
-        out between programs; or `other`."""
-        reductions = [value for value in self.reducing if isinstance(value, Reduce) and not value.doubt]
-        return self._directions([(value, value.operands[0], value.axes) for value in reductions])
-
-    @fact
-    def scan_directions(self) -> list[Ingredient]:
-        """The same for its scans."""
-        scans = [value for value in self.values if isinstance(value, Scan) and not value.doubt]
-        return self._directions([(value, value.operands[0], value.axes) for value in scans])
-
-    def _directions(self, runs: list[tuple[Value, Value, tuple[int, ...]]]) -> list[Ingredient]:
-        loads = [(value, loads_along(operand, axis)) for value, operand, axes in runs for axis in axes]
-        return self._ingredients([(direction(load, axis), value) for value, each in loads for load, axis, _ in each])
-
-    @fact
-    def crossed(self) -> list[Value]:
-        """Elementwise values in which a vector loaded for one axis of a tile is laid along another."""
-        pairs = [value for value in self.values if value.function and len(value.operands) == 2]
-        return [value for value in pairs if is_crossed(*value.operands) or is_crossed(*reversed(value.operands))]
 
     @cached_property
     def _combinations(self) -> list[tuple[str, Value]]:
@@ -422,13 +301,13 @@ class DataPath:
     @fact
     def reductions(self) -> list[Ingredient]:
         """The kinds of reduction, within a tile or round a loop: `add`, `max`, `min`, `mul`... A dot adds."""
-        return self._ingredients(self._combinations)
+        return ingredients(self._combinations)
 
     @fact
     def accumulators(self) -> list[Ingredient]:
         """The types in which sums and products are accumulated."""
         rounding = [value for name, value in self._combinations if name in ("add", "mul") and not self._is_exact(value)]
-        return self._ingredients([(str(value.dtype), value) for value in rounding])
+        return ingredients([(str(value.dtype), value) for value in rounding])
 
     def _is_exact(self, combination: Value) -> bool:
         """Whether it sums one lane and zeros, which rounds nothing."""
@@ -444,7 +323,7 @@ class DataPath:
         """The types in which loaded data is rounded by elementwise arithmetic."""
         rounding = [value for value in self.values if value.function in _ROUNDING and value.dtype != ElementType()]
         floating = [value for value in rounding if value.dtype.floating or value.dtype.tensors]
-        return self._ingredients([(str(value.dtype), value) for value in floating if not _is_scaling(value)])
+        return ingredients([(str(value.dtype), value) for value in floating if not _is_scaling(value)])
 
     @fact
     def conversions(self) -> list[Ingredient]:
@@ -455,6 +334,4 @@ class DataPath:
         on_data = [
             each for each in casts if each.dtype != each.operands[0].dtype and any(v.access for v in each.origins)
         ]
-        return self._ingredients(
-            [(str(v.dtype), v) for v in on_data if getattr(v.operands[0].dtype.known, "bits", 0) != 1]
-        )
+        return ingredients([(str(v.dtype), v) for v in on_data if getattr(v.operands[0].dtype.known, "bits", 0) != 1])

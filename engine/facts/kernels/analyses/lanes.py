@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..graph.nodes import Axis, Value
+from rulecheck.dsl.values import Unknown
+
+from ..graph.nodes import Axis, Trace, Value
 from ..graph.values import Dot, Opaque, Reduce, Scan, View
-from ..numbers.terms import Term, lane
+from ..numbers.terms import MOVING, Term, lane
 
 
 class Edge(NamedTuple):
@@ -20,6 +22,16 @@ class Edge(NamedTuple):
         """A lane is past the edge when `lane + overhang >= 0`."""
         assert self.axis.extent is not None
         return self.axis.offset - self.axis.extent
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether a load's mask draws it, and no descriptor."""
+        return self.axis.access.descriptor is None
+
+    @property
+    def premises(self) -> tuple[Term, ...]:
+        """What holds wherever it exists. A mask is often used only in the branch for ragged sizes."""
+        return tuple(guard.term for guard in self.axis.at.guards) if self.is_masked else ()
 
 
 def sources_of(value: Value, axis: int) -> Iterator[tuple[Value, int]]:
@@ -51,6 +63,38 @@ def own_axis(load: Value, axis: int) -> Axis | None:
     return next((each for each in access.axes if each.position == len(access.descriptor.block) + axis), None)
 
 
+def bounded_axes(load: Value, axis: int) -> list[Axis]:
+    """Where a load stands against each limit along an axis: its descriptor's extent, or the bounds in its mask."""
+    access = load.access
+    if access is None or access.mask is None or isinstance(load.extents, Unknown):
+        return [*filter(None, [own_axis(load, axis)])]
+    block, found = load.extent(axis), []
+    for margin in _required_margins(access.mask.term):
+        room = margin + lane(axis) + 1
+        if block is not None and not any(atom.kind == "lane" for atom in room.atoms):
+            taken = (piece for piece in (room * -1).pieces() if piece.is_nonnegative)
+            offset = sum((each for each in taken if _moves(each) or each.remainder(block) == 0), Term.of(0))
+            found.append(Axis(access.at, access, load.rank + axis, offset, room + offset, block))
+    return found
+
+
+def masked_axes(trace: Trace) -> list[Axis]:
+    """The bounds in the masks of all loads."""
+    loads = [each for each in trace.values if each.access and each.access.mask and each.is_tile]
+    return [own for load in loads for axis in range(-load.rank, 0) for own in bounded_axes(load, axis)]
+
+
+def _required_margins(mask: Term) -> list[Term]:
+    """What must not be negative for a mask to hold: the comparisons that are a factor of it."""
+    products = list(mask.monomials) or [()]
+    factors = (atom for atom in products[0] if all(atom in product for product in products))
+    return [atom.operands[0] for atom in factors if atom.kind == "nonnegative"]
+
+
+def _moves(term: Term) -> bool:
+    return any(atom.kind in MOVING for atom in term.atoms)
+
+
 def loads_along(value: Value, axis: int) -> Iterator[tuple[Value, int, str | None]]:
     """Each load with its own axis, and how a reshape on the way regrouped that."""
     seen = set()
@@ -69,44 +113,13 @@ def loads_along(value: Value, axis: int) -> Iterator[tuple[Value, int, str | Non
 
 def edges(value: Value, axis: int) -> list[Edge]:
     """The tensor edges that the axis can overhang."""
-    found = ((own_axis(load, along), regrouped) for load, along, regrouped in loads_along(value, axis))
-    return distinct([Edge(own, regrouped) for own, regrouped in found if own and own.can_overhang])
+    loads = loads_along(value, axis)
+    found = (Edge(own, regrouped) for load, along, regrouped in loads for own in bounded_axes(load, along))
+    return distinct([edge for edge in found if edge.axis.can_overhang])
 
 
 def distinct(found: list[Edge]) -> list[Edge]:
-    kept: dict[Term, Edge] = {}
+    kept: dict[tuple[Term, ...], Edge] = {}
     for edge in found:
-        kept.setdefault(edge.overhang, edge)
+        kept.setdefault((edge.overhang, *edge.premises), edge)
     return list(kept.values())
-
-
-def direction(load: Value, axis: int) -> str:
-    assert load.access is not None
-    descriptor = load.access.descriptor
-    if descriptor is None:
-        return "along" if load.access.offsets[0].term.split(lane(axis))[0] == 1 else "other"
-    own, strides = own_axis(load, axis), descriptor.strides
-    if own is None or not strides:
-        return "other"
-    if strides[own.position : own.position + 1] == [Term.of(1)]:
-        return "along"
-    has_columns = strides[-1] == 1 and load.extent(-1) is not None
-    return "across" if has_columns and own.offset.uses("program_id") else "other"
-
-
-def _places(value: Value, axis: int) -> set[tuple[Term | None, Term]]:
-    """The extent and offset of each tensor axis that an axis of the value runs along."""
-    found = (own_axis(load, along) for load, along, regrouped in loads_along(value, axis) if not regrouped)
-    return {(own.extent, own.offset) for own in found if own}
-
-
-def is_crossed(vector: Value, tile: Value) -> bool:
-    """Whether the vector was loaded for one axis of the tile, and is laid along another."""
-    if vector.doubt or tile.doubt:
-        return False
-    axes = [axis for axis in range(-tile.rank, 0) if tile.extent(axis)]
-    shared = [axis for axis in axes if vector.extent(axis)]
-    if len(shared) != 1 or len(axes) < 2:
-        return False
-    own, met = _places(vector, shared[0]), _places(tile, shared[0])
-    return bool(own and met) and own.isdisjoint(met) and any(own <= _places(tile, axis) for axis in axes)

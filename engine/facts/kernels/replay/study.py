@@ -1,0 +1,322 @@
+"""Chooses the problems that a kernel is replayed on, and keeps the first of each thing that they show.
+
+Shrunk blocks make problems small, but a launch may rely on its own. So what they show counts only if the launch's own
+blocks show it too.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+
+from rulecheck.dsl import limits
+from rulecheck.dsl.values import UndecidedError, Unknown
+
+from ..host.modules import Host
+from ..launches.tensors import Tensor
+from ..numbers.terms import Term
+from . import hazards
+from .arguments import blind_spots, can_change_programs, dropped, passed_strides
+from .arithmetic import Machine
+from .calls import Kernel, by_name
+from .data import Data, indices_of, kinds_of_data
+from .describing import setting_of
+from .executor import Budget, OverBudgetError
+from .guessing import Picks, best_picks, picks_by_role
+from .launching import Launching, launchings
+from .memory import offsets_of
+from .observations import Observation, PassedStride, Setting
+from .overrides import Overrides
+from .problems import Planner, Recipe
+from .roles import Roles
+from .runs import Problem
+from .tiles import KernelError
+from .watching import InvalidProblemError, Machines, Watch
+
+DIFFERENCES = ("value", "missing", "extra")
+# What a problem can show without showing that the kernel is wrong.
+_HARMLESS = ("same", "unread")
+_MOST_VARIATIONS = 24
+_LARGEST_CHEAP_TILE = 4096
+# Once the kernel is known to be wrong, further problems get one part in this many of the budget.
+_PARTS_AFTER_FAILURE = 10
+_PARTS_FOR_A_GUESS = 25
+
+
+@dataclass
+class Findings:
+    seen: list[Observation] = field(default_factory=list)
+    # The differences that only padding shows, in a stride that the kernel no longer takes.
+    given_up: list[Observation] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    strides: list[PassedStride] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    launches_both: bool = False
+    # Why something may not have been seen: of addresses, and of values.
+    doubt: Unknown | None = None
+    value_doubt: Unknown | None = None
+
+    def cut(self, cause: Unknown) -> None:
+        self.doubt = cause if self.doubt is None else self.doubt
+
+    @property
+    def has_failed(self) -> bool:
+        return any(each.kind in (*DIFFERENCES, "error") for each in self.seen)
+
+
+def replay(
+    host: Host,
+    kernel: Kernel,
+    original: Kernel | None,
+    overrides: Overrides,
+    treating: Mapping[str, str],
+    *,
+    is_fixed: bool,
+) -> Findings:
+    findings, budget = Findings(), Budget(limits.REPLAY_WORK)
+    machines = Machines(
+        Machine(host.dialect, treating),
+        Machine(host.dialect, treating, is_exact=True),
+        Machine(host.dialect, treating, is_exact=True, is_wide=True),
+    )
+    for position, launching in enumerate(launchings(host, kernel, original, overrides, is_fixed=is_fixed)):
+        try:
+            Study(launching, machines, budget, findings).carry_out(is_brief=position > 0)
+        except UndecidedError as error:
+            findings.cut(error.unknown)
+    return findings
+
+
+def _family(seen: Observation) -> tuple[str, str | None]:
+    return "value" if seen.kind in DIFFERENCES else seen.kind, seen.tensor
+
+
+class Study:
+    def __init__(self, launching: Launching, machines: Machines, budget: Budget, findings: Findings) -> None:
+        self.launching, self.machines, self.budget, self.findings = launching, machines, budget, findings
+        self.planner = Planner(launching, machines.wide, budget)
+        self.roles, self.original = self.planner.roles, self.planner.original
+        self.is_launched = bool(launching.ours or launching.launch.grid)
+        self._problems: dict[Recipe, Problem | None] = {}
+        self._refusal = "no choice of the launcher's switches leads to the launch"
+        self._has_run = self._has_compared = self._gave_nan = False
+
+    def carry_out(self, *, is_brief: bool) -> None:
+        launching, findings = self.launching, self.findings
+        usual = self._usual()
+        if any(len(each) > 1 for each in launching.candidates.values()):
+            usual = self._guessed(usual)
+        if launching.is_fixed or is_brief:
+            self._try(Recipe())
+        else:
+            self._vary(usual)
+        if usual and launching.ours:
+            findings.strides += passed_strides(usual, launching.caller.packed)
+        if usual and usual.theirs:
+            findings.dropped = findings.dropped or dropped(usual.ours, usual.theirs)
+        findings.launches_both |= bool(launching.ours and launching.theirs)
+        if not self._has_run:
+            findings.cut(Unknown(f"no problem could be replayed: {self._refusal}. Give `values` in inputs.yaml"))
+        elif self.original and not self._has_compared and findings.value_doubt is None:
+            findings.value_doubt = Unknown(
+                "the original writes no finite result on any problem. Give its tensors a `range` in inputs.yaml"
+            )
+
+    def _usual(self) -> Problem | None:
+        return self._problem(Recipe()) or self._problem(Recipe(blocks="launched"))
+
+    def _problem(self, recipe: Recipe) -> Problem | None:
+        if recipe not in self._problems:
+            try:
+                self._problems[recipe] = self.planner.problem(recipe)
+            except KernelError as error:
+                self._problems[recipe] = None
+                self._refusal = f"the {'original' if self.original else 'kernel'} cannot run: {error.placed}"
+        return self._problems[recipe]
+
+    def _guessed(self, first: Problem | None) -> Problem | None:
+        """A wrong guess can make a huge problem, so each has a small budget of its own."""
+        candidates, left = dict(self.launching.candidates), self.budget.left
+        by_role = picks_by_role(candidates, self.launching.extents, first.numbers) if first else {}
+        picks = best_picks(candidates, by_role, partial(self._misfit, blind_spots(first) if first else 0))
+        self.budget.left = left
+        self._pick(picks)
+        return self._usual()
+
+    def _pick(self, picks: Picks) -> None:
+        if picks != self.launching.picks:
+            self.launching.picks, self._problems = picks, {}
+
+    def _misfit(self, most_blind_spots: int, picks: Picks) -> float:
+        """The share of the results that differ. Picks that agree by making the problem blinder do not count."""
+        self._pick(picks)
+        self.budget.left = self.budget.whole // _PARTS_FOR_A_GUESS
+        with suppress(InvalidProblemError, UndecidedError):
+            problem = self._problem(Recipe())
+            if problem and blind_spots(problem) <= most_blind_spots:
+                watch = Watch(problem, self.machines, self.budget)
+                regions = watch.theirs.memory.regions if watch.theirs else ()
+                written = sum(len(offsets_of(region.writes)) for region in regions)
+                if written and not watch.ours.error:
+                    return sum(each.count for each in watch.differences()) / written
+        return math.inf
+
+    def _vary(self, usual: Problem | None) -> None:
+        tile = math.prod(self.planner.launched_blocks(usual.ours.call, usual.numbers).values()) if usual else 1
+        self._try(Recipe("small", "launched" if tile <= _LARGEST_CHEAP_TILE else "shrunk"))
+        self._try(Recipe())
+        at_whole_tiles = set(map(_family, self._try(Recipe("divisible", padding="kept"))))
+        for each in self.findings.seen:
+            each.is_at_edges = _family(each) not in at_whole_tiles
+        if usual is None:
+            return
+        if len(usual.ours.grid) > 1 or not can_change_programs(usual.ours):
+            self._try(Recipe(is_crowded=True))
+        variations = self._variations(usual)
+        for recipe in islice(variations, _MOST_VARIATIONS):
+            self._try(recipe)
+        if next(variations, None):
+            self.findings.cut(Unknown(f"the flags have more than {_MOST_VARIATIONS} other settings to replay"))
+        if self.original and not self.findings.has_failed:
+            kinds = kinds_of_data([self.original, self.roles], self.original.derived(indices_of))
+            for data in [*([Data("positive")] if self._gave_nan else []), *kinds]:
+                self._try(Recipe(), data)
+            if not all(self.planner.paddable(usual).values()):
+                padded = self._confirmed(Recipe(padding="all"), Data())
+                self.findings.given_up += [each for each in padded if each.kind in DIFFERENCES]
+
+    def _variations(self, usual: Problem) -> Iterator[Recipe]:
+        """Each switch of a launcher the other way, and each flag that no switch reaches."""
+        launchers = filter(None, (self.launching.ours, self.launching.theirs))
+        steering = {question for each in launchers for question in each.steering}
+        reached = [usual]
+        for question, answer in ((usual.theirs.call.choices if usual.theirs else {}) | usual.ours.call.choices).items():
+            recipe = Recipe(choices=((question, not answer),))
+            is_the_callers = question.removesuffix(" is given").replace(".", "_").isidentifier()
+            if question not in steering and is_the_callers and (problem := self._problem(recipe)):
+                reached.append(problem)
+                yield recipe
+        if self.original:
+            yield from self._flips(self.original, reached)
+
+    def _flips(self, original: Roles, reached: list[Problem]) -> Iterator[Recipe]:
+        own = by_name(original.names, self.roles.names)
+        for name, values in (original.flags | {name: [None] for name in original.optional}).items():
+            given = [each.theirs.arguments[name] for each in reached if each.theirs]
+            ours = reached[0].ours.arguments.get(own.get(name, ""), given[0])
+            is_alike = isinstance(ours, Tensor) or ours == given[0]
+            is_paired = name in own or name in self.launching.lacking or self.launching.theirs
+            if is_alike and is_paired and not any(isinstance(each, Term) for each in given):
+                for value in (value for value in values if value not in given):
+                    yield Recipe("divisible" if name in original.promises else "ragged", flips=((name, value),))
+
+    def _try(self, recipe: Recipe, data: Data | None = None) -> list[Observation]:
+        findings = self.findings
+        try:
+            found = self._confirmed(recipe, data or Data())
+        except UndecidedError as error:
+            findings.cut(error.unknown)
+            return []
+        for each in found:
+            if _family(each) not in map(_family, findings.seen):
+                findings.seen.append(each)
+        if findings.has_failed:
+            self.budget.left = min(self.budget.left, self.budget.whole // _PARTS_AFTER_FAILURE)
+        return found
+
+    def _confirmed(self, recipe: Recipe, data: Data) -> list[Observation]:
+        found = self._watched(recipe, data)
+        problem = self._problem(recipe)
+        if problem is None or recipe.blocks != "shrunk" or problem.ours.changed.keys().isdisjoint(self.roles.blocks):
+            return found or []
+        if found is None:
+            return self._watched(replace(recipe, blocks="launched"), data) or []
+        known = set(map(_family, self.findings.seen))
+        unsure = {_family(each) for each in found if each.kind not in _HARMLESS} - known
+        with suppress(OverBudgetError):
+            for again in (replace(recipe, blocks="kept"), replace(recipe, blocks="launched")):
+                if unsure:
+                    unsure -= set(map(_family, self._watched(again, data, is_counted=False) or ()))
+            if unsure:
+                return [each for each in found if _family(each) not in unsure] + self._by_block(recipe)
+        return found
+
+    def _by_block(self, recipe: Recipe) -> list[Observation]:
+        """What changes when all blocks are halved, if nothing else in the launch may go with them."""
+        launched, halved = (
+            self._problem(replace(recipe, blocks="launched")),
+            self._problem(replace(recipe, blocks="halved")),
+        )
+        if launched is None or halved is None:
+            return []
+        side = launched.ours
+        others = self.roles.wholes - self.planner.launched_blocks(side.call, launched.numbers).keys()
+        has_literals = any(type(each) is int and each > 1 for name, each in side.arguments.items() if name in others)
+        if has_literals or any(each.uses("ceil") for each in side.call.grid or ()):
+            return []
+        with suppress(InvalidProblemError, OverBudgetError):
+            if self._original_ignores_blocks():
+                watch = Watch(launched, self.machines, self.budget)
+                return list(watch.against_itself("blocks", watch.with_blocks(halved.ours.changed)))
+        return []
+
+    def _original_ignores_blocks(self) -> bool:
+        """An original may give one result for each of its blocks. If it does, the two agree when both are halved."""
+        if self.original is None or not by_name(list(self.original.tiles), self.roles.blocks):
+            return True
+        if self.launching.theirs or not self.launching.ours:
+            return False
+        halved = self._watched(Recipe(blocks="halved"), Data(), is_counted=False)
+        return any(each.kind in DIFFERENCES for each in halved or ())
+
+    def _watched(self, recipe: Recipe, data: Data, *, is_counted: bool = True) -> list[Observation] | None:
+        """None if the problem is no valid one."""
+        problem, findings = self._problem(recipe), self.findings
+        if problem is None:
+            return None
+        problem, with_values = replace(problem, data=data), bool(self.original) or not self.launching.is_fixed
+        try:
+            watch = Watch(problem, self.machines, self.budget, with_values=with_values)
+        except InvalidProblemError as error:
+            self._refusal = str(error)
+            return None
+        found = [*watch.errors(), *watch.differences()]
+        if data == Data() and not recipe.flips and recipe.padding != "all":
+            found += self._of_the_launch(watch, recipe, differs=bool(found))
+        findings.value_doubt = watch.doubt if findings.value_doubt is None else findings.value_doubt
+        self._has_compared |= watch.has_compared or bool(found)
+        if is_counted:
+            self._has_run = True
+            findings.settings.append(setting_of(watch.ours))
+            findings.problems.append(problem)
+        return found
+
+    def _of_the_launch(self, watch: Watch, recipe: Recipe, *, differs: bool) -> Iterator[Observation]:
+        if self.is_launched:
+            yield from hazards.unwritten(watch)
+        yield from hazards.races(watch, is_launched=self.is_launched)
+        if self.launching.is_fixed:
+            return
+        yield from hazards.on_empty_memory(watch)
+        if not differs:
+            yield from hazards.on_unread_memory(watch)
+        side = watch.problem.ours
+        if can_change_programs(side) and (fewer := watch.with_fewer_programs(recipe.sizes, self.is_launched)):
+            differences = [*watch.errors(fewer), *watch.differences(fewer)]
+            yield from differences
+            if differences or differs or not watch.theirs:
+                yield from watch.against_itself("programs", fewer)
+        self._gave_nan |= watch.gives_nan
+        if (
+            watch.gives_nan
+            and (side.changed or recipe.blocks == "launched")
+            and (larger := watch.with_larger_blocks(4))
+        ):
+            yield from (each for each in watch.against_itself("blocks", larger) if math.isnan(each.expected or 0))
+        elif not watch.theirs and recipe == Recipe() and side.changed and (larger := watch.with_larger_blocks(2)):
+            yield from watch.against_itself("blocks", larger)
