@@ -4,6 +4,8 @@ rationale: >-
   Programs run in no fixed order. Without atomics, the result is left to chance where one writes what another reads, or
   where two write different values. Arguments that are one buffer count as one.
 each: kernel in working_kernels for seen in replayed(kernel).meetings
+# `grid-fits-32-cores` speaks of a kernel that repeats all of its work.
+where: seen.kind != "same" or reads_program_id(kernel)
 downgrade: seen.kind == "same" and "The values agree, so only work is wasted."
 at: seen.node
 cause: first_failure(kernel, hole_causes + ["same-result"])

@@ -1,7 +1,9 @@
 # Each kernel worked through on small problems, and the words for what that shows.
 define:
-  # A function that touches no memory, such as an unused helper, has nothing to replay.
-  working_kernels: "[kernel for kernel in kernels if kernel.accesses] or kernels"
+  # There is nothing to replay of a function that touches no memory, or that none of a fixture's variants launches.
+  working_kernels: >-
+    [kernel for kernel in kernels if kernel.accesses if not is_fixture or any(launch.variant for launch in kernel.launches)]
+    or kernels
   # The variants of a fixture, and the one launch of a generated kernel, are the whole domain.
   has_fixed_launches: is_fixture or target.layout == "model"
   replayed(kernel): kernel.replay(original_of(kernel) if originals else none, fixed=has_fixed_launches)

@@ -356,11 +356,9 @@ class Rehearsal(Evaluator, TensorMethods):
 
     def _equal(self, left: HostValue, right: HostValue, node: ast.expr) -> Term:
         if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-            for one, other in ((left, right), (right, left)):
-                if isinstance(one, Extents) and one.tensor in self.likes and self._is_asserting:
-                    key = self.likes.get(other.tensor) if isinstance(other, Extents) else None
-                    is_open = key is not None and key not in self.caller.pinned
-                    (self.caller.need if is_open else self.caller.pin)(self.likes[one.tensor], len(other))
+            for one, other in ((left, right), (right, left)) if self._is_asserting else ():
+                if isinstance(one, Extents):
+                    self.take_as_equal(one, other)
             result = Term.of(len(left) == len(right))
             for pair in zip(left, right, strict=False):
                 result *= self._equal(*pair, node)

@@ -75,6 +75,16 @@ class TensorMethods(ABC):
         rank = len(tensor.shape) + extra
         return number % rank if -rank <= number < rank else None
 
+    def take_as_equal(self, own: Extents, other: Sequence[HostValue]) -> None:
+        """What an assertion that a shape or strides equal another list says about a supplied tensor."""
+        key = self.likes.get(other.tensor) if isinstance(other, Extents) else None
+        is_open = key is not None and key not in self.caller.pinned
+        if own.tensor in self.likes:
+            (self.caller.need if is_open else self.caller.pin)(self.likes[own.tensor], len(other))
+        if isinstance(other, Extents) and own.what == other.what == "strides":
+            for pair in zip(own.tensor.shape[1:], other.tensor.shape[1:], strict=False):
+                self.require(compute("equal", *pair))
+
     def _like(self, model: Tensor, made: Tensor) -> Tensor:
         if model in self.likes:
             self.likes[made] = self.likes[model]

@@ -9,8 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from rulecheck.dsl import limits
+
 from ..graph.values import Load
 from ..launches.tensors import Buffer, Tensor
+from ..numbers.terms import ONE, Term
 from .describing import observed
 from .executor import OverBudgetError
 from .influence import influence, reads
@@ -41,13 +44,18 @@ def unwritten(watch: Watch) -> Iterator[Observation]:
         is_unconditional = any(each.writes and not each.at.guards for n in names for each in side.roles.accesses[n])
         if view is None or not (run.region(buffer).writes or is_unconditional or theirs):
             continue
+        size, written = run.problem.numbers(view.count), len(offsets_of(run.region(buffer).writes))
+        # With fewer writes than elements, a huge tensor has a hole near its start.
+        is_clipped = written < limits.REPLAY_ELEMENTS < size and view.is_packed
+        view = view.view([Term.of(written + 1)], [ONE]) if is_clipped else view
         result = Result(run, buffer, view)
         is_missed = result.writes == 0
         is_rounded_up = buffer.is_fresh and any(each.uses("ceil") or each.uses("power_of_two") for each in view.shape)
         if is_rounded_up or any(map(side.roles.is_steered, names)):
             is_missed &= np.isin(run.problem.offsets(view), offsets_of(theirs))
         if is_missed.any():
-            yield observed("unwritten", result, None, is_missed)
+            seen = observed("unwritten", result, None, is_missed)
+            yield replace(seen, count=size - written) if is_clipped else seen
 
 
 def races(watch: Watch, *, is_launched: bool) -> Iterator[Observation]:

@@ -13,6 +13,7 @@ from rulecheck.dsl import limits
 from rulecheck.dsl.values import UndecidedError, Unknown
 
 from ..dialect import Scalar
+from ..graph.values import ProgramId
 from ..host.objects import HostValue
 from ..launches.call import Call
 from ..launches.tensors import Buffer, Tensor
@@ -115,11 +116,19 @@ class Run:
         plan = roles.plan(with_values=with_values, only=None if with_values else logged)
         self.tape = [] if taped else None
         try:
-            job = Job(roles.trace, plan, self.held(self.side.arguments, self.pointer), self.side.grid)
+            job = Job(roles.trace, plan, self.held(self.side.arguments, self.pointer), self.side.grid, self._programs())
             self.doubt = execute(job, self.machine, self.memory, budget, self.tape)
         except KernelError as error:
             self.error = error
         return self
+
+    def _programs(self) -> Array | None:
+        """Where all programs do the same, two show as much as any number, unless they add up by atomics."""
+        roles, grid = self.side.roles, self.side.grid
+        are_alike = not any(isinstance(each, ProgramId) for each in roles.plan(with_values=True).needed)
+        if are_alike and len(grid) == 1 and grid[0] > 2 and not any(each.combine for each in roles.trace.accesses):
+            return np.arange(2)[None]
+        return None
 
     def held(self, arguments: Mapping[str, HostValue], pointer: Callable[[str, Tensor], Tile]) -> dict[str, Held]:
         found: dict[str, Held] = {}
