@@ -1,4 +1,4 @@
-# What Triton's operations compute, for replay. `make test-run` tests every row against Triton's interpreter.
+# What Triton 3.9's operations compute, for replay. `make test-run` tests every row against Triton's interpreter.
 tables:
   # A float has `fraction` and `exponent` bits. `tolerance` is the error that its rounding may cause, relative to an
   # element's size plus the mean size of its tensor.
@@ -16,6 +16,7 @@ tables:
     u32: {unsigned: true}
     u16: {unsigned: true}
     u8: {unsigned: true}
+    i1: {unsigned: true}
 
   # By the `function` of an operation or an operator, or by an operation's own name. A function with no row stands as a
   # fixed pseudo-random function of its operands.
@@ -23,15 +24,17 @@ tables:
     add: {computes: add}
     sub: {computes: subtract}
     mul: {computes: multiply}
-    div: {computes: divide, floating: true, widens: [fp16, bf16]}
+    div: {computes: divide, floating: true, widens: [fp16, bf16, fp8e4nv, fp8e5, fp8e4b8, fp8e4b15, fp8e5b16]}
     floordiv: {computes: divide_toward_zero}
     ceildiv: {computes: divide_rounding_up}
     mod: {computes: fmod, widens: [fp16, bf16]}
     pow: {computes: power, floating: true}
     neg: {computes: negative}
     abs: {computes: absolute}
-    min: {computes: fmin, widens: [bf16]}
-    max: {computes: fmax, widens: [bf16]}
+    min: {computes: fmin, given: {triton.language.PropagateNan.ALL: min_or_nan}}
+    max: {computes: fmax, given: {triton.language.PropagateNan.ALL: max_or_nan}}
+    min_or_nan: {computes: minimum}
+    max_or_nan: {computes: maximum}
     shl: {computes: left_shift}
     shr: {computes: right_shift}
     and: {computes: bitwise_and}
@@ -60,8 +63,12 @@ tables:
     trunc: {computes: trunc, floating: true}
     round: {computes: rint, floating: true}
     triton.language.umulhi: {computes: high_product}
+    triton.language.uint_to_uniform_float: {computes: uniform, gives: fp32}
     triton.language.libdevice.round: {computes: round_away_from_zero, floating: true}
     triton.language.libdevice.llrint: {computes: rint, floating: true, gives: i64}
+    triton.language.libdevice.llround: {computes: round_away_from_zero, floating: true, gives: i64}
+    triton.language.libdevice.float2int_rn: {computes: rint, floating: true, gives: i32}
+    triton.language.libdevice.float2int_rz: {computes: trunc, floating: true, gives: i32}
     triton.language.libdevice.isinf: {computes: isinf, gives: i1}
     triton.language.libdevice.finitef: {computes: isfinite, gives: i1}
     triton.language.libdevice.isfinited: {computes: isfinite, gives: i1}
@@ -80,13 +87,24 @@ tables:
     triton.language.libdevice.copysign: {computes: copysign, floating: true}
     triton.language.libdevice.fmod: {computes: fmod, floating: true}
     triton.language.libdevice.hypot: {computes: hypot, floating: true}
+    triton.language.libdevice.remainder: {computes: nearest_remainder, floating: true}
+    triton.language.libdevice.nextafter: {computes: nextafter, floating: true}
+    triton.language.libdevice.ldexp: {computes: scale_by_power_of_two, floating: true}
+    triton.language.libdevice.erfc: {computes: erfc, floating: true}
+    triton.language.libdevice.erfinv: {computes: erfinv, floating: true}
+    triton.language.libdevice.normcdfinv: {computes: normal_quantile, floating: true}
+    triton.language.libdevice.tgamma: {computes: gamma, floating: true}
+    triton.language.libdevice.lgamma: {computes: log_gamma, floating: true}
+    triton.language.libdevice.popc: {computes: count_ones, gives: i32}
+    triton.language.libdevice.clz: {computes: leading_zeros, gives: i32}
+    triton.language.libdevice.ffs: {computes: first_one, gives: i32}
 
   # Reductions and scans, by their `combine`.
   combinations:
     add: {computes: add, widens: [i1, i8, i16, u8, u16]}
-    mul: {computes: multiply, widens: [bf16]}
-    max: {computes: fmax, widens: [fp16, bf16, i1, i8, i16], position: argmax}
-    min: {computes: fmin, widens: [fp16, bf16, i1, i8, i16], position: argmin}
+    mul: {computes: multiply, widens: [i1, i8, i16, u8, u16]}
+    max: {computes: fmax, widens: [fp16, bf16, i1, i8, i16, u8, u16], signed: true, position: argmax}
+    min: {computes: fmin, widens: [fp16, bf16, i1, i8, i16, u8, u16], signed: true, position: argmin}
     and: {computes: bitwise_and}
     or: {computes: bitwise_or}
     xor: {computes: bitwise_xor}
@@ -98,15 +116,16 @@ tables:
     triton.language.cat: concatenate
     triton.language.interleave: interleave
     triton.language.sort: sort
+    triton.language.bitonic_merge: merge
     triton.language.flip: flip
     triton.language.topk: greatest
     triton.language.histogram: histogram
     triton.language.gather: take
-    triton.language.rand: random
-    triton.language.randn: random
+    triton.language.rand: uniform
+    triton.language.randn: normal
     triton.language.randint: random
-    triton.language.rand4x: random
-    triton.language.randn4x: random
+    triton.language.rand4x: uniform
+    triton.language.randn4x: normal
     triton.language.randint4x: random
     triton.language.philox: random
     triton.language.philox_impl: random
@@ -130,3 +149,11 @@ tables:
     is_int32: [i32]
     is_int64: [i64]
     is_uint8: [u8]
+    is_uint16: [u16]
+    is_uint32: [u32]
+    is_uint64: [u64]
+    is_fp8e4nv: [fp8e4nv]
+    is_fp8e5: [fp8e5]
+    is_fp8e4b8: [fp8e4b8]
+    is_fp8e4b15: [fp8e4b15]
+    is_fp8e5b16: [fp8e5b16]

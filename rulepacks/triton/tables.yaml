@@ -108,7 +108,7 @@ tables:
     triton.language.squeeze: {kind: expand, params: [x, dim], roles: {dim: axis}, drop: true}
     triton.language.join: {kind: opaque, params: [a, b], shape: joined}
     triton.language.split: {kind: opaque, params: [a], shape: split, results: 2}
-    triton.language.cat: {kind: opaque, params: [a, b], shape: doubled}
+    triton.language.cat: {kind: opaque, params: [input, other, can_reorder, dim], defaults: {dim: 0}, shape: doubled}
     triton.language.interleave: {kind: opaque, params: [a, b], shape: doubled}
 
     # Elementwise
@@ -145,7 +145,6 @@ tables:
     tile.logical_and: {kind: elementwise, params: [x, other], function: and}
     tile.logical_or: {kind: elementwise, params: [x, other], function: or}
     triton.language.umulhi: {kind: elementwise, params: [x, y]}
-    triton.language.pair_uniform_to_normal: {kind: elementwise, params: [x, y]}
     triton.language.uint_to_uniform_float: {kind: elementwise, params: [x]}
     triton.language.inline_asm_elementwise: {kind: elementwise, params: [asm, constraints, args]}
     triton.language.map_elementwise: {kind: elementwise, params: [scalar_fn, "*args"]}
@@ -154,9 +153,13 @@ tables:
     triton.language.rsqrt: {kind: formula, params: [x], formula: "1.0 / sqrt(x)"}
     triton.language.sigmoid: {kind: formula, params: [x], formula: "1.0 / (1.0 + exp(-x))"}
     triton.language.fma: {kind: formula, params: [x, y, z], formula: "x * y + z"}
-    triton.language.clamp: {kind: formula, params: [x, min, max], formula: "minimum(maximum(x, min), max)"}
+    triton.language.clamp: {kind: formula, params: [x, min, max, propagate_nan], defaults: {propagate_nan: null},
+      formula: "minimum(maximum(x, min, propagate_nan), max, propagate_nan)"}
     triton.language.softmax: {kind: formula, params: [x, dim], defaults: {dim: 0},
       formula: "exp(x - max(x, dim, keep_dims=True)) / sum(exp(x - max(x, dim, keep_dims=True)), dim, True)"}
+    triton.language.pair_uniform_to_normal: {kind: formula, params: [u1, u2],
+      formula: "(sqrt(-2.0 * log(maximum(u1, 1e-7))) * cos(6.283185307179586 * u2),
+        sqrt(-2.0 * log(maximum(u1, 1e-7))) * sin(6.283185307179586 * u2))"}
     triton.language.swizzle2d: {kind: formula, params: [i, j, size_i, size_j, size_g],
       formula: "((i * size_j + j) // (size_g * size_j) * size_g
         + (i * size_j + j) % (size_g * size_j) % minimum(size_i - (i * size_j + j) // (size_g * size_j) * size_g, size_g),
@@ -181,6 +184,22 @@ tables:
     triton.language.libdevice.fast_expf: {same_as: triton.language.exp}
     triton.language.libdevice.fast_logf: {same_as: triton.language.log}
     triton.language.libdevice.fast_dividef: {same_as: triton.language.fdiv}
+    triton.language.libdevice.fast_sinf: {same_as: triton.language.sin}
+    triton.language.libdevice.fast_cosf: {same_as: triton.language.cos}
+    triton.language.libdevice.fast_log2f: {same_as: triton.language.log2}
+    triton.language.libdevice.fast_log10f: {same_as: triton.language.libdevice.log10}
+    triton.language.libdevice.fast_exp10f: {same_as: triton.language.libdevice.exp10}
+    triton.language.libdevice.fast_tanf: {same_as: triton.language.libdevice.tan}
+    triton.language.libdevice.fast_tanhf: {same_as: triton.language.libdevice.tanh}
+    triton.language.libdevice.fast_powf: {same_as: triton.language.libdevice.pow}
+    triton.language.libdevice.add_rn: {same_as: triton.language.add}
+    triton.language.libdevice.sub_rn: {same_as: triton.language.sub}
+    triton.language.libdevice.mul_rn: {same_as: triton.language.mul}
+    triton.language.libdevice.fma_rn: {same_as: triton.language.fma}
+    triton.language.libdevice.rsqrt_rn: {same_as: triton.language.rsqrt}
+    triton.language.libdevice.scalbn: {same_as: triton.language.libdevice.ldexp}
+    triton.language.libdevice.float_as_uint: {same_as: triton.language.libdevice.float_as_int}
+    triton.language.libdevice.uint_as_float: {same_as: triton.language.libdevice.int_as_float}
     triton.language.libdevice.tanh: {kind: elementwise, params: [x], function: tanh}
     triton.language.libdevice.tan: {kind: elementwise, params: [x], function: tan}
     triton.language.libdevice.trunc: {kind: elementwise, params: [x], function: trunc}
@@ -189,11 +208,24 @@ tables:
     triton.language.libdevice.nearbyint: {kind: elementwise, params: [x], function: round}
     triton.language.libdevice.round: {kind: elementwise, params: [x], function: round}
     triton.language.libdevice.llrint: {kind: elementwise, params: [x], function: round}
+    triton.language.libdevice.llround: {kind: elementwise, params: [x], function: round}
+    triton.language.libdevice.float2int_rn: {kind: elementwise, params: [x], function: round}
+    triton.language.libdevice.float2int_rz: {kind: elementwise, params: [x], function: trunc}
     triton.language.libdevice.pow: {kind: elementwise, params: [x, y], function: pow}
     triton.language.pow: {kind: elementwise, params: [x, y], function: pow}
     triton.language.libdevice.log1p: {kind: formula, params: [x], formula: "log(1.0 + x)"}
     triton.language.libdevice.expm1: {kind: formula, params: [x], formula: "exp(x) - 1.0"}
     triton.language.libdevice.isnan: {kind: formula, params: [x], formula: "x != x"}
+    triton.language.libdevice.exp10: {kind: formula, params: [x], formula: "pow(10.0, x)"}
+    triton.language.libdevice.rcp_rn: {kind: formula, params: [x], formula: "1.0 / x"}
+    triton.language.libdevice.rcbrt: {kind: formula, params: [x], formula: "1.0 / libdevice.cbrt(x)"}
+    triton.language.libdevice.saturatef: {kind: formula, params: [x], formula: "clamp(x, 0.0, 1.0)"}
+    triton.language.libdevice.sinpi: {kind: formula, params: [x], formula: "sin(3.141592653589793 * x)"}
+    triton.language.libdevice.cospi: {kind: formula, params: [x], formula: "cos(3.141592653589793 * x)"}
+    triton.language.libdevice.normcdf: {kind: formula, params: [x], formula: "0.5 * libdevice.erfc(-0.7071067811865476 * x)"}
+    triton.language.libdevice.float_as_int: {kind: formula, params: [x], formula: "cast(x, int32, bitcast=True)"}
+    triton.language.libdevice.int_as_float: {kind: formula, params: [x], formula: "cast(x, float32, bitcast=True)"}
+    triton.language.libdevice.fdim: {kind: formula, params: [x, y], formula: "where(x <= y, 0.0, x - y)"}
     triton.language.libdevice.isinf: {kind: elementwise, params: [x]}
     triton.language.libdevice.asin: {kind: elementwise, params: [x]}
     triton.language.libdevice.acos: {kind: elementwise, params: [x]}
@@ -208,7 +240,8 @@ tables:
     triton.language.libdevice.acosh: {kind: elementwise, params: [x]}
     triton.language.libdevice.atanh: {kind: elementwise, params: [x]}
     triton.language.libdevice.cbrt: {kind: elementwise, params: [x]}
-    triton.language.libdevice.exp10: {kind: elementwise, params: [x]}
+    triton.language.libdevice.tgamma: {kind: elementwise, params: [x]}
+    triton.language.libdevice.normcdfinv: {kind: elementwise, params: [x]}
     triton.language.libdevice.finitef: {kind: elementwise, params: [x]}
     triton.language.libdevice.isfinited: {kind: elementwise, params: [x]}
     triton.language.libdevice.popc: {kind: elementwise, params: [x]}
@@ -220,7 +253,14 @@ tables:
     triton.language.libdevice.hypot: {kind: elementwise, params: [x, y]}
     triton.language.libdevice.ldexp: {kind: elementwise, params: [x, y]}
     triton.language.libdevice.nextafter: {kind: elementwise, params: [x, y]}
+    triton.language.libdevice.remainder: {kind: elementwise, params: [x, y]}
     triton.language.libdevice.signbit: {kind: elementwise, params: [x]}
+    triton.language.libdevice.j0: {kind: elementwise, params: [x]}
+    triton.language.libdevice.j1: {kind: elementwise, params: [x]}
+    triton.language.libdevice.y0: {kind: elementwise, params: [x]}
+    triton.language.libdevice.y1: {kind: elementwise, params: [x]}
+    triton.language.libdevice.cyl_bessel_i0: {kind: elementwise, params: [x]}
+    triton.language.libdevice.cyl_bessel_i1: {kind: elementwise, params: [x]}
 
     # Reductions, scans and products
     triton.language.sum: {kind: reduce, params: [input, axis, keep_dims, dtype], combine: add}
@@ -232,7 +272,7 @@ tables:
     triton.language.reduce_or: {kind: reduce, params: [input, axis, keep_dims], combine: or}
     triton.language.reduce: {kind: reduce, params: [input, axis, combine_fn, keep_dims], roles: {combine_fn: combiner}}
     triton.language.cumsum: {kind: scan, params: [input, axis, reverse, dtype], combine: add}
-    triton.language.cumprod: {kind: scan, params: [input, axis, reverse], combine: mul}
+    triton.language.cumprod: {kind: scan, params: [input, axis, reverse, dtype], combine: mul}
     triton.language.associative_scan: {kind: scan, params: [input, axis, combine_fn, reverse], roles: {combine_fn: combiner}}
     triton.language.dot: {kind: dot, params: [input, other, acc, input_precision, allow_tf32, max_num_imprecise_acc, out_dtype],
       roles: {out_dtype: dtype}}
@@ -241,19 +281,19 @@ tables:
 
     # Operations that move data between lanes, and random numbers
     triton.language.sort: {kind: opaque, params: [x, dim, descending]}
-    triton.language.flip: {kind: opaque, params: [x, dim, descending]}
+    triton.language.flip: {kind: opaque, params: [x, dim]}
     triton.language.bitonic_merge: {kind: opaque, params: [x, dim, descending]}
-    triton.language.topk: {kind: opaque, params: [x, k], shape: sized}
-    triton.language.histogram: {kind: opaque, params: [input, num_bins], shape: sized, type: i32}
+    triton.language.topk: {kind: opaque, params: [x, k, dim, descending], defaults: {descending: true}, shape: sized}
+    triton.language.histogram: {kind: opaque, params: [input, num_bins, mask], shape: sized, type: i32}
     triton.language.gather: {kind: opaque, params: [src, index, axis], shape: second}
-    triton.language.rand: {kind: opaque, params: [seed, offset], shape: broadcast, type: fp32}
-    triton.language.randn: {kind: opaque, params: [seed, offset], shape: broadcast, type: fp32}
-    triton.language.randint: {kind: opaque, params: [seed, offset], shape: broadcast, type: i32}
-    triton.language.rand4x: {kind: opaque, params: [seed, offset], shape: broadcast, type: fp32, results: 4}
-    triton.language.randn4x: {kind: opaque, params: [seed, offset], shape: broadcast, type: fp32, results: 4}
-    triton.language.randint4x: {kind: opaque, params: [seed, offset], shape: broadcast, type: i32, results: 4}
-    triton.language.philox: {kind: opaque, params: [seed, c0, c1, c2, c3], shape: broadcast, type: i32, results: 4}
-    triton.language.philox_impl: {kind: opaque, params: [seed, c0, c1, c2, c3], shape: broadcast, type: i32, results: 4}
+    triton.language.rand: {kind: opaque, params: [seed, offset, n_rounds], shape: broadcast, type: fp32}
+    triton.language.randn: {kind: opaque, params: [seed, offset, n_rounds], shape: broadcast, type: fp32}
+    triton.language.randint: {kind: opaque, params: [seed, offset, n_rounds], shape: broadcast, type: u32}
+    triton.language.rand4x: {kind: opaque, params: [seed, offsets, n_rounds], shape: broadcast, type: fp32, results: 4}
+    triton.language.randn4x: {kind: opaque, params: [seed, offset, n_rounds], shape: broadcast, type: fp32, results: 4}
+    triton.language.randint4x: {kind: opaque, params: [seed, offset, n_rounds], shape: broadcast, type: u32, results: 4}
+    triton.language.philox: {kind: opaque, params: [seed, c0, c1, c2, c3, n_rounds], shape: broadcast, type: u32, results: 4}
+    triton.language.philox_impl: {kind: opaque, params: [c0, c1, c2, c3, k0, k1, n_rounds], shape: broadcast, type: u32, results: 4}
 
     # Hints, markers and debugging
     triton.language.constexpr: {kind: identity, params: [value]}

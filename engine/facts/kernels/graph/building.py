@@ -100,7 +100,7 @@ class Builder:
         return value
 
     def constant(self, constant: Plain) -> Constant:
-        exact = Term.of(constant) if isinstance(constant, int) else terms.literal(constant)
+        exact = Term.of(int(constant)) if isinstance(constant, int) else terms.literal(constant)
         return self.make(Constant, constant=constant, exact=exact)
 
     def size(self, term: Term) -> Value:
@@ -135,7 +135,13 @@ class Builder:
     def elementwise(self, function: str, *things: Thing | Plain) -> Value:
         operands = [self.value(thing) for thing in things]
         if function in operators.OPERATORS and all(isinstance(each, Constant) for each in operands):
-            return self.constant(operators.on_lanes(function, [each.constant for each in operands]))
+            constants, is_variable = [each.constant for each in operands], any(each.is_variable for each in operands)
+            # Python would round down, and the hardware rounds toward zero.
+            is_negative = any(isinstance(each, int | float) and each < 0 for each in constants)
+            if not (is_variable and is_negative and function in ("floordiv", "mod")):
+                folded = self.constant(operators.on_lanes(function, constants))
+                folded.is_variable = is_variable
+                return folded
         dtype = self._promoted(operands)
         is_test = function in operators.COMPARISONS or function == "not"
         is_whole = _are_whole(operands, dtype)
@@ -163,7 +169,9 @@ class Builder:
         return result
 
     def as_test(self, value: Value) -> Value:
-        return value if value.dtype == self.boolean else self.elementwise("ne", value, 0)
+        if isinstance(value, Constant):
+            return self.constant(bool(value.constant))
+        return value if value.dtype == self.boolean else self.elementwise("ne", value, False)
 
     def select(self, test: Value, chosen: Value, otherwise: Value, *, is_merge: bool = False) -> Value:
         if is_merge and (chosen is otherwise or isinstance(test, Constant)):

@@ -29,6 +29,10 @@ class Run(Statements, ABC):
     def combiner(self, function: Thing, parts: int) -> tuple[str, Combiner | None]: ...
 
 
+def _is_absent(given: Thing) -> bool:
+    return given is None or (isinstance(given, Constant) and given.constant is None)
+
+
 class Call:
     """One call's arguments, by position and under the names that kinds use."""
 
@@ -36,8 +40,10 @@ class Call:
         self.run = run
         self.operation = operation
         self.spec = operation.entry.spec
-        left_out = (each for each in self.spec.get("defaults", {}).items() if each[0] not in arguments)
-        self.arguments = {name: run.constant(default) for name, default in left_out} | dict(arguments)
+        self.arguments = dict(arguments)
+        for name, default in self.spec.get("defaults", {}).items():
+            if _is_absent(arguments.get(name)):
+                self.arguments[name] = run.constant(default)
         roles = self.spec.get("roles", {})
         self.named = operation.roles = {roles.get(name, name): given for name, given in self.arguments.items()}
         self.ordered = [self.arguments.get(name.lstrip("*")) for name in self.spec.get("params", ())]
@@ -53,8 +59,7 @@ class Call:
 
     def optional(self, name: str) -> Value | None:
         given = self.named.get(name)
-        is_absent = given is None or (isinstance(given, Constant) and given.constant is None)
-        return None if is_absent else self.run.value(given)
+        return None if _is_absent(given) else self.run.value(given)
 
     def constant(self, name: str, default: Plain = None) -> Plain:
         given = self.optional(name)

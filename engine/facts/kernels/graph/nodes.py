@@ -104,6 +104,8 @@ class Value(Step):
     exact: Term | None = None
     # The value that it overwrites, where a variable is assigned again.
     replaces: Value | None = None
+    # Whether it is assigned to a variable that is not a compile-time one, or computed from such a constant.
+    is_variable: bool = False
     # The call in the pack's table that made it.
     operation: Operation | None = None
     # Set if it, or anything that it is computed from, could not be worked out.

@@ -70,12 +70,12 @@ def _expand(call: Call) -> Value:
 @kind
 def _opaque(call: Call) -> Thing:
     """Moves data between lanes, or computes what the analyses do not see through. `shape` is `same` (the first
-    argument's), `broadcast`, `second`, `sized` (one axis of the second argument), `joined`, `split` or `doubled`;
-    `results` is how many it returns."""
+    argument's), `broadcast`, `second`, `sized` (one axis of the second argument), `joined`, `split` or `doubled`
+    (along `dim`, or the last axis); `results` is how many it returns."""
     given = [each for item in call.ordered for each in call.values(item) or (item,) if isinstance(each, Value)]
     if not given:
         raise call.undecided("the operand")
-    extents = _opaque_extents(call.spec.get("shape", "same"), given)
+    extents = _opaque_extents(call, given)
     scalar = call.run.dialect.scalar(call.spec.get("type"))
     dtype = call.dtype() or (ElementType(scalar) if scalar else given[0].dtype)
     results = tuple(
@@ -85,15 +85,15 @@ def _opaque(call: Call) -> Thing:
     return results if len(results) > 1 else results[0]
 
 
-def _opaque_extents(rule: str, given: list[Value]) -> Shape | Unknown:
-    second = given[min(1, len(given) - 1)]
+def _opaque_extents(call: Call, given: list[Value]) -> Shape | Unknown:
+    rule, second = call.spec.get("shape", "same"), given[min(1, len(given) - 1)]
     if rule in ("broadcast", "second"):
         return broadcast([each.extents for each in given]) if rule == "broadcast" else second.extents
-    first = known(given[0].extents)
-    return {
-        "same": first,
-        "sized": (*first[:-1], second.term),
-        "joined": (*first, Term.of(2)),
-        "split": first[:-1],
-        "doubled": (*first[:-1], math.prod(first[-1:], start=Term.of(2))),
-    }[rule]
+    first = known(broadcast([given[0].extents, second.extents]) if rule in ("joined", "doubled") else given[0].extents)
+    if rule == "doubled":
+        extents = first or (ONE,)
+        axis = [-1, *_whole_numbers(call, "dim")][-1] % len(extents)
+        return tuple(extent * 2 if place == axis else extent for place, extent in enumerate(extents))
+    return {"same": first, "sized": (*first[:-1], second.term), "joined": (*first, Term.of(2)), "split": first[:-1]}[
+        rule
+    ]

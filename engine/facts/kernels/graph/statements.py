@@ -7,21 +7,27 @@ import collections
 from abc import ABC
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from rulecheck.dsl.values import Unknown
 
 from ..numbers import terms
 from .expressions import Expressions
 from .nodes import Assertion, Descriptor, Loop, Range, Step, Value
-from .things import LoopLocal, Thing
-from .values import Carried, Constant, Counter, Final, Trips
+from .things import Choice, LoopLocal, Thing
+from .values import Carried, Constant, Counter, Elementwise, Final, Trips
 
 Names = dict[str, Thing | LoopLocal]
+_LISTS = ("shape_values", "stride_values", "block_values", "offsets")
 
 
 def _stored_names(statement: ast.stmt) -> collections.Counter[str]:
     found = (each for each in ast.walk(statement) if isinstance(each, ast.Name))
     return collections.Counter(each.id for each in found if isinstance(each.ctx, ast.Store))
+
+
+def _lists(descriptor: Descriptor) -> list[tuple[Value, ...] | None]:
+    return [getattr(descriptor, name) for name in _LISTS]
 
 
 def _parts(thing: Thing) -> list[Value] | None:
@@ -66,7 +72,7 @@ class Statements(Expressions, ABC):
             case ast.Assign(targets, value):
                 thing = self.evaluate(value)
                 for target in targets:
-                    self._assign(target, thing)
+                    self._assign(target, thing, is_variable=True)
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self._assign(target, self.evaluate(value))
             case ast.AugAssign(target, operation, value):
@@ -102,19 +108,20 @@ class Statements(Expressions, ABC):
         self.trace.assertions.append(test)
         self.body.append(Assertion(self.at, test))
 
-    def _assign(self, target: ast.expr, thing: Thing) -> None:
+    def _assign(self, target: ast.expr, thing: Thing, *, is_variable: bool = False) -> None:
         if isinstance(target, ast.Name):
             previous = self.frame.names.get(target.id)
             if isinstance(thing, Value | Descriptor) and thing.name is None:
                 thing.name = target.id
-                if isinstance(thing, Value) and isinstance(previous, Value):
-                    thing.replaces = previous
+                if isinstance(thing, Value):
+                    thing.is_variable |= is_variable
+                    thing.replaces = previous if isinstance(previous, Value) else None
             self.frame.names[target.id] = thing
         elif not isinstance(target, ast.Tuple | ast.List):
             self.skip(f"an assignment to `{ast.unparse(target)}` is not modelled")
         elif isinstance(thing, tuple) and len(thing) == len(target.elts):
             for element, item in zip(target.elts, thing, strict=True):
-                self._assign(element, item)
+                self._assign(element, item, is_variable=is_variable)
         else:
             cause = thing.extents if isinstance(thing, Value) else None
             for element in target.elts:
@@ -167,7 +174,7 @@ class Statements(Expressions, ABC):
         steps = self._inductions(statement, stored)
         before = dict(self.frame.names)
         # What an unrolled loop binds is in scope after it.
-        starts = {name: _in_scope(before.get(name)) for name in stored}
+        starts = {name: self._as_one(_in_scope(before.get(name))) for name in stored}
         self.body.append(loop)
         with self.writing_to([]):
             counter = loop.index = self.make(Counter, loop=loop, exact=loop.counter, dtype=self.integer)
@@ -175,20 +182,40 @@ class Statements(Expressions, ABC):
             carried = {name: self._carry(name, start, loop) for name, start in starts.items() if name not in steps}
         with self.writing_to(loop.header):
             for name, step in steps.items():
-                self.frame.names[name] = self.elementwise("add", starts[name], self.elementwise("mul", step, counter))
+                self.frame.names[name] = self._grown(starts[name], step, counter)
             if isinstance(statement, ast.While):
                 self._bound_while(loop, self.value(self.evaluate(statement.test)))
         with self.writing_to(loop.body):
             if isinstance(statement, ast.For):
                 self._bound_for(loop, statement.target, source, counter)
             self.block(statement.body)
+            for name in carried:
+                if isinstance(last := self.frame.names.get(name), Choice):
+                    self.frame.names[name] = self._as_one(last)
         loop.end_time = self.at.time
         self.at = loop.at._replace(time=self.at.time + 1)
         for name, parts in carried.items():
             self._leave(loop, name, parts, is_local=starts[name] is None)
         for name, step in steps.items():
             trips = self.make(Trips, loop=loop, exact=loop.trips)
-            self.frame.names[name] = self.elementwise("add", starts[name], self.elementwise("mul", step, trips))
+            self.frame.names[name] = self._grown(starts[name], step, trips)
+
+    def _grown(self, start: Thing, step: Value, times: Value) -> Value:
+        grown = self.elementwise("add", start, self.elementwise("mul", step, times))
+        assert isinstance(grown, Elementwise)
+        grown.step = step
+        return grown
+
+    def _as_one(self, thing: Thing) -> Thing:
+        """A choice among descriptors of one tensor, as a single descriptor that a loop can carry."""
+        options = thing.options if isinstance(thing, Choice) else ()
+        described = [each for _, each in options if isinstance(each, Descriptor) and each.is_known]
+        forms = {(each.tensor, each.fill, *(len(own or ()) for own in _lists(each))) for each in described}
+        if len(described) < len(options) or len(forms) != 1:
+            return thing
+        sides = [(when, (each.base, *_lists(each))) for (when, _), each in zip(options, described, strict=True)]
+        merged: Any = self.first_that_holds(sides)
+        return replace(described[0], **dict(zip(("base", *_LISTS), merged, strict=True)))
 
     def _carry(self, name: str, start: Thing, loop: Loop) -> list[Carried]:
         parts: list[Carried] = []
@@ -200,7 +227,8 @@ class Statements(Expressions, ABC):
         if _parts(start) is not None:
             self.frame.names[name] = _rebuilt(start, carried)
         elif start is not None:
-            self.frame.names[name] = self.unknown(f"what `{name}` carries round a loop cannot be worked out")
+            with self.writing_to(loop.header):
+                self.frame.names[name] = self.unknown(f"what `{name}` carries round a loop cannot be worked out")
         return parts
 
     def _leave(self, loop: Loop, name: str, carried: list[Carried], *, is_local: bool) -> None:
@@ -208,8 +236,10 @@ class Statements(Expressions, ABC):
         last = held.thing if isinstance(held, LoopLocal) else held
         updates = _parts(last)
         if updates is None or len(updates) != len(carried):
-            for each in carried:
-                each.update = self.unknown(f"`{name}` changes its form in a loop")
+            with self.writing_to(loop.body):
+                for each in carried:
+                    each.update = self.unknown(f"`{name}` changes its form in a loop")
+            loop.carried += carried
             carried = []
         remaining = iter(carried)
 

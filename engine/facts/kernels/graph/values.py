@@ -80,6 +80,8 @@ class Lanes(Value):
 class Elementwise(Value):
     kind: ValueKind = "elementwise"
     function: str
+    # For a name that grows in a loop: what each iteration adds. The type follows that, and not the counter.
+    step: Value | None = None
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

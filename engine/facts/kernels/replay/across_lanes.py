@@ -1,4 +1,4 @@
-"""The operations in which lanes meet or move: views, reductions, scans, products, and the pack's `movements`."""
+"""Where lanes meet or move: views, reductions, scans, products, atomics, and the pack's `movements`."""
 
 from __future__ import annotations
 
@@ -7,8 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from rulecheck.dsl.values import UndecidedError
+
 from ..graph.values import AxisSources, Reduce, Scan
-from .arithmetic import Machine, function_named, pseudo_random
+from .arithmetic import Machine
+from .functions import function_named
+from .randomness import drawn
 from .tiles import Array, Format, Held, KernelError, Tile
 
 # A user's combiner: the combined parts of two accumulated values.
@@ -63,6 +67,11 @@ def _stacked(firsts: Sequence[Tile], seconds: Sequence[Tile], machine: Machine) 
     return stacked
 
 
+def _unrounded(lanes: Array) -> Array:
+    """Lanes are combined in a tree, which loses far less than NumPy does from left to right in 16 bits."""
+    return lanes.astype(np.float32) if lanes.dtype == np.float16 else lanes
+
+
 def reduced(
     value: Reduce, inputs: Sequence[Tile], machine: Machine, asked: Format | None, combine: Combine | None
 ) -> Tile:
@@ -74,12 +83,12 @@ def reduced(
         lanes, format = parts[value.part].lanes[0], parts[value.part].format
     else:
         row = machine.tables["combinations"][value.combine]
-        format = asked or machine.widened(inputs[value.part].format, row)
+        format = asked or machine.combined_in(value.operation, inputs[value.part].format)
         along = _along_first(machine.lanes(inputs[value.part], format), value.axes)
         if value.gives_index:
             lanes, format = (along.argmax if row["position"] == "argmax" else along.argmin)(0), machine.integer
         else:
-            lanes = function_named(row["computes"]).reduce(along, 0)  # type: ignore[attr-defined]
+            lanes = function_named(row["computes"]).reduce(_unrounded(along), 0)  # type: ignore[attr-defined]
     if value.keep_dims:
         lanes = np.expand_dims(lanes, [axis - 1 for axis in value.axes])
     return Tile(format.holding(lanes), format)
@@ -98,8 +107,9 @@ def scanned(
         lanes, format = parts[value.part].lanes, parts[value.part].format
     else:
         row = machine.tables["combinations"][value.combine]
-        format = asked or machine.widened(parts[value.part].format, row)
-        lanes = function_named(row["computes"]).accumulate(machine.lanes(parts[value.part], format), 0)  # type: ignore[attr-defined]
+        format = asked or machine.combined_in(value.operation, parts[value.part].format)
+        along = _unrounded(machine.lanes(parts[value.part], format))
+        lanes = function_named(row["computes"]).accumulate(along, 0)  # type: ignore[attr-defined]
     return Tile(format.holding(np.moveaxis(lanes[order], 0, value.axes[0] - 1)), format)
 
 
@@ -114,57 +124,93 @@ def product(left: Tile, right: Tile, machine: Machine, asked: Format | None) -> 
     return Tile(gives.holding(np.moveaxis(np.matmul(*map(np.ascontiguousarray, matrices)), 0, -1)), gives)
 
 
+def in_turn(
+    found: Tile, addresses: Array, mask: Array, lanes: Array, combine: np.ufunc | None, expected: Array | None
+) -> Array:
+    """The lanes of an atomic access that write. `found` comes with what memory holds, and is corrected: of the lanes
+    that share an address, each finds what the one before it left."""
+    held, given = found.lanes.reshape(-1), lanes.ravel()
+    order = np.flatnonzero(mask)[np.argsort(addresses[mask], kind="stable")]
+    places = addresses.ravel()[order]
+    turns = np.arange(len(order)) - np.searchsorted(places, places)
+    for now in np.split(np.argsort(turns), np.cumsum(np.bincount(turns))[:-1])[1:]:
+        before = order[now - 1]
+        left = found.format.holding(combine(held[before], given[before])) if combine else given[before]
+        if expected is not None:
+            left = np.where(held[before] == np.broadcast_to(expected, mask.shape).flat[before], left, held[before])
+        held[order[now]] = left
+    return mask if expected is None else mask & (found.lanes == expected)
+
+
 def moved(
     how: str, name: str, part: int, arguments: Mapping[str, Held], gives: Format | None, machine: Machine
 ) -> Tile:
-    """`arguments` are in the order of the row's parameters."""
-    first, second, third = [*arguments.values(), None, None][:3]
+    """`arguments` are in the order of the row's parameters. Options go by their names."""
+    first, second = [*arguments.values(), None][:2]
     tile = machine.tile(first)
     format = gives or tile.format
+    if any(isinstance(arguments.get(each), Tile) for each in ("dim", "axis", "descending", "n_rounds")):
+        raise UndecidedError(f"an option of `{name}` is not fixed when the kernel is compiled")
     try:
-        if how == "random":
-            given = [machine.lanes(each, machine.long) for each in arguments.values() if each is not None]
-            lanes = pseudo_random(f"{name} {part}", given) * (1 if format.floating else 1 << 31)
-        elif how in ("join", "concatenate", "interleave"):
+        if how in ("random", "uniform", "normal"):
+            given = [machine.tile(each) for key, each in arguments.items() if key != "n_rounds"]
+            lanes, widths = [each.lanes for each in given], [each.format.bits for each in given]
+            return Tile(format.holding(drawn(how, part, lanes, widths, _whole(arguments.get("n_rounds")))), format)
+        if how in ("join", "concatenate", "interleave"):
             format = machine.common((first, second))
-            lanes = _paired(how, *np.broadcast_arrays(machine.lanes(first, format), machine.lanes(second, format)))
-        elif how == "take":
-            lanes = np.take_along_axis(
-                tile.lanes,
-                machine.tile(second).lanes,
-                _axis(third, tile),
+            pair = np.broadcast_arrays(machine.lanes(first, format), machine.lanes(second, format))
+            result = (
+                np.concatenate(pair, _axis(arguments.get("dim", 0), tile))
+                if how == "concatenate"
+                else _paired(how, pair)
             )
+        elif how == "take":
+            result = np.take_along_axis(tile.lanes, machine.tile(second).lanes, _axis(arguments.get("axis"), tile))
+        elif how == "histogram":
+            mask = arguments.get("mask")
+            counted = tile.lanes == np.arange(_whole(second) or 0).reshape(-1, 1, 1)
+            result = (counted if mask is None else counted & machine.lanes(mask, machine.truth)).sum(1)
         else:
-            lanes = _reordered(how, tile, part, second, third)
+            result = _reordered(how, tile, part, arguments)
     except (ValueError, IndexError, TypeError):
         raise KernelError(f"`{name}` does not work on a tile of the shape {list(tile.shape)}") from None
-    return Tile(format.holding(lanes), format)
+    if how == "greatest" and result.size < tile.lanes.size:
+        format = machine.widened(format, machine.tables["combinations"]["max"])
+    return Tile(format.holding(result), format)
+
+
+def _whole(given: Held) -> int | None:
+    return given if isinstance(given, int) else None
 
 
 def _axis(given: Held, tile: Tile) -> int:
     return range(len(tile.shape))[given if isinstance(given, int) else -1]
 
 
-def _paired(how: str, first: Array, second: Array) -> Array:
-    if how == "concatenate":
-        return np.concatenate([first, second])
-    joined = np.stack([first, second], axis=-2)
-    return joined if how == "join" else joined.reshape(*first.shape[:-2], -1, first.shape[-1])
+def _paired(how: str, pair: Sequence[Array]) -> Array:
+    joined = np.stack(pair, axis=-2)
+    return joined if how == "join" else joined.reshape(*pair[0].shape[:-2], -1, pair[0].shape[-1])
 
 
-def _reordered(how: str, tile: Tile, part: int, second: Held, third: Held) -> Array:
-    lanes = tile.lanes
-    match how, second:
-        case "split", _ if tile.shape[-1:] == (2,):
-            return lanes[..., part, :]
-        case "flip", _:
-            return np.flip(lanes, _axis(second, tile))
-        case "sort", _:
-            ascending = np.sort(lanes, _axis(second, tile))
-            return np.flip(ascending, _axis(second, tile)) if third else ascending
-        case "greatest", int(count):
-            return np.flip(np.sort(lanes, -2), -2)[..., :count, :]
-        case "histogram", int(bins):
-            counts: Array = (lanes.reshape(1, -1, lanes.shape[-1]) == np.arange(bins).reshape(-1, 1, 1)).sum(1)
-            return counts
-    raise ValueError(how)
+def _reordered(how: str, tile: Tile, part: int, arguments: Mapping[str, Held]) -> Array:
+    if how == "split":
+        if tile.shape[-1] != 2:
+            raise ValueError(how)
+        return tile.lanes[..., part, :]
+    axis = _axis(arguments.get("dim"), tile)
+    if how == "flip":
+        return np.flip(tile.lanes, axis)
+    is_descending = arguments.get("descending", how == "greatest")
+    if how == "merge":
+        return _merged(tile.lanes, bool(is_descending))
+    ascending = np.sort(tile.lanes, axis)
+    return (np.flip(ascending, axis) if is_descending else ascending)[..., : _whole(arguments.get("k")), :]
+
+
+def _merged(lanes: Array, is_descending: bool) -> Array:
+    """The last stage of a bitonic sort, along the last axis."""
+    shape, reach = lanes.shape, lanes.shape[-2] // 2
+    while reach:
+        ordered = np.sort(lanes.reshape(-1, 2, reach, shape[-1]), 1)
+        lanes, reach = ordered[:, ::-1] if is_descending else ordered, reach // 2
+    return lanes.reshape(shape)

@@ -1,4 +1,4 @@
-"""Triton's arithmetic on tiles: promotion, conversion, and the functions that the pack's tables name."""
+"""Triton's arithmetic on tiles: promotion, conversion, and the rows of the pack's tables."""
 
 from __future__ import annotations
 
@@ -11,37 +11,14 @@ import numpy as np
 from rulecheck.dsl.values import UndecidedError
 
 from ..dialect import Dialect
+from ..graph.nodes import Operation
+from ..graph.things import Imported
+from ..graph.values import Elementwise
 from ..numbers import operators
-from .tiles import Array, Format, Held, KernelError, Tile, noise
+from .functions import function_named, pseudo_random
+from .tiles import Array, Format, Held, KernelError, Tile
 
-
-def _divide_toward_zero(dividend: Array, divisor: Array) -> Array:
-    quotient: Array = (dividend - np.fmod(dividend, divisor)) // divisor
-    return quotient
-
-
-def _high_product(left: Array, right: Array) -> Array:
-    bits, unsigned = left.dtype.itemsize * 8, f"u{left.dtype.itemsize}"
-    product: Array = left.astype(unsigned).astype(object) * right.astype(unsigned).astype(object) >> bits
-    return product.astype(unsigned)
-
-
-# A row's `computes` names one of these, or one of NumPy's universal functions.
-_OWN_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "divide_toward_zero": _divide_toward_zero,
-    "divide_rounding_up": lambda a, b: _divide_toward_zero(a + b - a.dtype.type(1), b),
-    "round_away_from_zero": lambda a: np.copysign(np.floor(abs(a.astype(np.float64)) + 0.5), a),
-    "erf": np.vectorize(math.erf, otypes=[np.float64]),
-    "high_product": _high_product,
-}
-
-
-def function_named(name: str) -> Callable[..., Any]:
-    found = _OWN_FUNCTIONS.get(name) or getattr(np, name, None)
-    if name not in _OWN_FUNCTIONS and not isinstance(found, np.ufunc):
-        raise UndecidedError(f"the pack's table says that something computes `{name}`, which is no known function")
-    assert found is not None
-    return found
+_SINGLE_RANGE = 2.0**-126, (2 - 2.0**-23) * 2.0**127
 
 
 class _Recipe(NamedTuple):
@@ -63,13 +40,17 @@ class Machine:
             scalar.name: _format(scalar.name, scalar.bits, scalar.floating, self.tables["formats"], is_exact, is_wide)
             for scalar in dialect.types.values()
         }
-        self.truth, self.integer, self.long, self.single, self.half = (
+        self.truth, self.integer, self.long, self.half, self.single, self.double = (
             self.formats[str(dialect.sized(*each))]
-            for each in ((1, False), (32, False), (64, False), (32, True), (16, True))
+            for each in ((1, False), (32, False), (64, False), (16, True), (32, True), (64, True))
         )
+        self._unsigned = {each.bits: each for each in self.formats.values() if each.unsigned}
+        # A literal has the first of these that holds it.
+        self._whole = [self.integer, self._unsigned.get(32, self.long), self.long, self._unsigned.get(64, self.long)]
         self._rounding = Machine(dialect, treating) if is_exact or is_wide else self
         self._pointers: dict[Format, Format] = {}
         self._recipes: dict[tuple[object, ...], _Recipe] = {}
+        self._functions: dict[Elementwise, str] = {}
 
     def pointer_to(self, pointee: Format) -> Format:
         if pointee not in self._pointers:
@@ -83,19 +64,30 @@ class Machine:
             case bool():
                 return self.truth
             case int():
-                return self.integer if -(1 << 31) <= held < 1 << 31 else self.long
+                return next((each for each in self._whole if each.holds(held)), self.double)
             case float():
-                return self.single
+                fits = not held or not math.isfinite(held) or _SINGLE_RANGE[0] <= abs(held) <= _SINGLE_RANGE[1]
+                return self.single if fits else self.double
         raise KernelError(f"`{held}` is used as a number")
 
     def lanes(self, held: Held, format: Format) -> Array:
         if isinstance(held, Tile):
             return held.lanes if held.format is format else format.holding(held.lanes)
-        self.format_of(held)
+        if self.format_of(held) is self.double and isinstance(held, int):
+            held = float(held) if held.bit_length() < 1024 else math.inf if held > 0 else -math.inf
         return format.holding(np.array([held]))
 
     def tile(self, held: Held) -> Tile:
         return held if isinstance(held, Tile) else self.converted(held, self.format_of(held))
+
+    def argument(self, number: float) -> Tile:
+        """A number that a launch passes. Its type is chosen from fewer than a literal's."""
+        format = self.single if isinstance(number, float) else self.format_of(number)
+        return self.converted(number, self.long if format.unsigned and format.bits == 32 else format)
+
+    def assigned(self, held: Held) -> Held:
+        """A number in a variable no longer yields to a tile's type, as a literal does."""
+        return self.tile(held) if type(held) in (int, float) else held
 
     def converted(self, held: Held, format: Format, toward_zero: bool = False) -> Tile:
         if isinstance(held, Tile) and toward_zero:
@@ -119,9 +111,13 @@ class Machine:
     def common(self, operands: Sequence[Held]) -> Format:
         """The format in which operands meet."""
         tiles = [each.format for each in operands if isinstance(each, Tile)]
-        literals = [self.format_of(each) for each in operands if not isinstance(each, Tile)]
-        highest = max((each.kind for each in tiles), default=-1)
-        result, *others = tiles + [each for each in literals if each.kind > highest]
+        literals = [each for each in operands if not isinstance(each, Tile)]
+        highest = max(tiles, key=lambda each: (each.kind, each.bits), default=None)
+        result, *others = tiles + [
+            self.format_of(each)
+            for each in literals
+            if highest is None or self.format_of(each).kind > highest.kind or not highest.holds(each)
+        ]
         for other in others:
             result = self._promoted(result, other)
         return result
@@ -139,14 +135,34 @@ class Machine:
 
     def widened(self, format: Format, row: dict[str, Any]) -> Format:
         if format.name in row.get("widens", ()):
-            unsigned = (each for each in self.formats.values() if each.unsigned and each.bits == 32)
-            return self.single if format.floating else next(unsigned) if format.unsigned else self.integer
+            is_unsigned = format.unsigned and not row.get("signed")
+            return self.single if format.floating else self._unsigned[32] if is_unsigned else self.integer
         return self.single if row.get("floating") and not format.floating else format
+
+    def combined_in(self, operation: Operation | None, format: Format) -> Format:
+        """The format in which a reduction or a scan works, where none is asked for."""
+        row = operation and self.tables["combinations"].get(operation.spec.get("combine"))
+        if not operation or not row:
+            return format
+        with_position = operation.spec.get("index") or getattr(operation.roles.get("return_indices"), "constant", None)
+        return format if with_position else self.widened(format, row)
+
+    def function_of(self, value: Elementwise) -> str:
+        """The name under which the table may have a row for it."""
+        if value not in self._functions:
+            name, rows = value.function, self.tables["arithmetic"]
+            if operation := value.operation:
+                name = operation.name if operation.name in rows else name
+                options = (each.dotted for each in operation.arguments.values() if isinstance(each, Imported))
+                given = rows.get(name, {}).get("given", {})
+                name = next((given[each] for each in options if each in given), name)
+            self._functions[value] = name
+        return self._functions[value]
 
     def apply(self, function: str, operands: Sequence[Held]) -> Held:
         if Tile not in map(type, operands) and (function in operators.OPERATORS or isinstance(operands[0], Format)):
             return self._at_compile_time(function, operands)
-        key = (function, *[each.format if type(each) is Tile else type(each) for each in operands])
+        key = (function, *[each.format if type(each) is Tile else repr(each) for each in operands])
         recipe = self._recipes.get(key)
         if recipe is None:
             if function in ("eq", "ne") and any(each is None for each in operands):
@@ -172,10 +188,21 @@ class Machine:
         if works_in.bits == 1 and function in ("add", "sub", "neg"):
             # One bit wraps like any other width.
             return _Recipe(lambda *lanes: compute(*lanes) & 1, self.integer, gives)
+        if (
+            function == "shr"
+            and works_in.unsigned
+            and isinstance(operands[0], Tile)
+            and not operands[0].format.unsigned
+        ):
+            # The left side alone says whether the sign is kept.
+            return _Recipe(compute, self.long, gives)
         return _Recipe(compute, works_in, gives)
 
     def _at_compile_time(self, function: str, operands: Sequence[Held]) -> Held:
         first = operands[0]
+        if function == "ne" and operands[1] is False:
+            # How the graph asks whether something is true, which `None` is not.
+            return bool(first)
         if function in ("eq", "ne"):
             return (first == operands[1]) == (function == "eq")
         if not isinstance(first, Format):
@@ -202,19 +229,6 @@ class Machine:
 
 
 _FLOATING = {"floating": True}
-
-
-def pseudo_random(name: str, operands: Sequence[Array]) -> Array:
-    """From 0 up to 1. It is smooth in floats, so that rounding in an operand does not make two kernels differ."""
-    total = np.zeros(1)
-    for position, lanes in enumerate(operands):
-        seed = f"{name} {position}"
-        if lanes.dtype.kind == "f":
-            total = total + np.arctan(lanes) * (0.5 + noise(np.zeros(1), seed))
-        else:
-            total = total + noise(lanes, seed) * 1e3
-    result: Array = np.arccos(np.cos(total + 1.0)) / math.pi * (1 - 1e-6)
-    return result
 
 
 def _format(name: str, bits: int, floating: bool, rows: dict[str, Any], is_exact: bool, is_wide: bool) -> Format:

@@ -17,7 +17,8 @@ from ..graph.nodes import Access, Descriptor, Operation, Step, Value, known
 from ..numbers.operators import OPERATORS
 from ..numbers.terms import PARTS, Atom, Term
 from . import across_lanes
-from .arithmetic import Machine, function_named
+from .arithmetic import Machine
+from .functions import function_named
 from .memory import Memory
 from .plans import Plan
 from .tiles import Array, Format, Held, KernelError, Tile
@@ -67,7 +68,9 @@ class Computing(ABC):
         self.plan, self.arguments, self.grid = plan, arguments, grid
         self.machine, self.memory, self.tape = machine, memory, tape
         self.programs, self.first, self.count = programs, first, programs.shape[1]
-        self.values: dict[Step, Any] = dict(plan.constants)
+        self.values: dict[Step, Any] = {
+            each: machine.assigned(each.constant) if each.is_variable else each.constant for each in plan.constants
+        }
         # Why something that was written is not known.
         self.doubt: Unknown | None = None
         self._everyone = np.ones(self.count, bool)
@@ -96,6 +99,8 @@ class Computing(ABC):
                 # The log would lack it.
                 raise
             return Failed(error)
+        if value.is_variable and not isinstance(result, Failed):
+            result = self.machine.assigned(result)
         if self.tape is not None and isinstance(result, Tile):
             sources = value.inputs if isinstance(value, kinds.Combination) else value.operands
             inputs = [self.values.get(each, ABSENT) for each in sources]
@@ -211,13 +216,15 @@ class Computing(ABC):
             except (TypeError, LookupError):
                 raise UndecidedError(f"`{value.node.text}` (line {value.node.line}) cannot be worked out") from None
             return found
-        if value.operation and value.operation.name in self.machine.tables["arithmetic"]:
-            function = value.operation.name
+        function = self.machine.function_of(value)
         if value.operation and function not in self.machine.tables["arithmetic"] and function not in OPERATORS:
             if any(isinstance(each, str) for each in operands):
                 raise UndecidedError(f"replay cannot execute `{value.operation.name}` (line {value.node.line})")
             self.memory.stand_ins |= {function} if Tile in map(type, operands) else set()
-        return self.machine.apply(function, operands)
+        result = self.machine.apply(function, operands)
+        if value.step and isinstance(result, Tile):
+            return self.machine.converted(result, self.machine.common((operands[0], self.sure(value.step))))
+        return result
 
     def _select(self, value: kinds.Select) -> Result:
         if not value.is_merge:
@@ -254,6 +261,9 @@ class Computing(ABC):
 
     def _view(self, value: kinds.View) -> Result:
         tile = self._tile(value.operands[0])
+        if value.operation and value.operation.kind == "reduce":
+            format = self._asked_format(value) or self.machine.combined_in(value.operation, tile.format)
+            tile = self.machine.converted(tile, format)
         if value.how == "rearrange":
             known(value.extents)
             return Tile(across_lanes.rearranged(tile.lanes, value.sources), tile.format)
@@ -285,7 +295,9 @@ class Computing(ABC):
         if value.operation and "left" in value.operation.roles:
             raise UndecidedError(f"replay cannot execute `{value.operation.name}` (line {value.node.line})")
         left, right = map(self._tile, value.operands)
-        return across_lanes.product(left, right, self.machine, self._asked_format(value))
+        added_to = self._option(value.operation, "acc")
+        asked = self._asked_format(value) or (added_to.format if isinstance(added_to, Tile) else None)
+        return across_lanes.product(left, right, self.machine, asked)
 
     def _opaque(self, value: kinds.Opaque) -> Result:
         operation = value.operation
@@ -385,15 +397,15 @@ class Computing(ABC):
             raise KernelError(f"a tile of the shape {list(tile.shape)} is stored to {list(mask.shape[:-1])}") from None
         if self.tape is not None:
             self.tape.append(Entry(access, Tile(lanes, format), [tile], addresses, mask))
-        combine: Any = None
+        row = self.machine.tables["combinations"].get(access.combine)
+        combine: Any = row and function_named(row["computes"])
         if access.fetched in self.plan.needed or "cmp" in access.operation.roles:
             assert access.fetched is not None
             found = self.values[access.fetched] = Tile(np.zeros(mask.shape, format.storage), format)
             self.memory.read(access, addresses, mask, self.first, found.lanes)
-            if (expected := self._option(access.operation, "cmp")) is not None:
-                mask = mask & (found.lanes == self.machine.lanes(expected, format))
-        if row := self.machine.tables["combinations"].get(access.combine):
-            combine = function_named(row["computes"])
+            given = self._option(access.operation, "cmp")
+            expected = None if given is None else self.machine.lanes(given, format)
+            mask = across_lanes.in_turn(found, addresses, mask, lanes, combine, expected)
         self.memory.write(access, addresses, mask, self.first, lanes, combine)
 
 

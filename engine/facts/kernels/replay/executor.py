@@ -187,6 +187,8 @@ class Execution(Computing):
         if loop.over is None and loop.test is None:
             raise UndecidedError(f"the loop on line {loop.node.line} is not over a range")
         integer = self.machine.integer
+        if loop.over:
+            integer = self.machine.common([self.machine.tile(0), *map(self.sure, loop.controls[1:])])
         trips = self._count_trips(loop, running) if loop.over else np.zeros(self.count, integer.storage)
         most, fewest = int(trips.max()), int((trips if running is None else trips[running]).min())
         work = most * (self.plan.costs[id(loop.body)] * _STEP_COST + self._lane_cost)

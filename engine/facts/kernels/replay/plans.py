@@ -39,7 +39,7 @@ class Plan(NamedTuple):
     needed: set[Step]
     # Those that are the same in every iteration of every loop.
     steady: set[Step]
-    constants: dict[Step, object]
+    constants: set[Value]
     # Whether programs act on what an atomic access found, so that they must run one after another.
     takes_turns: bool
     with_values: bool
@@ -108,14 +108,14 @@ def plan_of(trace: Trace, accesses: Iterable[Access], with_values: bool) -> Plan
     fetched = [each for each in trace.accesses if each.fetched in needed]
     if fetched and not with_values:
         return plan_of(trace, trace.accesses, with_values=True)
-    plan = Plan({}, needed, set(), {}, bool(fetched), with_values, set(), {})
+    plan = Plan({}, needed, set(), set(), bool(fetched), with_values, set(), {})
     pending = [trace.body]
     while pending:
         body = pending.pop()
         kept = plan.bodies[id(body)] = []
         for step in body:
             if isinstance(step, Constant):
-                plan.constants[step] = step.constant
+                plan.constants.add(step)
             elif step in needed or step in logged or isinstance(step, Skipped) or _can_be_checked(step, needed):
                 kept.append(step)
             if isinstance(step, Loop):

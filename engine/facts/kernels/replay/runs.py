@@ -139,7 +139,7 @@ class Run:
             elif isinstance(value, Scalar) or (isinstance(value, str) and name in self.side.roles.types):
                 found[name] = self.machine.formats.get(str(value), str(value))
             elif isinstance(value, int | float) and name not in self.side.roles.fixed:
-                found[name] = self.machine.tile(value)
+                found[name] = self.machine.argument(value)
             elif isinstance(value, list | tuple):
                 found[name] = tuple(map(self.problem.value, value))
             elif value is None or isinstance(value, int | float | str):

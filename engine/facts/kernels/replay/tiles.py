@@ -36,6 +36,13 @@ class Format:
         """A literal yields to a tile of its own kind or a higher one: truth, whole number, float."""
         return 2 if self.floating else int(self.bits > 1)
 
+    def holds(self, literal: object) -> bool:
+        """False for a whole number outside its range."""
+        if self.floating or not isinstance(literal, int):
+            return True
+        least = 0 if self.unsigned or self.bits == 1 else -(1 << self.bits - 1)
+        return least <= literal < least + (1 << self.bits)
+
     def holding(self, numbers: Array, toward_zero: bool = False) -> Array:
         """The numbers, rounded to this format."""
         if self.emulated is None:
