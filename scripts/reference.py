@@ -17,6 +17,7 @@ load_all()
 
 Schema = dict[str, Any]
 
+RETIRED = "rulecheck.facts.retired"
 EXPRESSION = ["string", "number", "boolean"]
 JSON_WORDS = {"string": "text", "array": "list", "object": "mapping", "null": "empty"}
 PYTHON_WORDS = {"str": "text", "int": "integer", "float": "number", "bool": "boolean", "None": "none", "Any": "any"}
@@ -61,7 +62,13 @@ def value_words(spec: Schema) -> str:
 
 def vocabulary(part: str) -> str:
     if part == "types":
-        return "\n".join(map(fact_type, sorted(TYPES)))
+        return "\n".join(fact_type(name) for name in sorted(TYPES) if TYPES[name].__module__ != RETIRED)
+    if part == "retired":
+        own = (
+            (name, each) for name, cls in TYPES.items() for each in own_members(cls).values() if is_retired(cls, each)
+        )
+        moved = entries((each._replace(name=f"{name}.{each.name}") for name, each in own), receiver=True)
+        return "\n".join([moved, *(fact_type(name) for name in sorted(TYPES) if TYPES[name].__module__ == RETIRED)])
     if part == "kinds":
         rows = [(f"`{name}`", described(f"The kind `{name}`", KINDS[name].__doc__)) for name in sorted(KINDS)]
         return table(("Kind", "Meaning"), rows)
@@ -73,12 +80,17 @@ def vocabulary(part: str) -> str:
     return entries(each for each in FUNCTIONS.values() if each.run.__module__.startswith("rulecheck.dsl") == general)
 
 
+def is_retired(cls: type, entry: Entry) -> bool:
+    member = vars(cls).get(entry.name)
+    return cls.__module__ != RETIRED and getattr(getattr(member, "func", member), "__module__", None) == RETIRED
+
+
 def fact_type(name: str) -> str:
     cls = TYPES[name]
     # A dataclass with no docstring is given its signature as one.
     written = None if (cls.__doc__ or "").startswith(f"{name}(") else cls.__doc__
     bases = [f" It has the members of {linked(base.__name__)} too." for base in cls.__bases__ if base.__name__ in TYPES]
-    own = own_members(cls).values()
+    own = [each for each in own_members(cls).values() if not is_retired(cls, each)]
     members = f"\n{entries(own, receiver=True)}" if own else ""
     return f"### {name}\n\n{described(f'The type `{name}`', written)}{''.join(bases)}\n{members}"
 

@@ -66,7 +66,7 @@ def test_the_reference_names_the_whole_vocabulary():
     load_all()
     text = (DOCS / "reference.md").read_text("utf-8")
     tables = [GLOBALS, FUNCTIONS, KINDS, *METHODS.values(), *map(own_members, TYPES.values())]
-    assert {name for table in tables for name in table} <= set(re.findall(r"^\| `+(\w+)", text, re.M))
+    assert {name for table in tables for name in table} <= set(re.findall(r"^\| `+(?:\w+\.)?(\w+)", text, re.M))
     assert set(TYPES) <= set(re.findall(r"^### (\w+)", text, re.M))
 
 

@@ -84,15 +84,17 @@ checks:
     fix: End the loop at `tl.minimum(start + per_core, total)`.
 
   - id: clamped-too-low
-    each: kernel in working_kernels if not rounded_down(kernel) and loses_outputs(kernel)
+    each: >-
+      kernel in working_kernels if not rounded_down(kernel) and loses_outputs(kernel)
+      for loop in kernel.loops for share in loop.start.parts("ceil")[:1] if share.operands[1].kind == "program_count"
     let:
       seen: lost_work(kernel)
-      short: >-
-        first(axis for axis in shared_axes(kernel)
-              if sharing_loop(axis).stop.uses("min") and axis.extent != none and axis.sweep().missed != none)
-    where: known(short) and short != none
-    at: sharing_loop(short)
-    evidence: The shares do not add up to the work. With {posed(seen.setting)}, no program writes `{seen.element}`.
+      total: share.operands[0]
+    where: loop.stop.uses("min") and not any(total in clamp.operands for clamp in loop.stop.parts("min"))
+    at: loop
+    evidence: >-
+      The share is computed from `{brief(total)}`, but its end is not clamped to that. With {posed(seen.setting)}, no
+      program writes `{seen.element}`.
     fix: Compute the share from the whole total, and clamp its end to that same total.
 
   - id: unclamped-pointer-share
@@ -180,7 +182,7 @@ tests:
     sample: row_sum
     edit:
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands - 1)):  # expect: fail"]
-    says: do not add up
+    says: not clamped to that
   - name: an unclamped share of pointers
     source: |
       @triton.jit

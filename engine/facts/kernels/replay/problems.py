@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Literal
 
 from rulecheck.dsl.values import UndecidedError
@@ -26,7 +27,8 @@ from .sizes import Demand, Sizes, grow, satisfy, spread_out
 from .survey import spaced_strides
 
 _SHRUNK = (4, 8, 16, 32)
-_REALS = (0.37, 0.61, 0.83, 0.29, 0.47)
+# A lower limit mostly comes before an upper one. The divisible problem has them the other way round.
+_REALS = (0.29, 0.47, 0.61, 0.83, 0.97, 1.13, 1.31)
 _MOST_TILES = 6
 
 
@@ -185,6 +187,8 @@ class Planner:
                     is_block = value.kind == "input" and (name in side.roles.blocks or name in side.roles.covering)
                     (blocks if is_block else wholes if name in side.roles.wholes else others).append(value)
             wholes += [*(side.call.grid or ()), *side.call.bounds.values()]
+        given = (problem.theirs or problem.ours).call.arguments.values()
+        others = [*(each for each in given if isinstance(each, Term) and each in others), *others]
         read = [numbers.root(atom) for term in (*wholes, *others) for atom in unknowns_in(term)]
         shapes = [
             extent for side in self._sides(problem) for tensor in side.tensors.values() for extent in tensor.shape
@@ -193,7 +197,7 @@ class Planner:
         block_atoms = list(dict.fromkeys(each.atoms[0] for each in blocks))
         for position, atom in enumerate(block_atoms):
             numbers.set(atom, self.caller.defaults.get(atom.label, _SHRUNK[position % 2]))
-        sizes, reals = [], iter(_REALS * len(read))
+        sizes, reals = [], cycle(_REALS[::-1] if recipe.sizes == "divisible" else _REALS)
         for atom in dict.fromkeys(
             [*read, *(numbers.root(a) for term in shapes for a in unknowns_in(term) if a.kind == "input")]
         ):

@@ -118,9 +118,11 @@ class Roles:
             if (described := access.descriptor) and described.is_known:
                 moving = (axis for axis in access.axes if any(atom.kind in MOVING for atom in axis.offset.atoms))
                 found += [Tiling(axis.extent, axis.block) for axis in moving if axis.extent and axis.block]
+        # A loop's own count may be the mistake, so it serves only for a block that no descriptor has.
+        others = self.tiles - {name for each in found for name in each.block.symbols}
         for loop in self.trace.loops:
             for part in for_one_program(loop.trips).atoms if loop.trips else ():
-                if part.kind in ("ceil", "floor") and not self.tiles.isdisjoint(part.operands[1].symbols):
+                if part.kind in ("ceil", "floor") and not others.isdisjoint(part.operands[1].symbols):
                     found.append(Tiling(*part.operands))
         return [
             each
