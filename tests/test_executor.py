@@ -80,6 +80,8 @@ def test_types(result, text, type):
         ("tl.bitonic_merge(four * 5 % 7)", [0, 1, 3, 5]),
         ("tl.histogram(four // 2, 2, mask=four > 0)", [1, 2]),
         ("(1 if NOTHING and YES else 0) + (2 if NOTHING or NO else 0) + (4 if YES and None else 0)", 0),
+        ("(NOTHING or n) + (B or 5) * 100 + (B and 5) * 10000", 51637),
+        ("1 if ~YES else 0", 1),
         ("x = tl.load(z_i8_ptr); for _ in range(2):;     x += 100; x", -56),
         ("total = 0.0; for i in range(4):;     total += tl.full([], 30000, tl.float16); total", 120000),
         ("x = n.to(tl.int64); for i in range(x):;     x = (i * 2000000000).to(tl.int64); x", 72 * 10**9),

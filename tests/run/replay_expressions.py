@@ -47,6 +47,8 @@ PROMOTION = [
         lanes + -7 // 2 + -7 % 2 * 10
         lanes + minus // 2 + minus % 2 * 10
         lanes + 2 ** (B // 4)
+        lanes + ~B + ~YES * 100
+        lanes + (NOTHING or NO or n) + (B or 5) * 100 + (B and 5) * 10000
     """),
 ]
 OPERATORS = [

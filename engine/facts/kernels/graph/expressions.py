@@ -23,6 +23,7 @@ from .values import Constant, Type
 
 _MATH_CONSTANTS = {"math.inf": math.inf, "math.pi": math.pi, "math.e": math.e}
 _LONGEST_TUPLE = 64
+_TESTING = (ast.If, ast.While, ast.Assert, ast.BoolOp, ast.UnaryOp)
 
 
 @dataclass
@@ -71,10 +72,10 @@ class Expressions(Builder, ABC):
                 return self.elementwise(NAMES[type(operation)], self.evaluate(operand))
             case ast.BinOp(left, operation, right):
                 return self.binary(operation, self.evaluate(left), self.evaluate(right))
-            case ast.BoolOp(operation, operands):
+            case ast.BoolOp(_, operands):
                 result = self.evaluate(operands[0])
                 for operand in operands[1:]:
-                    result = self._logical(isinstance(operation, ast.And), self.value(result), operand)
+                    result = self._logical(node, self.value(result), operand)
                 return result
             case ast.Compare(left, operations, rights):
                 things = [self.evaluate(operand) for operand in (left, *rights)]
@@ -127,11 +128,20 @@ class Expressions(Builder, ABC):
             return (*left, *right) if len(left) + len(right) <= _LONGEST_TUPLE else self.unknown("a list is too long")
         return self.elementwise(NAMES[type(operation)], left, right)
 
-    def _logical(self, is_and: bool, left: Value, right: ast.expr) -> Thing:
+    def _logical(self, node: ast.BoolOp, left: Value, right: ast.expr) -> Thing:
+        is_and = isinstance(node.op, ast.And)
         if isinstance(left, Constant):
             return self.evaluate(right) if bool(left.constant) == is_and else left
-        tests = self.as_test(left), self.as_test(self.value(self.evaluate(right)))
-        return self.elementwise("and" if is_and else "or", *tests)
+        other = self.value(self.evaluate(right))
+        is_fixed = left.exact is not None and {*left.exact.symbols} & self.trace.compile_time and not left.is_tile
+        is_tested = isinstance(self.frame.module.parents.get(node), _TESTING) or self.boolean in (
+            left.dtype,
+            other.dtype,
+        )
+        if is_fixed and not is_tested:
+            # As in Python, `WINDOW or n` is one of its sides.
+            return self.merged(left, *((other, left) if is_and else (left, other)))
+        return self.elementwise("and" if is_and else "or", self.as_test(left), self.as_test(other))
 
     def _compared(self, operation: ast.cmpop, left: Thing, right: Thing) -> Value:
         if isinstance(left, Choice):

@@ -208,6 +208,8 @@ class Computing(ABC):
             operands = [
                 False if self.values.get(each, ABSENT) is ABSENT else self.sure(each) for each in value.operands
             ]
+        if function == "invert" and type(operands[0]) is bool and type(value.operands[0]) is kinds.Parameter:
+            return ~int(operands[0])
         if function == "bitcast":
             return self.machine.tile(operands[0])
         if function in _ON_LISTS:
