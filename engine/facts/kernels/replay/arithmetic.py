@@ -45,8 +45,8 @@ class Machine:
             for each in ((1, False), (32, False), (64, False), (16, True), (32, True), (64, True))
         )
         self._unsigned = {each.bits: each for each in self.formats.values() if each.unsigned}
-        # A literal has the first of these that holds it.
-        self._whole = [self.integer, self._unsigned.get(32, self.long), self.long, self._unsigned.get(64, self.long)]
+        # A larger literal has the first of these that holds it.
+        self._whole = [self._unsigned.get(32, self.long), self.long, self._unsigned.get(64, self.long)]
         self._rounding = Machine(dialect, treating) if is_exact or is_wide else self
         self._pointers: dict[Format, Format] = {}
         self._recipes: dict[tuple[object, ...], _Recipe] = {}
@@ -63,6 +63,8 @@ class Machine:
                 return held.format
             case bool():
                 return self.truth
+            case int() if -(1 << 31) <= held < 1 << 31:
+                return self.integer
             case int():
                 return next((each for each in self._whole if each.holds(held)), self.double)
             case float():
