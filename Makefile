@@ -3,7 +3,7 @@ VENV ?= .venv
 RUN_VENV ?= .venv-run
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-install test-run lint docs
+.PHONY: demo test accuracy test-install test-run lint docs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -17,7 +17,12 @@ demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install'
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not accuracy'
+
+# Several hundred reviews of kernels whose right verdict is known.
+accuracy: $(VENV)/installed
+	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python -m pytest -q --numprocesses auto --ignore tests/run -m accuracy
 
 # The pre-commit hook and the GitHub Action each install the project from scratch.
 test-install: $(VENV)/installed

@@ -1,10 +1,6 @@
-"""The tests inside the built-in rule files, and the benchmark's kernels."""
-
-import subprocess
-import sys
+"""The tests inside the built-in rule files."""
 
 import pytest
-from conftest import ROOT
 
 import rulecheck
 from rulecheck.authoring.coverage import untested
@@ -28,8 +24,3 @@ def test_rule(pack, rules, test):
 @pytest.mark.parametrize("pack", PACKS, ids=lambda pack: pack.name)
 def test_every_rule_is_tested_both_ways(pack):
     assert [(rule.id, lack) for rule in pack.rules.values() for lack in untested(pack, rule)] == []
-
-
-def test_every_seeded_defect_is_caught_and_no_sound_rewrite_fails():
-    run = subprocess.run([sys.executable, ROOT / "benchmarks/accuracy.py"], capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout + run.stderr

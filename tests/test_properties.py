@@ -21,7 +21,12 @@ from rulecheck.dsl.errors import Place
 from rulecheck.dsl.parser import parse
 from rulecheck.evaluate.score import with_scores
 
-KERNELS = sorted(path.parent for path in ROOT.glob("benchmarks/kernels/*/edits.toml"))
+# Reviews are slow, so `make test` takes three of these, and `make accuracy` the rest.
+QUICK = ("column_sums", "layer_norm", "silu_and_mul")
+KERNELS = [
+    pytest.param(path.parent, id=path.parent.name, marks=() if path.parent.name in QUICK else pytest.mark.accuracy)
+    for path in sorted(ROOT.glob("benchmarks/kernels/*/edits.toml"))
+]
 SERVICE = EXAMPLES / "packs/web-service"
 
 
@@ -177,7 +182,7 @@ def reformat(text, chance):
     return re.sub(r"(?m)^([^'\"#\n(]*\()(?=.*\)$)", lambda head: head[0] + chance.choice([" ", "\n   "]), text)
 
 
-@pytest.mark.parametrize("source", KERNELS, ids=lambda path: path.name)
+@pytest.mark.parametrize("source", KERNELS)
 @pytest.mark.parametrize("defective", [False, True])
 def test_spelling_never_changes_a_status(spyre, tmp_path, source, defective):
     chance = random.Random(source.name)
