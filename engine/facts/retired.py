@@ -12,7 +12,7 @@ from rulecheck.dsl.vocabulary import fact_of, fact_type
 from .kernels.analyses.datapath import DataPath, Ingredient, ingredients, label_of
 from .kernels.analyses.lanes import loads_along, own_axis
 from .kernels.graph.nodes import Access, Loop, Value, cone, unwrapped
-from .kernels.graph.values import Reduce, Scan
+from .kernels.graph.values import Reduce, Scan, Select
 from .kernels.numbers import operators
 from .kernels.numbers.terms import Term, lane
 from .kernels.program import Comparison
@@ -104,6 +104,29 @@ def leaks(pair: Comparison) -> list[Value]:
 
 def _is_share(loop: Loop) -> bool:
     return any(value.term.uses("program_count") for value in cone(loop.controls) if value.exact is not None)
+
+
+@fact_of(DataPath)
+def flags(path: DataPath) -> list[Ingredient]:
+    """The compile-time parameters that choose between branches."""
+    tests = [value.operands[0] for value in path.values if isinstance(value, Select) and value.is_merge]
+    tests += [flag for access in path.stores for flag in path.flags_of(access)]
+    leaves = cone(filter(path.is_flag, tests))
+    return ingredients([(v.name, v) for v in leaves if v.kind == "parameter" and v.name])
+
+
+@fact_of(DataPath)
+def unused(path: DataPath) -> list[str]:
+    """The parameters that nothing depends on, on the data path or off it."""
+    roots = [v for a in path.trace.accesses for v in (a.value, a.mask, *a.address, *a.at.guards) if v]
+    used = set(cone([*roots, *(value for loop in path.trace.loops for value in loop.controls)]))
+    return [name for name, value in path.trace.parameters.items() if value not in used]
+
+
+@fact_of(DataPath)
+def reductions(path: DataPath) -> list[Ingredient]:
+    """The kinds of reduction, within a tile or round a loop: `add`, `max`, `min`, `mul`... A dot adds."""
+    return ingredients(path.combinations)
 
 
 @fact_of(DataPath)

@@ -70,8 +70,7 @@ sections:
 probes:
   kernels:
     script: probes/start.py
-    needs: [numpy, torch, triton]
-    install: numpy torch triton
+    needs: [numpy, triton]
     seconds: 120
     env: {TRITON_INTERPRET: 1, OMP_NUM_THREADS: 1}
 

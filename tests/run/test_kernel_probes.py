@@ -58,8 +58,65 @@ def double(x_ptr, M, N, BM: tl.constexpr = 4, BN: tl.constexpr = 8):
             x.store([row, col], x.load([row, col]) * 2)
 """
 }
+GENERATED = {
+    "triton_kernel.py": f"""{IMPORTS}
+@triton.jit
+def row_sum(x, out, scale, WIDTH: tl.constexpr):
+    row = tl.program_id(0)
+    tl.store(out + row, tl.sum(tl.load(x + row * WIDTH + tl.arange(0, WIDTH))) * scale)
+""",
+    "wrapper.py": """import numpy as np
+import a_device_runtime
+
+SIGNATURE = {"x": "*fp16", "out": "*fp16", "scale": "fp32"}
+CONSTEXPR = {"WIDTH": 64}
+GRID = (6,)
+OUTPUT_KEY = "out"
+
+def make_inputs():
+    x = np.random.default_rng(0).standard_normal((6, 64)).astype(np.float16)
+    return {"x": x, "out": np.zeros(6, np.float16), "scale": 0.5}
+
+def run(inputs):
+    return inputs["x"].astype(np.float32).sum(1) * inputs["scale"]
+""",
+}
+# The launcher adds up what the programs leave, in bfloat16, and counts the tiles itself.
+TOTAL = {
+    "spyre.py": f"""{IMPORTS}
+@triton.jit
+def total(x_ptr, parts_ptr, n, tiles, B: tl.constexpr):
+    x = tl.make_tensor_descriptor(x_ptr, [n], [1], [B])
+    part = tl.zeros([B], tl.float32)
+    for tile in range(tl.program_id(0), tiles, tl.num_programs(0)):
+        part += x.load([tile * B]).to(tl.bfloat16) * 2
+    tl.store(parts_ptr + tl.program_id(0), tl.sum(part))
+""",
+    "original.py": f"""{IMPORTS}
+@triton.jit
+def total_gpu(x_ptr, parts_ptr, n, B: tl.constexpr):
+    at = tl.program_id(0) * B + tl.arange(0, B)
+    tl.store(parts_ptr + tl.program_id(0), tl.sum(tl.load(x_ptr + at, mask=at < n, other=0.0).to(tl.float32)))
+""",
+    "wrapper.py": """import torch
+import triton
+from .original import total_gpu
+from .spyre import total
+
+def launch(x, block=8):
+    parts = torch.empty(32, dtype=torch.float32)
+    total[(32,)](x, parts, x.numel(), triton.cdiv(x.numel(), block), B=block)
+    return parts.sum(0)
+
+def launch_gpu(x):
+    parts = torch.empty(triton.cdiv(x.numel(), 16), dtype=torch.float32)
+    total_gpu[(triton.cdiv(x.numel(), 16),)](x, parts, x.numel(), B=16)
+    return parts.sum(0) * 2
+""",
+}
+NEEDS_A_GPU = "import triton\nimport a_gpu_library\nTARGET = triton.runtime.driver.active.get_current_target()\n"
 TUNED = '@triton.autotune([triton.Config({"WIDTH": 64}), triton.Config({"WIDTH": 128})], key=["N"])\n@triton.jit'
-HELPER = IMPORTS + "\n@triton.jit\ndef larger(a, b):\n    return tl.maximum(a, {})\n"
+HELPER = IMPORTS + "import a_gpu_library\n\n@triton.jit\ndef larger(a, b):\n    return tl.maximum(a, {})\n"
 
 
 def edited(files, *edits, **more):
@@ -92,7 +149,35 @@ KERNELS = {
     "relative": with_helper("from .helpers import larger", "b"),
     "absolute": with_helper("from helpers import larger", "b"),
     "absolute_wrong": with_helper("from helpers import larger", "b + 1"),
-    "crash": edited(ROW_MAX, ("import triton\n", "import os\nimport triton\nos.abort()\n")),
+    # NumPy is installed too.
+    "shadowing": with_helper("from numpy import larger", "b") | {"numpy.py": HELPER.format("b")},
+    "starred": with_helper("from .helpers import *", "b"),
+    "reexported": edited(ROW_MAX, ("original.py", IMPORTS, "from vllm.triton_utils import tl, triton\n")),
+    "needs_a_gpu": edited(ROW_MAX, ("original.py", "import triton\n", NEEDS_A_GPU)),
+    "unliftable": edited(
+        ROW_MAX,
+        ("import triton\n", f"{NEEDS_A_GPU}LOW = a_gpu_library.LOW\nFILL = TARGET.fill\n"),
+        ('[BM], float("-inf")', "[BM], LOW"),
+        ('tile, float("-inf")', "tile, FILL"),
+    ),
+    "crash": edited(
+        ROW_MAX,
+        ("import triton\n", "import os\nimport triton\nLOW = os.abort()\n"),
+        ('[BM], float("-inf")', "[BM], LOW"),
+    ),
+    "stride": edited(ROW_MAX, ("[N, 1]", "[M, 1]")),
+    "overrun": edited(ROW_MAX, ("out_ptr, [M]", "out_ptr, [M + 1]")),
+    "relies_on_its_block": edited(ROW_MAX, ("range(0, N, BN)", "range(0, tl.cdiv(N, 16) * BN, BN)")),
+    "summed": TOTAL,
+    "summed_wrong": edited(TOTAL, (") * 2", ") * 3")),
+    "counted": edited(
+        TOTAL,
+        ("tl.store(parts_ptr + tl.program_id(0), ", "tl.atomic_add(parts_ptr, "),
+        ("wrapper.py", "empty(32,", "zeros(1,"),
+    ),
+    "generated": GENERATED,
+    "generated_wrong": edited(GENERATED, ("triton_kernel.py", "row * WIDTH", "row * 32")),
+    "generated_lacking": edited(GENERATED, ("wrapper.py", ', "scale": 0.5', ""), ("wrapper.py", '"WIDTH": 64', "")),
     "builtin": edited(ROW_MAX, ("tl.program_id(0)", "tl.program_id(0) + tl.wk_slice_coord(0)")),
     "two_axes": GRID_2D,
     "axes_mixed_up": edited(GRID_2D, ("tl.num_programs(1)", "tl.num_programs(0)")),
@@ -128,11 +213,17 @@ def reviewed(tmp_path_factory):
     ("kernel", "programs", "blocks", "original"),
     [
         *[(name, "PASS", "PASS", "PASS") for name in ("sound", "tuned", "aliased", "asserted", "relative", "absolute")],
+        *[(name, "PASS", "PASS", "PASS") for name in ("shadowing", "starred", "reexported", "needs_a_gpu", "counted")],
+        ("stride", "PASS", "PASS", "FAIL"),
+        ("overrun", "PASS", "FAIL", "FAIL"),
+        ("summed", "N/A", "PASS", "PASS"),
+        ("summed_wrong", "N/A", "PASS", "FAIL"),
+        ("indices", "PASS", "N/A", "N/A"),
         ("padding", "PASS", "FAIL", "FAIL"),
         ("literal", "FAIL", "PASS", "PASS"),
         ("absolute_wrong", "PASS", "PASS", "FAIL"),
         ("two_axes", "PASS", "PASS", "N/A"),
-        ("axes_mixed_up", "FAIL", "PASS", "N/A"),
+        ("axes_mixed_up", "FAIL", "FAIL", "N/A"),
         ("supplied", "PASS", "N/A", "N/A"),
     ],
 )
@@ -143,8 +234,19 @@ def test_statuses(reviewed, kernel, programs, blocks, original):
 
 def test_a_difference_comes_with_a_witness(reviewed):
     (finding,) = reviewed["padding"]["matches-original"]["findings"]
-    for words in ("is 0, against -", "largest error is", "N=", "negative data", "seed 2"):
+    for words in ("is 0, against -", "largest error is", "N=", "with the original"):
         assert words in finding["message"]
+
+
+def test_what_only_shrunk_blocks_show_is_no_difference(reviewed):
+    assert reviewed["relies_on_its_block"]["matches-original"]["status"] == "PASS"
+
+
+def test_a_generated_kernel_is_held_to_its_oracle(reviewed):
+    sound, wrong, lacking = (reviewed[f"generated{each}"]["matches-oracle"] for each in ("", "_wrong", "_lacking"))
+    assert [rule["status"] for rule in (sound, wrong, lacking)] == ["PASS", "FAIL", "UNKNOWN"]
+    assert "with the oracle" in wrong["findings"][0]["message"]
+    assert "`scale`, `WIDTH`" in lacking["reason"]
 
 
 @pytest.mark.parametrize(
@@ -152,9 +254,10 @@ def test_a_difference_comes_with_a_witness(reviewed):
     [
         ("crash", "SIGABRT"),
         ("builtin", "wk_slice_coord"),
-        ("indices", "`tensors.rows_ptr.range` in inputs.yaml"),
+        ("unliftable", "`LOW` raised ModuleNotFoundError"),
+        ("unliftable", "`FILL` raised"),
         ("misspelt", "unknown key `rnage`. Did you mean `range`?"),
-        ("unversioned", "`format: 1`"),
+        ("unversioned", "`format` is missing"),
         ("broken", "not valid YAML"),
     ],
 )

@@ -1,162 +1,186 @@
-"""The three probes. Each runs a kernel in two ways on several problems, and reports how far the results are apart."""
+"""The probes. Each runs a kernel on the problem that it is given, and reports how far it is from a reference."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from math import prod
 from typing import Any
 
-from . import supplied
-from .counterpart import Counterpart, Pairing
-from .formulas import CannotRunError, Facts, evaluate
-from .interpreter import Kernel
-from .loading import folder_of
-from .problems import Builder, Problem, plans
-from .tensors import Memory, difference
+import numpy
 
-_SMALLEST_BLOCK = 4
-# Rounding stays well below this, so a pairing that comes closer is the right one.
-_CLOSE = 0.01
+from .differences import Result, difference, result_in
+from .errors import CannotRunError, Facts, in_words
+from .interpreter import Kernel
+from .lifting import Repository
+from .memory import Array, Memory, decoded
+
+# A run, with fp16 as it is or with fp32 in its place.
+Run = Callable[[bool], Memory]
+
+
+def _run_of(kernel: Kernel, launch: Facts, contents: dict[str, Array] | None = None) -> Run:
+    contents = contents or {key: decoded(each) for key, each in launch["buffers"].items()}
+    return cache(lambda is_wide: kernel.run(launch, contents, is_wide=is_wide))
 
 
 class Experiment:
-    def __init__(self, facts: Facts, load: Callable[[str, str], Any]) -> None:
-        self.facts, self.load, self.about = facts, load, facts["kernel"]
-        self.supplied = supplied.read(facts)
-        self.kernel = Kernel(load(self.about["file"], self.about["name"]))
-        self.comparisons: list[Facts] = []
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.repository = Repository(facts["kernel"]["file"], facts["aliases"])
         self.obstacles: list[str] = []
 
-    def each_problem(self, step: Callable[[Problem], None]) -> None:
-        seen = set()
-        for problem in plans(self.facts):
+    def kernel(self, which: str = "kernel") -> Kernel:
+        return Kernel(self.repository, self.facts[which])
+
+    def observe(self, step: Callable[[Experiment, Facts], Iterator[Facts]]) -> Facts:
+        comparisons = []
+        try:
+            with numpy.errstate(all="ignore"):
+                comparisons = list(step(self, self.facts["problem"]))
+        except CannotRunError as error:
+            self.obstacles.append(str(error))
+        return {"comparisons": comparisons, "obstacles": self.obstacles}
+
+    def unrounded(self, measure: Callable[[bool], Facts]) -> Facts:
+        """A difference that goes with fp32 in place of fp16 is rounding, unless it is an overflow."""
+        found = measure(False)
+        if found["error"] <= self.facts["tolerances"].get(found["type"], 0) or found["largest"] == "inf":
+            return found
+        try:
+            return min(found, measure(True), key=lambda each: each["error"])
+        except CannotRunError:
+            return found
+
+    def compare(self, outputs: list[Facts], got: Run, expected: Run, *, is_symmetric: bool) -> Iterator[Facts]:
+        def measure(output: Facts, is_wide: bool) -> Facts:
+            reference = result_in(expected(is_wide), output["expected"])
+            if reference.strays:
+                raise CannotRunError(f"`{output['tensor']}` is written outside the memory that was built for it")
+            return difference(output, result_in(got(is_wide), output["got"]), reference, is_symmetric=is_symmetric)
+
+        return (self.unrounded(partial(measure, each)) for each in outputs)
+
+    def vary(self, record: Facts, launches: dict[str, Facts]) -> Iterator[Facts]:
+        """Compares each of the launches with the first."""
+        kernel = self.kernel()
+        (baseline, expected), *others = ((label, _run_of(kernel, each)) for label, each in launches.items())
+        expected(False)
+        for change, got in others:
             try:
-                Builder(self.facts, self.supplied, problem).build(self.kernel.tuned)
-                if (key := (str(problem), problem.recipe.data, repr(problem.launch["types"]))) not in seen:
-                    seen.add(key)
-                    step(problem)
+                for found in self.compare(record["outputs"], got, expected, is_symmetric=True):
+                    yield found | {"change": change, "baseline": baseline}
             except CannotRunError as error:
                 self.obstacles.append(str(error))
 
-    def grid(self, problem: Problem) -> list[int]:
-        launched = [evaluate(extent, problem.launcher_values()) or 0 for extent in problem.launch["grid"]]
-        if launched and all(launched):
-            return launched
-        if not self.about["shares_work"] and self.about["reads_program_id"]:
-            raise CannotRunError("it has no distribution loop, and no launch gives its grid")
-        return _spread(4, self.about["grid_axes"]) if self.about["reads_program_id"] else [1]
+    def with_programs(self, problem: Facts) -> Iterator[Facts]:
+        launch, axes = problem["record"]["kernel"], problem["axes"]
+        shares = [_spread(count, axes) for count in problem["counts"]]
+        # Lopsided grids show one axis taken for another.
+        shares += [{axis: 4 if axis == long else 1 for axis in axes} for long in axes if len(axes) > 1]
+        grids = [[share.get(axis, extent) for axis, extent in enumerate(launch["grid"])] for share in shares]
+        return self.vary(problem["record"], {_programs(grid): launch | {"grid": grid} for grid in grids})
 
-    def compare(self, problem: Problem, change: str, baseline: str, got: Memory, expected: Memory) -> list[Facts]:
-        setting = {"given": str(problem), "data": problem.recipe.data, "seed": problem.seed}
-        setting |= {"change": change, "baseline": baseline}
-        return [
-            setting | difference(name, tensor, got[name], expected[name])
-            for name, tensor in problem.tensors.items()
-            if name in self.about["writes"] or not got[name].equal(expected[name])
+    def with_blocks(self, problem: Facts) -> Iterator[Facts]:
+        launch = problem["record"]["kernel"]
+        launches = [
+            launch,
+            *(launch | each | {"arguments": launch["arguments"] | each["arguments"]} for each in problem["changes"]),
         ]
+        names = dict.fromkeys(name for each in problem["changes"] for name in each["arguments"])
+        labels = (", ".join(f"{name}={each['arguments'][name]}" for name in names) for each in launches)
+        return self.vary(problem["record"], dict(zip(labels, launches, strict=True)))
 
-    def vary(self, problem: Problem, runs: list[tuple[str, list[int], dict[str, Any]]]) -> None:
-        """Compares each of the runs with the first."""
-        memory = problem.memory()
-        (baseline, grid, values), *others = runs
-        expected = self.kernel.run(grid, problem.values | values, memory).memory
-        for change, grid, values in others:
-            try:
-                got = self.kernel.run(grid, problem.values | values, memory).memory
-                self.comparisons += self.compare(problem, change, baseline, got, expected)
-            except CannotRunError as error:
-                self.obstacles.append(str(error))
+    def with_original(self, problem: Facts) -> Iterator[Facts]:
+        record = problem["record"]
+        ours, theirs = record["kernel"], record["original"]
+        # A tensor that only one of them takes stays as it was for the other.
+        got = _run_of(self.kernel(), ours | {"buffers": theirs["buffers"] | ours["buffers"]})
+        expected = _run_of(self.kernel("original"), theirs | {"buffers": ours["buffers"] | theirs["buffers"]})
+        for found in self.compare(record["outputs"], got, expected, is_symmetric=False):
+            yield found | {"change": _programs(ours["grid"]), "baseline": "the original"}
 
-    def with_programs(self, problem: Problem) -> None:
-        if problem.launch["parallel"] and problem.recipe.data == "mixed":
-            axes = self.about["grid_axes"]
-            grids = [_spread(count, axes) for count in self.facts["program_counts"]]
-            # Lopsided grids show one axis taken for another.
-            grids += [[4 if axis == long else 1 for axis in range(axes)] for long in range(axes) if axes > 1]
-            self.vary(problem, [(_programs(grid), grid, {}) for grid in grids])
+    def with_oracle(self, problem: Facts) -> Iterator[Facts]:
+        kernel, names = self.kernel(), problem["names"]
+        make, oracle, key = (self.repository.lift(problem["file"], names[each]) for each in ("inputs", "run", "key"))
+        inputs = _called(names["inputs"], lambda: dict(make()))
+        tensors = {name: _as_array(each) for name, each in inputs.items() if getattr(each, "shape", ())}
+        if key not in tensors:
+            raise CannotRunError(f"`{names['key']}` names `{key}`, and `{names['inputs']}` gives no such tensor")
+        given = {
+            name: each.item() if hasattr(each, "item") else each for name, each in inputs.items() if name not in tensors
+        }
+        given |= dict(problem["values"]) | {name: {"buffer": name, "offset": 0} for name in tensors}
+        arguments = {name: given.get(name, {"missing": name}) for name in kernel.function.arg_names}
+        got = _run_of(kernel, problem | {"arguments": arguments}, tensors)
+        shape, dtype = tensors[key].shape, str(inputs[key].dtype).rpartition(".")[2]
+        output = {
+            "tensor": key,
+            "type": dtype.replace("bfloat", "bf").replace("float", "fp").replace("bool", "i1"),
+            "strides": [prod(shape[axis + 1 :]) for axis in range(len(shape))],
+            "starts_empty": False,
+            "left_to_chance": [],
+        }
 
-    def with_blocks(self, problem: Problem) -> None:
-        if derived := [name for name in self.about["trip_counts"] if name in problem.launch["formulas"]]:
-            raise CannotRunError(f"the launcher computes `{derived[0]}`, which may depend on a block size")
-        # One program, where that is allowed, keeps a fault in the distribution out of this comparison.
-        grid = [1] if self.about["counts_programs"] and self.about["shares_work"] else self.grid(problem)
-        blocks = {name: problem.values[name] for name in self.about["free_blocks"]}
-        choices = [blocks, *_other_blocks(blocks)]
-        allowed = [each for each in choices if each is blocks or self._meets_demands(problem.values | each)]
-        self.vary(problem, [(", ".join(f"{n}={v}" for n, v in each.items()), grid, each) for each in allowed])
+        def measure(is_wide: bool) -> Facts:
+            own = result_in(got(is_wide), {"buffer": key, "offsets": None})
+            fresh = {name: _copied(each, is_wide=is_wide) for name, each in inputs.items()}
+            values = _called(names["run"], lambda: _as_array(oracle(fresh)).astype(float).ravel())
+            return difference(output, own, Result(values, numpy.ones(values.size, bool), set()), is_symmetric=False)
 
-    def _meets_demands(self, values: dict[str, Any]) -> bool:
-        tests = {"multiple": "({size}) % ({bound}) == 0", "at_most": "({size}) <= ({bound})"}
-        return all(evaluate(tests[each["relation"]].format(**each), values) != 0 for each in self.about["demands"])
-
-    def with_original(self, problem: Problem) -> None:
-        about = self.facts["original"]
-        counterpart = Counterpart(self.facts, self.supplied, Kernel(self.load(about["file"], about["name"])))
-        memory, grid = problem.memory(), self.grid(problem)
-        got = self.kernel.run(grid, problem.values, memory).memory
-        outcomes: list[tuple[float, list[Facts], Pairing]] = []
-        failures = []
-        for pairing in counterpart.pairings(problem):
-            try:
-                expected = counterpart.run(problem, pairing, memory)
-            except CannotRunError as error:
-                failures.append(error)
-                continue
-            found = self.compare(problem, _programs(grid), "the original", got, expected)
-            outcomes.append((max((each["error"] for each in found), default=0.0), found, pairing))
-            if outcomes[-1][0] < _CLOSE:
-                break
-        if not outcomes:
-            raise failures[0]
-        _, found, pairing = min(outcomes, key=lambda outcome: outcome[0])
-        guessed = [f"{name}={pairing.guesses[name]}" for name in pairing.doubtful]
-        self.comparisons += [each | {"guessed": guessed} for each in found]
+        yield self.unrounded(measure) | {"change": _programs(problem["grid"]), "baseline": "the oracle"}
 
 
-def _spread(count: int, axes: int) -> list[int]:
-    """A grid of that many programs, as even as factors of two make it."""
-    grid = [1] * axes
-    for axis in range(count.bit_length()):
+def _called(name: str, call: Callable[[], Any]) -> Any:
+    try:
+        return call()
+    except Exception as error:
+        raise CannotRunError(f"`{name}` raised {in_words(error)}") from None
+
+
+def _as_array(tensor: Any) -> Array:
+    """Of NumPy's or of PyTorch's, which alone has bfloat16."""
+    if hasattr(tensor, "detach"):
+        tensor = (tensor.float() if "bfloat" in str(tensor.dtype) else tensor).detach().cpu()
+    return numpy.asarray(tensor)
+
+
+def _copied(value: Any, *, is_wide: bool) -> Any:
+    """An oracle may work in place."""
+    is_widened = is_wide and str(getattr(value, "dtype", "")).endswith("float16")
+    if isinstance(value, numpy.ndarray):
+        return value.astype("float32" if is_widened else value.dtype)
+    return (
+        value.float() if is_widened and hasattr(value, "float") else value.clone() if hasattr(value, "clone") else value
+    )
+
+
+def _spread(count: int, axes: list[int]) -> dict[int, int]:
+    """That many programs on these axes, as evenly as factors of two allow."""
+    share = dict.fromkeys(axes, 1)
+    for turn in range(count.bit_length()):
         if count % 2 == 0:
-            grid[axis % axes] *= 2
+            share[axes[turn % len(axes)]] *= 2
             count //= 2
-    grid[0] *= count
-    return grid
+    share[axes[0]] *= count
+    return share
 
 
 def _programs(grid: list[int]) -> str:
     return f"{'×'.join(map(str, grid))} program{'s' * (prod(grid) != 1)}"
 
 
-def _other_blocks(blocks: dict[str, int]) -> Iterator[dict[str, int]]:
-    """All halved; then each doubled alone, which shows one block written for another."""
-    halved = {name: size // 2 if size > _SMALLEST_BLOCK else size for name, size in blocks.items()}
-    if halved != blocks:
-        yield halved
-    yield from (blocks | {name: 2 * size} for name, size in blocks.items())
-
-
-def _observe(facts: Facts, step: Callable[[Experiment, Problem], None]) -> Facts:
-    for about in filter(None, (facts["kernel"], facts["original"])):
-        about["addressed_by"] = dict(about["addressed_by"])
-        for launch in about["launches"]:
-            launch.update({key: dict(launch[key]) for key in ("values", "formulas", "defaults", "types")})
-    with folder_of(facts["kernel"]["file"]) as load:
-        try:
-            experiment = Experiment(facts, load)
-        except CannotRunError as error:
-            return {"comparisons": [], "obstacles": [str(error)]}
-        experiment.each_problem(lambda problem: step(experiment, problem))
-    return {"comparisons": experiment.comparisons, "obstacles": list(dict.fromkeys(experiment.obstacles))}
-
-
 def programs(facts: Facts) -> Facts:
-    return _observe(facts, Experiment.with_programs)
+    return Experiment(facts).observe(Experiment.with_programs)
 
 
 def blocks(facts: Facts) -> Facts:
-    return _observe(facts, Experiment.with_blocks)
+    return Experiment(facts).observe(Experiment.with_blocks)
 
 
 def original(facts: Facts) -> Facts:
-    return _observe(facts, Experiment.with_original)
+    return Experiment(facts).observe(Experiment.with_original)
+
+
+def oracle(facts: Facts) -> Facts:
+    return Experiment(facts).observe(Experiment.with_oracle)

@@ -11,4 +11,5 @@ _package.__path__ = [_FOLDER]
 sys.path[:] = [entry for entry in sys.path if entry != _FOLDER]
 
 _experiments = importlib.import_module("spyre_probes.experiments")
-programs, blocks, original = _experiments.programs, _experiments.blocks, _experiments.original
+programs, blocks = _experiments.programs, _experiments.blocks
+original, oracle = _experiments.original, _experiments.oracle

@@ -82,9 +82,9 @@ class DataPath:
 
     def flags_of(self, access: Access) -> list[Value]:
         """Its guards that are settled when the program is compiled."""
-        return [guard for guard in access.at.guards if self._is_flag(guard)]
+        return [guard for guard in access.at.guards if self.is_flag(guard)]
 
-    def _is_flag(self, guard: Value) -> bool:
+    def is_flag(self, guard: Value) -> bool:
         leaves = [value for value in cone([guard]) if not value.operands]
         tests_presence = any(isinstance(value, Constant) and value.constant is None for value in leaves)
         return all(
@@ -266,23 +266,8 @@ class DataPath:
         """Why some of it could not be worked out."""
         return next((value.doubt for value in self.values if value.kind == "unknown"), None)
 
-    @fact
-    def flags(self) -> list[Ingredient]:
-        """The compile-time parameters that choose between branches."""
-        tests = [value.operands[0] for value in self.values if isinstance(value, Select) and value.is_merge]
-        tests += [flag for access in self.stores for flag in self.flags_of(access)]
-        leaves = cone(filter(self._is_flag, tests))
-        return ingredients([(v.name, v) for v in leaves if v.kind == "parameter" and v.name])
-
-    @fact
-    def unused(self) -> list[str]:
-        """The parameters that nothing depends on, on the data path or off it."""
-        roots = [v for a in self.trace.accesses for v in (a.value, a.mask, *a.address, *a.at.guards) if v]
-        used = set(cone([*roots, *(value for loop in self.trace.loops for value in loop.controls)]))
-        return [name for name, value in self.trace.parameters.items() if value not in used]
-
     @cached_property
-    def _combinations(self) -> list[tuple[str, Value]]:
+    def combinations(self) -> list[tuple[str, Value]]:
         found = []
         for value in self.values:
             if value.kind in ("reduce", "dot") and not self.picked(value):
@@ -299,14 +284,9 @@ class DataPath:
         return [each for each in steps if each.function in ("add", "mul", "min", "max") and carried in each.origins]
 
     @fact
-    def reductions(self) -> list[Ingredient]:
-        """The kinds of reduction, within a tile or round a loop: `add`, `max`, `min`, `mul`... A dot adds."""
-        return ingredients(self._combinations)
-
-    @fact
     def accumulators(self) -> list[Ingredient]:
         """The types in which sums and products are accumulated."""
-        rounding = [value for name, value in self._combinations if name in ("add", "mul") and not self._is_exact(value)]
+        rounding = [value for name, value in self.combinations if name in ("add", "mul") and not self._is_exact(value)]
         return ingredients([(str(value.dtype), value) for value in rounding])
 
     def _is_exact(self, combination: Value) -> bool:

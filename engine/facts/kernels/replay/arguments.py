@@ -54,15 +54,19 @@ def dropped(ours: Side, theirs: Side) -> list[str]:
 
 def can_change_programs(side: Side) -> bool:
     """Not if the kernel never asks for their number, or if the launcher sizes anything by it."""
+    return any(side.roles.reads(ProgramCount, axis) for axis in range(len(side.grid))) and not is_sized_by_programs(
+        side
+    )
+
+
+def is_sized_by_programs(side: Side) -> bool:
     roles = side.roles
-    if not any(roles.reads(ProgramCount, axis) for axis in range(len(side.grid))):
-        return False
     sizes = roles.wholes - roles.tiles - roles.strides.keys()
     numbers = [each for name, each in side.call.arguments.items() if name in sizes]
     numbers += [extent for each in side.tensors.values() if each.buffer.is_fresh for extent in each.shape]
     terms = [Term.of(each) for each in numbers if isinstance(each, int | Term)]
     terms += [atom.operands[1] for kind in ("ceil", "floor") for atom in atoms_of(terms, kind)]
-    return not any(extent in terms and extent != 1 for extent in side.call.grid or () if extent.kind != "measure")
+    return any(extent in terms and extent != 1 for extent in side.call.grid or () if extent.kind != "measure")
 
 
 def blind_spots(problem: Problem) -> int:

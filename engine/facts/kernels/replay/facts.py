@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rulecheck.dsl.values import Unknown, doubted
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ....source.files import File
@@ -16,6 +16,7 @@ from ..host.modules import host_of
 from .calls import Kernel
 from .observations import Observation, PassedStride, Setting
 from .overrides import overrides_in
+from .trials import Trial
 
 if TYPE_CHECKING:
     from .study import Findings
@@ -60,6 +61,15 @@ class Replay:
     def settings(self) -> list[Setting]:
         """The problems."""
         return self.findings.settings
+
+    @fact
+    def trials(self) -> list[Trial]:
+        """The problems, for a probe to run: those that replay could afford, even if it could not execute them."""
+        found = self.findings
+        if not found.problems and found.doubt is not None:
+            raise UndecidedError(found.doubt)
+        is_solved = found.doubt is None and found.value_doubt is None
+        return [Trial(each, is_solved=is_solved) for each in found.problems]
 
     @fact
     def errors(self) -> list[Observation]:

@@ -25,7 +25,7 @@ def wrong_elements(got: Result, expected: Result, unrounded: Callable[[Run], Run
     is_off = differing(got, expected, tolerance)
     if not is_off.any() and (tolerance < _COARSE or not is_ordinary):
         return is_off
-    is_sure = ~_contested(expected)
+    is_sure = ~contested(expected)
     truth = replace(expected, run=unrounded(run))
     is_still_off: Array = is_sure & differing(replace(got, run=unrounded(got.run)), truth, run.machine.single.tolerance)
     if (is_plainly_off := is_still_off & is_off).any():
@@ -40,16 +40,16 @@ def wrong_elements(got: Result, expected: Result, unrounded: Callable[[Run], Run
     return is_gross if counts else np.zeros_like(is_gross)
 
 
-def _contested(expected: Result) -> Array:
+def contested(expected: Result) -> Array:
     """The elements that are left to chance, since the data sends two writes there."""
     side, region = expected.run.side, expected.region
     roles, names = side.roles, side.names_of(expected.buffer)
     if expected.offsets is None or not any(map(roles.is_steered, names)):
         return np.zeros(expected.values.shape, bool)
-    contested = [np.zeros(0, int), *(each.offsets for each in meetings(region) if each.kind == "write")]
+    found = [np.zeros(0, int), *(each.offsets for each in meetings(region) if each.kind == "write")]
     if not region.reads and any(not roles.steered.isdisjoint(roles.accesses[name]) for name in names):
         for access in {each.access for each in region.writes if not each.access.combine}:
             own = offsets_of([each for each in region.writes if each.access is access])
             offsets, counts = np.unique(own, return_counts=True)
-            contested.append(offsets[counts > 1])
-    return np.isin(expected.offsets, np.concatenate(contested))
+            found.append(offsets[counts > 1])
+    return np.isin(expected.offsets, np.concatenate(found))

@@ -27,6 +27,7 @@ from .data import Data, indices_of, kinds_of_data
 from .describing import setting_of
 from .executor import Budget, OverBudgetError
 from .guessing import Picks, best_picks, picks_by_role
+from .handover import Handover
 from .launching import Launching, launchings
 from .memory import offsets_of
 from .observations import Observation, PassedStride, Setting
@@ -53,7 +54,7 @@ class Findings:
     # The differences that only padding shows, in a stride that the kernel no longer takes.
     given_up: list[Observation] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Handover] = field(default_factory=list)
     strides: list[PassedStride] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     launches_both: bool = False
@@ -285,6 +286,11 @@ class Study:
         except InvalidProblemError as error:
             self._refusal = str(error)
             return None
+        except UndecidedError as error:
+            # What replay cannot execute, something else may.
+            if is_counted and not isinstance(error, OverBudgetError):
+                self._hand_over(problem, recipe)
+            raise
         found = [*watch.errors(), *watch.differences()]
         if data == Data() and not recipe.flips and recipe.padding != "all":
             found += self._of_the_launch(watch, recipe, differs=bool(found))
@@ -293,8 +299,20 @@ class Study:
         if is_counted:
             self._has_run = True
             findings.settings.append(setting_of(watch.ours))
-            findings.problems.append(problem)
+            self._hand_over(problem, recipe)
         return found
+
+    def _hand_over(self, problem: Problem, recipe: Recipe) -> None:
+        def unshrunk() -> list[Handover]:
+            if recipe.blocks != "shrunk" or problem.ours.changed.keys().isdisjoint(self.roles.blocks):
+                return []
+            self.budget.left = self.budget.whole
+            again = (self._problem(replace(recipe, blocks=each)) for each in ("kept", "launched"))
+            return [Handover(replace(each, data=problem.data), self.planner, machine) for each in again if each]
+
+        machine = self.machines.rounding
+        if recipe.padding != "all":
+            self.findings.problems.append(Handover(problem, self.planner, machine, unshrunk))
 
     def _of_the_launch(self, watch: Watch, recipe: Recipe, *, differs: bool) -> Iterator[Observation]:
         if self.is_launched:
