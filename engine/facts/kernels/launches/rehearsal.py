@@ -8,13 +8,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rulecheck.dsl import limits
 from rulecheck.dsl.values import Unknown
 
 from ..dialect import Scalar
-from ..host.evaluator import Evaluator, bound_to
+from ..host.evaluator import bound_to
 from ..host.modules import Host
 from ..host.objects import (
     Arguments,
@@ -22,7 +22,6 @@ from ..host.objects import (
     Entry,
     HostValue,
     Items,
-    Namespace,
     Opaque,
     Scope,
     Table,
@@ -37,6 +36,7 @@ from ..host.unsliced import Unsliced
 from ..numbers import operators, terms
 from ..numbers.terms import Term
 from .call import Call, Wanted
+from .supplying import Supplying
 from .tensor_methods import TensorMethods, TypeOf
 from .tensors import Extents, Tensor, supplied
 from .unknowns import Caller, Numbers, Restart
@@ -70,7 +70,7 @@ class _TensorMethod(NamedTuple):
     name: str
 
 
-class Rehearsal(Evaluator, TensorMethods):
+class Rehearsal(Supplying, TensorMethods):
     def __init__(
         self,
         host: Host,
@@ -85,7 +85,7 @@ class Rehearsal(Evaluator, TensorMethods):
         self.function, self.wanted, self.preferred = function, wanted, preferred
         self.caller, self.numbers = caller, numbers
         self.rows = self.dialect.replay_tables["tensors"]
-        self.choices: dict[str, bool] = {}
+        self.choices = {}
         self.consulted: dict[Term, HostValue] = {}
         self.demands: list[Term] = []
         self.likes = {}
@@ -101,54 +101,13 @@ class Rehearsal(Evaluator, TensorMethods):
 
     def play(self, settings: Arguments) -> Call | None:
         try:
-            arguments = self._arguments(self.function, settings)
+            arguments = self.supplied_to(self.function, settings)
             result = self.invoke(self.function, [], arguments)
         except Leaving:
             result = None
         if self.found:
             self.found.returned = list(_tensors_in(result))
         return self.found
-
-    def _arguments(self, function: Closure, settings: Arguments) -> Table:
-        """Switches and numbers are the problem's to choose. Other settings, such as the kernel to launch, stay."""
-        arguments, signature = Table(), function.signature
-        for name in signature.names:
-            default = signature.defaults.get(name)
-            value = self.evaluate(default, function.scope) if default else Opaque(name)
-            value = value if isinstance(value, bool) else settings.get(name, value)
-            if isinstance(value, Namespace) and value.definition and not value.is_instance and name == "self":
-                value = self._built(value)
-            elif isinstance(value, bool):
-                value = self.choose(name, value)
-            elif isinstance(value, int | float):
-                value = self._with_default(name, value)
-            elif isinstance(value, tuple) and all(type(each) is int for each in value):
-                value = tuple(self._with_default(f"{name}[{n}]", each) for n, each in enumerate(value))
-            elif value is None or value == Opaque(name):
-                value = self._left_to_the_caller(name, is_optional=value is None)
-            arguments[name] = value
-        return arguments
-
-    def _with_default(self, label: str, default: Any) -> Opaque:
-        self.caller.defaults[label] = default
-        return Opaque(label)
-
-    def _left_to_the_caller(self, name: str, *, is_optional: bool) -> HostValue:
-        presence = f"{name} is given"
-        if (is_optional or presence in self.preferred) and not self.choose(presence, True):
-            return None
-        return Opaque(name) if self.preferred.get(name, True) else self.choose(name, True)
-
-    def _built(self, owner: Namespace) -> Namespace:
-        constructor = owner.scope.names.get("__init__")
-        if not isinstance(constructor, Closure):
-            return owner
-        arguments = self._arguments(constructor, {})
-        del arguments[constructor.signature.names[0]]
-        return self._instance(owner, [], arguments)
-
-    def choose(self, question: str, usual: bool) -> bool:
-        return self.choices.setdefault(question, self.preferred.get(question, usual))
 
     def require(self, test: Term) -> None:
         if test.value is None:
@@ -288,16 +247,27 @@ class Rehearsal(Evaluator, TensorMethods):
             result = tensor and (
                 self.gives_rank(tensor, ()) if isinstance(first, Extents) else self.gives_extents(tensor, [0])
             )
+        elif callee.imported and callee.label == "isinstance" and isinstance(first, Opaque | Term):
+            result = self._is_instance(first, positional[-1], node)
         elif callee.imported and callee.label == "float" and type(first) is Opaque and not first.imported:
             result = first
         if result is not None:
             return result
         result = self.library_call(callee, positional, named, node, scope)
         is_numeric = callee.imported and ("." not in callee.label or callee.label.startswith("math."))
-        if isinstance(result, Opaque) and is_numeric and any(isinstance(each, Opaque | Term) for each in positional):
-            plain = self.library_call(callee, list(map(self.concrete, positional)), named, node, scope)
-            return result if isinstance(plain, Opaque) else plain
-        return self._on_floats(callee.label, positional, node) if isinstance(result, Opaque) and is_numeric else result
+        if not (isinstance(result, Opaque) and is_numeric):
+            return result
+        if any(isinstance(each, Opaque | Term) for each in positional):
+            positional = list(map(self.concrete, positional))
+            result = self.library_call(callee, positional, named, node, scope)
+        return self._on_floats(callee.label, positional, node) if isinstance(result, Opaque) else result
+
+    def _is_instance(self, value: Opaque | Term, classes: HostValue, node: ast.Call) -> bool:
+        """What a caller leaves open is taken for a number or a tensor, and not for a list of them."""
+        names = {str(each) for each in (classes if isinstance(classes, tuple) else [classes])}
+        if isinstance(value, Term) or value.label in self.caller.defaults:
+            return not names.isdisjoint(("int", "float"))
+        return self.choose(ast.unparse(node), not names.issubset(("list", "tuple", "str", "dict")))
 
     def _on_floats(self, name: str, given: list[HostValue], node: ast.Call) -> HostValue:
         function = name.removeprefix("math.")
@@ -388,6 +358,9 @@ class Rehearsal(Evaluator, TensorMethods):
         self, program: Closure, grid: HostValue, positional: list[HostValue], named: Table, node: ast.Call
     ) -> None:
         bound = bound_to(program.signature, positional, named)
+        if program.tree is self.wanted.tree and bound.undecided and Ellipsis in positional:
+            # Made-up arguments would pose a problem that no caller does.
+            raise Leaving
         if program.tree is not self.wanted.tree or self.found:
             for tensor in (each for each in bound.arguments.values() if isinstance(each, Tensor)):
                 tensor.buffer.launches += 1

@@ -14,6 +14,7 @@ from ..launches.tensors import Tensor, supplied
 from ..launches.unknowns import Caller, unknowns_in
 from ..numbers.terms import ONE, Atom, Term, compute
 from .calls import Kernel, by_name, found, in_terms_of, stem, strides_of, unknown
+from .kinship import kin
 from .roles import Roles
 
 
@@ -83,13 +84,24 @@ class _Binding:
         self.named = {name: lent.arguments[other] for name, other in pairs.items()}
         self.spare = {name: each for name, each in lent.arguments.items() if name not in pairs.values()}
         self.arguments: Arguments = {}
+        spellings = {name: [name, *self._host_names(each)] for name, each in self.spare.items()}
+        akin = kin((name for name in self.roles.names if name not in pairs), spellings, self._have_one_role)
+        self.akin = {name: [self.spare[other]] for name, other in akin.items()}
         self.result = Borrowed(Call({}, None, returned=lent.returned))
+
+    def _host_names(self, value: HostValue) -> list[str]:
+        names = [name for name, each in self.lent.names.items() if isinstance(value, Term) and each == value]
+        return [value.buffer.root.key] if isinstance(value, Tensor) and not value.buffer.root.is_fresh else names
+
+    def _have_one_role(self, name: str, other: str) -> bool:
+        return _role(self.roles, name) == _role(self.theirs, other) and _role(self.roles, name) is not None
 
     def _suits(self, name: str, value: HostValue) -> bool:
         is_tensor = isinstance(value, Tensor)
         return value is None or name not in self.roles.used or is_tensor == (name in self.roles.accesses)
 
     def settle(self, name: str, candidates: list[HostValue]) -> None:
+        candidates = [*self.akin.get(name, ()), *candidates]
         distinct = list(
             {
                 (type(each), each if not isinstance(each, list | dict) else id(each)): each for each in candidates
@@ -99,7 +111,10 @@ class _Binding:
         self.arguments[name] = distinct[min(self.picks.get(name, 0), len(distinct) - 1)]
 
     def _is_taken(self, value: HostValue) -> bool:
-        return any(type(each[0]) is type(value) and each[0] == value for each in self.result.candidates.values())
+        return any(
+            type(each[0]) is type(value) and each[0] == value
+            for each in (*self.result.candidates.values(), *self.akin.values())
+        )
 
     def _untaken_first(self, candidates: Iterable[HostValue]) -> list[HostValue]:
         return sorted(candidates, key=self._is_taken)
@@ -134,7 +149,7 @@ class _Binding:
         if name in roles.flags:
             renamed = [each for other, each in self.spare.items() if other in self.theirs.flags]
             self.result.lacking += [] if renamed else [name]
-            return [*renamed, *reversed(roles.flags[name])]
+            return [*self._untaken_first(renamed), *reversed(roles.flags[name])]
         if name in roles.strides:
             return stride_candidates(roles, name, self.arguments, self.caller)
         if name in roles.types:
@@ -173,13 +188,24 @@ class _Binding:
         whole = [found("longest") if each is None else compute("power_of_two", each) for each in covered]
         same = [self.named[name]] if isinstance(self.named.get(name), int | Term) else []
         if name in self.roles.blocks:
-            return same or [unknown(f"{self.kernel.name}.{name}")]
+            # A block may be part of the meaning, as a chunk or a page is.
+            tiles = [each for other, each in self.spare.items() if other in self.theirs.tiles]
+            return same or [unknown(f"{self.kernel.name}.{name}"), *tiles]
         if whole or (same and self.pairs[name] not in (*self.theirs.blocks, *self.theirs.covering)):
             return [*whole, *same][:1]
         sizes = [*self._untaken_first(self._spare_numbers(whole=True)), *self._extents_for(name, read=False)]
         # A tile that is its tensor's extent too is a size, whatever the lender means by that name.
         is_extent = any(name in each.symbols for view in self.roles.trace.known_descriptors for each in view.shape)
         return [*([*sizes, *same] if is_extent else [*same, *sizes]), *numbers_of(self.lent), 8]
+
+
+def _role(roles: Roles, name: str) -> object:
+    """None for strides, which go with their tensors, and for what is only a matter of tiling."""
+    if name in roles.accesses:
+        return "tensor", name in roles.written
+    if name in roles.strides or name in roles.covering or name in roles.blocks or name not in roles.used:
+        return None
+    return "flag" if name in roles.flags else "whole" if name in roles.wholes else "real"
 
 
 def _power(number: Term, power: float) -> Term:

@@ -338,7 +338,10 @@ class Computing(ABC):
 
     def _block(self, access: Access, described: Descriptor, addresses: Array, mask: Array) -> tuple[Array, Array]:
         def whole(value: Value) -> Array:
-            return self.machine.lanes(self.sure(value), self.machine.long)
+            held = self.sure(value)
+            if self.machine.format_of(held).floating:
+                raise KernelError(f"`{value}` is no whole number, and cannot place a block")
+            return self.machine.lanes(held, self.machine.long)
 
         block = self._shape([each.term for each in known(described.block_values)])
         offsets = [whole(each) for each in described.offsets or access.offsets]

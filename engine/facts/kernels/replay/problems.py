@@ -46,6 +46,12 @@ class Recipe:
     is_crowded: bool = False
 
 
+def _ceiling(term: Term) -> int | None:
+    """What a formula of sizes comes to for all large ones, as `max(16, min(n, 64))` does."""
+    values = {Numbers(lambda _: 1, dict.fromkeys(unknowns_in(term), size))(term) for size in (1 << 24, 1 << 26)}
+    return values.pop() if len(values) == 1 else None
+
+
 class Planner:
     def __init__(self, launching: Launching, machine: Machine, budget: Budget) -> None:
         self.launching, self.machine, self.budget = launching, machine, budget
@@ -90,7 +96,7 @@ class Planner:
             value = call.arguments.get(name)
             if isinstance(value, Term):
                 is_default = all(atom.label in self.caller.defaults for atom in unknowns_in(value))
-                value = numbers(value) if is_default else value.cap
+                value = numbers(value) if is_default else _ceiling(value)
             if isinstance(value, int):
                 blocks[name] = value
         return blocks
@@ -141,10 +147,15 @@ class Planner:
         }
         other = None
         if theirs and self.original:
-            own = by_name(
-                self.original.blocks if self.launching.theirs is None and self.launching.ours else [], list(blocks)
-            )
-            other = Side(self.original, theirs, (), {**flips, **{name: blocks[each] for name, each in own.items()}})
+            is_borrowed = self.launching.theirs is None and self.launching.ours
+            follows = {
+                name: blocks[own]
+                for name in (self.original.blocks if is_borrowed else ())
+                for own in blocks
+                if theirs.arguments[name] == ours.arguments[own]
+                and by_name([name], self.roles.blocks).get(name, own) == own
+            }
+            other = Side(self.original, theirs, (), flips | follows)
         return Problem(Side(self.roles, ours, (), changed), other, numbers, self._types(ours), {})
 
     def _types(self, call: Call) -> dict[str, Scalar]:
@@ -204,7 +215,10 @@ class Planner:
             default = self.caller.defaults.get(atom.label) if atom.kind == "input" else None
             if atom in block_atoms or atom.key in self.caller.axes or atom in numbers.fixed:
                 continue
-            if default is not None and (
+            if isinstance(default, int) and default < 0 and recipe.sizes == "divisible":
+                # What is off by default, as with `padding_idx=-1`, is on here.
+                numbers.set(atom, 2)
+            elif default is not None and (
                 recipe.sizes == "small" or default < 0 or (isinstance(default, float) and default > 1)
             ):
                 numbers.set(atom, default)

@@ -7,6 +7,7 @@ blocks show it too.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -198,7 +199,7 @@ class Study:
         reached = [usual]
         for question, answer in ((usual.theirs.call.choices if usual.theirs else {}) | usual.ours.call.choices).items():
             recipe = Recipe(choices=((question, not answer),))
-            is_the_callers = question.removesuffix(" is given").replace(".", "_").isidentifier()
+            is_the_callers = re.fullmatch(r"[\w.]+( is given| is '.*')?", question)
             if question not in steering and is_the_callers and (problem := self._problem(recipe)):
                 reached.append(problem)
                 yield recipe
@@ -291,7 +292,12 @@ class Study:
             if is_counted and not isinstance(error, OverBudgetError):
                 self._hand_over(problem, recipe)
             raise
+        if recipe.flips and watch.original_strays:
+            # The launcher makes its outputs for the other setting.
+            return None
         found = [*watch.errors(), *watch.differences()]
+        if recipe.flips and not found and can_change_programs(problem.ours):
+            found += watch.differences(watch.with_fewer_programs(recipe.sizes, self.is_launched))
         if data == Data() and not recipe.flips and recipe.padding != "all":
             found += self._of_the_launch(watch, recipe, differs=bool(found))
         findings.value_doubt = watch.doubt if findings.value_doubt is None else findings.value_doubt

@@ -21,7 +21,7 @@ from .calls import in_terms_of
 from .describing import observed, setting_of
 from .executor import Budget
 from .observations import Observation, Seen
-from .outcomes import Result, counterparts, differing, results
+from .outcomes import Result, counterparts, differing, meetings, results
 from .roles import Roles, for_one_program
 from .rounding import wrong_elements
 from .runs import Problem, Run, Side
@@ -89,6 +89,13 @@ class Watch:
     @property
     def has_values(self) -> bool:
         return self.with_values and self.doubt is None and not self.ours.error
+
+    @property
+    def original_strays(self) -> bool:
+        """Whether the original writes outside an output that the launcher makes, or over its own results."""
+        run = self.theirs
+        fresh = [Result(run, each, each.whole) for each in run.outputs if each.is_fresh] if run else []
+        return any(len(each.strays) or any(met.kind == "write" for met in meetings(each.region)) for each in fresh)
 
     def counterpart(self, buffer: Buffer) -> Buffer | None:
         """The original's buffer for the same result."""
@@ -161,7 +168,8 @@ class Watch:
 
     def with_larger_blocks(self, factor: int) -> Run | None:
         side = self.problem.ours
-        blocks = {name: self.problem.value(side.arguments[name]) for name in side.roles.blocks}
+        # A block that the caller gives may be part of the meaning, as the length of a chunk is.
+        blocks = {name: side.arguments[name] for name in side.roles.blocks}
         larger = {name: each * factor for name, each in blocks.items() if isinstance(each, int)}
         return self.with_blocks(larger) if larger and self.has_values else None
 
