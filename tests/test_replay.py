@@ -41,10 +41,16 @@ LAUNCHERS = {
     "sliced strides": PLAIN.replace(
         "x.stride(0), y.stride(0), -50.0, 60.0", "*x.stride()[:-1], *y.stride()[:-1], -50, 60"
     ),
+    "a pair that may be one number": "pair = (low, 60) if isinstance(low, int) else tuple(low)\n"
+    + PLAIN.replace("-50.0, 60.0", "*pair"),
+    "a whole shape after one of its axes": "assert x.shape[1] > 0\ny = torch.empty_like(x)\n"
+    + LAUNCH.replace("M, N,", "*x.shape,"),
     "strides that are asserted equal": f"assert x.stride() == like.stride()\nassert x.shape[1] % 16 == 0\n{PLAIN}",
 }
 DEFECTS = {
     "another tensor's stride": ("[x_stride, 1]", "[y_stride, 1]"),
+    "the other axis's size": ("tl.cdiv(M, BM)", "tl.cdiv(N, BM)"),
+    "a division by zero": ("range(tl.program_id(0),", "range(1 + M // (tl.program_id(0) * N),"),
     "a maximum for a minimum": ("tl.minimum(tl", "tl.maximum(tl"),
     "the other axis's count": ("tl.num_programs(1)", "tl.num_programs(0)"),
     "one tile short where one element is left": ("tl.cdiv(N, BN)", "(N + BN - 2) // BN"),
@@ -60,7 +66,7 @@ def check(spyre, tmp_path):
             conversion = conversion.replace(old, new)
         body = textwrap.indent(f"{launcher}\nreturn y", "    ")
         imports = "from .original import clip_gpu\nfrom .spyre import clip\n"
-        wrapper = f"{HEAD}{imports}def run(x, like, spyre=True, shift=(0, 0)):\n{body}\n"
+        wrapper = f"{HEAD}{imports}def run(x, like, spyre=True, shift=(0, 0), low=-50, mode='clip'):\n{body}\n"
         write(tmp_path, {"spyre.py": HEAD + conversion, "original.py": HEAD + original, "wrapper.py": wrapper} | files)
         return rulecheck.check(spyre, tmp_path)[0]
 
@@ -85,6 +91,8 @@ def test_a_sound_kernel_passes_under_any_launcher(check, launcher):
         ("rows by another tensor's width", "another tensor's stride"),
         ("rows by its own width", "another tensor's stride"),
         ("a list of arguments", "the other axis's tiles"),
+        ("a pair that may be one number", "a maximum for a minimum"),
+        ("a whole shape after one of its axes", "another tensor's stride"),
         ("sliced strides", "a maximum for a minimum"),
     ],
 )
@@ -108,6 +116,33 @@ def test_a_pair_of_defaults_is_varied(check):
     launcher = PLAIN.replace("-50.0, 60.0", "shift[0], shift[1]")
     original = ORIGINAL.replace("low", "least").replace("high", "most")
     assert troubled(check(launcher, ("least), most", "most), most"), original=original))["same-result"] == "FAIL"
+
+
+def test_a_worded_option_is_varied(check):
+    launcher = LAUNCHERS["both"].replace("60.0, BM", "(60.0 if mode != 'wide' else 70.0), BM")
+    assert troubled(check(launcher))["same-result"] == "FAIL"
+
+
+def test_a_scale_that_the_launcher_computes_is_worked_out(check):
+    launcher = "import math\n" + LAUNCHERS["both"].replace("60.0, BM", "math.sqrt(N), BM")
+    assert troubled(check(launcher, original=ORIGINAL.replace("low), high", "low), tl.sqrt(N * 1.0)"))) == {}
+
+
+def test_a_block_that_is_part_of_the_meaning_is_borrowed(check):
+    original = ORIGINAL.replace("x * 100", "tl.cumsum(x, 0)")
+    assert troubled(check(PLAIN, ("x * 100", "tl.cumsum(x, 1)"), original=original)) == {}
+
+
+def test_the_least_grid_of_a_flat_original_may_be_long(check):
+    original = """
+        @triton.jit
+        def clip_gpu(x_ptr, y_ptr, M, N, x_stride, y_stride, low, high, BLOCK: tl.constexpr):
+            at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+            x = tl.load(x_ptr + at // N * x_stride + at % N, mask=at < M * N)
+            y = tl.minimum(tl.maximum(x * 100, low), high)
+            tl.store(y_ptr + at // N * y_stride + at % N, y, mask=at < M * N)
+    """
+    assert troubled(check("y = x", original=textwrap.dedent(original))) == {}
 
 
 def test_a_function_with_no_formula_serves_only_on_both_sides(check):

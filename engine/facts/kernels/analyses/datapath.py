@@ -302,7 +302,8 @@ class DataPath:
     def arithmetic(self) -> list[Ingredient]:
         """The types in which loaded data is rounded by elementwise arithmetic."""
         rounding = [value for value in self.values if value.function in _ROUNDING and value.dtype != ElementType()]
-        floating = [value for value in rounding if value.dtype.floating or value.dtype.tensors]
+        indices = {load.access.tensor for load in self.address_loads if load.access}
+        floating = [each for each in rounding if each.dtype.floating or not indices.issuperset(each.dtype.tensors)]
         return ingredients([(str(value.dtype), value) for value in floating if not _is_scaling(value)])
 
     @fact

@@ -94,6 +94,7 @@ class Rehearsal(Supplying, TensorMethods):
         self._supplied: dict[str, Tensor] = {}
         self._methods: dict[str, _TensorMethod] = {}
         self._starred: list[Extents] = []
+        self._sliced: list[Extents] = []
         self._made: dict[str, int] = {}
         self._node: ast.AST = function.tree
         self._scope: Scope | None = None
@@ -264,7 +265,7 @@ class Rehearsal(Supplying, TensorMethods):
 
     def _is_instance(self, value: Opaque | Term, classes: HostValue, node: ast.Call) -> bool:
         """What a caller leaves open is taken for a number or a tensor, and not for a list of them."""
-        names = {str(each) for each in (classes if isinstance(classes, tuple) else [classes])}
+        names = {getattr(each, "label", "") for each in (classes if isinstance(classes, tuple) else [classes])}
         if isinstance(value, Term) or value.label in self.caller.defaults:
             return not names.isdisjoint(("int", "float"))
         return self.choose(ast.unparse(node), not names.issubset(("list", "tuple", "str", "dict")))
@@ -280,6 +281,7 @@ class Rehearsal(Supplying, TensorMethods):
         if isinstance(owner, Extents):
             if not isinstance(index, slice):
                 return self._listed(owner.tensor, owner.what, [index])
+            self._sliced.append(owner)
             for bound in filter(None, (index.start, index.stop)):
                 self.axis(owner.tensor, bound - 1 if isinstance(bound, int) and bound > 0 else bound, owner.what)
         is_view = isinstance(owner, Tensor) or (isinstance(owner, Opaque) and isinstance(index, slice | tuple))
@@ -366,6 +368,9 @@ class Rehearsal(Supplying, TensorMethods):
                 tensor.buffer.launches += 1
                 tensor.buffer.state = tensor.buffer.state if self.found or not tensor.buffer.is_fresh else "computed"
             return
+        if bound.surplus or bound.repeated:
+            spread = (each.tensor for each in (*self._starred, *self._sliced))
+            self.caller.drop_spare_axes(self.likes[each] for each in spread if each in self.likes)
         self._fit_starred(program, positional, len(bound.missing))
         arguments = Table((name, self._argument(name, each)) for name, each in bound.arguments.items())
         for name, default in program.signature.defaults.items():

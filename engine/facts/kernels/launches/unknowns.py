@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,6 +51,13 @@ class Caller:
         read.add(axis)
         from_the_right = any(each < 0 for kind in ("shape", "strides") for each in self._read[key, kind])
         self.need(key, max(max(read) + 1, 0) + max(-min(read), 0 if from_the_right else 1))
+
+    def drop_spare_axes(self, keys: Iterable[str]) -> None:
+        """Takes each of these tensors to have only the axes that were read."""
+        for key in keys:
+            read = [axis for kind in ("shape", "strides") for axis in self._read[key, kind]]
+            if read and max(read) + 1 < self.rank(key):
+                self.pin(key, self.rank(key) - 1)
 
     def _set(self, key: str, rank: int) -> None:
         if self.ranks.get(key) != rank:
@@ -108,7 +115,11 @@ class Numbers:
         if atom in self._same:
             return self.of(self._same[atom])
         if atom.operands:
-            return PARTS[atom.kind].value(*map(self, atom.operands))
+            try:
+                return PARTS[atom.kind].value(*map(self, atom.operands))
+            except ZeroDivisionError:
+                # As in the executor, whose run then shows the harm.
+                return 0
         if atom.kind in ("literal", "stride"):
             return atom.ref if atom.kind == "literal" else self(atom.ref.formula)
         if atom.kind == "power":

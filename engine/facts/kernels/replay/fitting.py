@@ -50,8 +50,9 @@ class Fitting:
             if not misfits(trial, trial_reaches) and len(self._overruns(trial, trial_reaches)) <= len(
                 self._overruns(problem, reaches)
             ):
-                problem, reaches = trial, trial_reaches
-        return problem
+                problem, reaches = trial if trial is problem else replace(trial, is_resized=True), trial_reaches
+        extents = ((each.count, each.level.extent) for each in reaches)
+        return replace(problem, is_loose=any(extent and count < problem.numbers(extent) for count, extent in extents))
 
     def _side(self, problem: Problem) -> Side:
         return problem.theirs or problem.ours
@@ -170,7 +171,7 @@ class Fitting:
             wanted = self._spreads(problem, is_least=False, counts=counts)
             reaches = self._survey(replace(problem, spreads=wanted))
             # What only the kernel under review reads may follow the data.
-            steady = [each for each in reaches if each in least]
+            steady = [each for each in reaches if each in least or each.steadily > 1]
             fixed = self._read_by(problem, side) | (
                 fixed & self._atoms(problem, (each.level.extent for each in steady))
             )

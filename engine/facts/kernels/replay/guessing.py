@@ -42,7 +42,8 @@ def best_picks(candidates: Candidates, likeliest: Picks, misfit: Callable[[Picks
                 tried.append(picks)
                 if (found := misfit(picks)) < least:
                     best, least, has_improved = picks, found, True
-    return best if least <= at_first / _CLEAR_GAIN else start
+    is_clear = least < 1 <= at_first or least - (least >= 1) <= (at_first - (least >= 1)) / _CLEAR_GAIN
+    return best if is_clear else start
 
 
 def _neighbours(candidates: Candidates, picks: Picks) -> Iterator[Picks]:

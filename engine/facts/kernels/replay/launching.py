@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from ..launches.call import Call
 from ..launches.launch import Launch
 from ..launches.tensors import Tensor
 from ..launches.unknowns import Caller, Numbers, Restart, unknowns_in
-from ..numbers.terms import Atom, Term
+from ..numbers.terms import ONE, Atom, Term
 from .borrowing import Borrowed, borrowed, numbers_of, stride_candidates
 from .calls import Kernel, Launcher, by_name, in_terms_of, is_test, made_up, unknown
 from .overrides import Overrides, formula
@@ -112,7 +113,8 @@ class Launching:
     def _original_launcher(self) -> Launcher | None:
         """Beside a launcher of ours, only one that is called in the same way."""
         assert self.original is not None
-        for launch in sorted(self.original.entered, key=self._distance):
+        # Where a field of a record picks the kernel, only steering our own launcher finds the original.
+        for launch in [*sorted(self.original.entered, key=self._distance), *([self.launch] if self.ours else [])]:
             entry = launch.entry
             assert entry and entry.function
             if self.ours and entry.function.signature.required != self.ours.parameters:
@@ -172,6 +174,7 @@ class Launching:
         elif not ours:
             theirs = theirs or self._made_up_original()
             extra = [each for each in theirs.grid or self._open_grid() if unknowns_in(each) and not each.uses("ceil")]
+            extra += [math.prod(extra, start=ONE)] if len(extra) > 1 else []
             ours = self._adopted(
                 borrowed(self.kernel, self.original, theirs, self.given, self.picks, self.caller, extra)
             )

@@ -27,7 +27,7 @@ from .sizes import Demand, Sizes, grow, satisfy, spread_out
 from .survey import spaced_strides
 
 _SHRUNK = (4, 8, 16, 32)
-# A lower limit mostly comes before an upper one. The divisible problem has them the other way round.
+# A lower limit mostly comes before an upper one. The small problem has them the other way round.
 _REALS = (0.29, 0.47, 0.61, 0.83, 0.97, 1.13, 1.31)
 _MOST_TILES = 6
 
@@ -58,7 +58,7 @@ class Planner:
         self.caller = launching.caller
         self.roles = launching.kernel.roles
         self.original = launching.original.roles if launching.original else None
-        # The ragged problem's numbers. The small one has them in the opposite order.
+        # The ragged problem's numbers. The others have them in the opposite order.
         self._usual: Numbers | None = None
 
     def problem(self, recipe: Recipe) -> Problem | None:
@@ -84,7 +84,7 @@ class Planner:
             return self.problem(recipe)
         if recipe == Recipe():
             self._usual = problem.numbers
-        return self._padded(problem, recipe.padding) if recipe.padding else problem
+        return problem
 
     def _sides(self, problem: Problem) -> list[Side]:
         return [problem.ours, *filter(None, [problem.theirs])]
@@ -110,8 +110,9 @@ class Planner:
         divisors = (atom.operands[1] for term in terms for atom in term.atoms if atom.kind in ("floor", "ceil", "mod"))
         return any(Numbers(self.launching.fresh)(each) == number for each in divisors if not each.uses("measure"))
 
-    def _shrunk(self, call: Call, numbers: Numbers) -> dict[str, int]:
-        """Blocks keep their order, and those that are equal stay so."""
+    def _shrunk(self, call: Call, numbers: Numbers, sizes: Sizes) -> dict[str, int]:
+        """Blocks keep their order, and those that are equal stay so. On the divisible problem all are equal, so that
+        the size with the smallest block can be the largest."""
         launched = self.launched_blocks(call, numbers)
         literals = (each.block.value for each in self.roles.tilings)
         if (
@@ -122,7 +123,7 @@ class Planner:
             return {}
         others = [each for name, each in call.arguments.items() if name in self.roles.tiles and name not in launched]
         free = [each for each in _SHRUNK if each not in [other for other in others if isinstance(other, int)]] or [4]
-        order = sorted(set(launched.values()))
+        order, free = sorted(set(launched.values())), free[:1] if sizes == "divisible" else free
         shrunk = {name: min(each, free[min(order.index(each), len(free) - 1, 2)]) for name, each in launched.items()}
         for extent, block in self.roles.tilings:
             size = in_terms_of(extent, call.arguments)
@@ -137,7 +138,7 @@ class Planner:
         return {name: each for name, each in shrunk.items() if each != launched[name]}
 
     def _drafted(self, recipe: Recipe, ours: Call, theirs: Call | None, numbers: Numbers) -> Problem:
-        blocks = self._shrunk(ours, numbers) if recipe.blocks == "shrunk" else {}
+        blocks = self._shrunk(ours, numbers, recipe.sizes) if recipe.blocks == "shrunk" else {}
         if recipe.blocks == "halved":
             blocks = {name: max(each // 2, 1) for name, each in self.launched_blocks(ours, numbers).items()}
         flips = dict(recipe.flips)
@@ -155,7 +156,7 @@ class Planner:
                 if theirs.arguments[name] == ours.arguments[own]
                 and by_name([name], self.roles.blocks).get(name, own) == own
             }
-            other = Side(self.original, theirs, (), flips | follows)
+            other = Side(self.original, theirs, (), {**flips, **follows})
         return Problem(Side(self.roles, ours, (), changed), other, numbers, self._types(ours), {})
 
     def _types(self, call: Call) -> dict[str, Scalar]:
@@ -177,7 +178,7 @@ class Planner:
         if recipe.blocks == "halved":
             scale = self._drafted(replace(recipe, blocks="launched"), ours, theirs, numbers)
         unknowns = self._set_what_is_no_size(problem, recipe)
-        if recipe.sizes == "small" and self._usual:
+        if recipe.sizes != "ragged" and self._usual:
             unknowns.sort(key=self._usual.of, reverse=True)
         tiled = list(self._tiled(scale or problem))
         is_shrunk = all(block <= _SHRUNK[2] for _, block in tiled)
@@ -208,7 +209,7 @@ class Planner:
         block_atoms = list(dict.fromkeys(each.atoms[0] for each in blocks))
         for position, atom in enumerate(block_atoms):
             numbers.set(atom, self.caller.defaults.get(atom.label, _SHRUNK[position % 2]))
-        sizes, reals = [], cycle(_REALS[::-1] if recipe.sizes == "divisible" else _REALS)
+        sizes, reals = [], cycle(_REALS[::-1] if recipe.sizes == "small" else _REALS)
         for atom in dict.fromkeys(
             [*read, *(numbers.root(a) for term in shapes for a in unknowns_in(term) if a.kind == "input")]
         ):
@@ -237,8 +238,9 @@ class Planner:
         greatest = {**side.arguments, **self.launched_blocks(side.call, problem.numbers), **side.changed}
         for extent, block in self.roles.tilings:
             size, step = in_terms_of(extent, side.arguments), in_terms_of(block, greatest)
-            if size is not None and step is not None and not step.uses("measure") and unknowns_in(size):
-                yield size, max(problem.numbers(step), 1)
+            lanes = step and (_ceiling(step) if step.uses("measure") else max(problem.numbers(step), 1))
+            if size is not None and isinstance(lanes, int) and unknowns_in(size):
+                yield size, lanes
 
     def _quotients(self, problem: Problem) -> list[tuple[Term, Term]]:
         """What the original, or a launcher, divides by something other than a block."""
@@ -333,7 +335,7 @@ class Planner:
                 free |= dict.fromkeys(sorted(pads, key=lambda each: each.key)[:1], stride in taken)
         return free
 
-    def _padded(self, problem: Problem, which: str) -> Problem:
+    def padded(self, problem: Problem, which: str) -> Problem:
         numbers = problem.numbers.copy()
         demands = [
             test for side in self._sides(problem) for test in side.call.demands if test.uses("stride") and numbers(test)

@@ -203,17 +203,17 @@ class Roles:
     @cached_property
     def strides(self) -> dict[str, frozenset[str]]:
         """Those of them that alone say how far a step along an axis goes."""
-        found: set[str] = set()
+        found: dict[str, set[str]] = defaultdict(set)
         for access in self.trace.accesses:
+            names = [name for name in self.addressed_by if "stride" in name.lower()]
             if described := access.descriptor or access.block_pointer:
-                found |= {str(each.name) for each in map(unwrapped, _listed(described.stride_values))}
-            products = (each for each in computed_from(access.address) if each.function == "mul")
-            for atoms in (atoms for each in (access.address[0], *products) for atoms in each.term.monomials):
-                names = {atom.label for atom in atoms if atom.kind == "symbol"} - self.tiles
-                if len(names) == 1 and not is_static(Term({atoms: 1})) and atoms in access.address[0].term.monomials:
-                    found |= names
-            found |= {name for name in self.addressed_by if "stride" in name.lower()}
-        return {name: tensors for name, tensors in self.addressed_by.items() if name in found}
+                names += [str(each.name) for each in map(unwrapped, _listed(described.stride_values))]
+            for atoms in access.address[0].term.monomials:
+                factors = {atom.label for atom in atoms if atom.kind == "symbol"} - self.tiles
+                names += factors if len(factors) == 1 and not is_static(Term({atoms: 1})) else ()
+            for name in names:
+                found[name] |= bases_of(access)
+        return {name: tensors for name, tensors in self.addressed_by.items() if tensors <= found[name]}
 
     @cached_property
     def flags(self) -> dict[str, list[Plain]]:
@@ -297,6 +297,23 @@ class Roles:
 
     def reads(self, kind: type[ProgramId | ProgramCount], axis: int) -> bool:
         return any(isinstance(each, kind) and each.axis == axis for each in self.plan(with_values=True).needed)
+
+    def limited_along(self, axis: int) -> set[Access]:
+        """The accesses that a mask, a guard or a loop ends once a program's position along an axis passes a size."""
+
+        def is_limit(margin: Term) -> bool:
+            moving = [piece for piece in margin.pieces() if not is_static(piece)]
+            has_position = any(atom.ref[0] == axis for atom in atoms_of(moving, "program_id"))
+            return has_position and not margin.uses("loaded") and all((piece * -1).is_nonnegative for piece in moving)
+
+        def margins(access: Access) -> Iterator[Term]:
+            tests = computed_from([access.mask, *access.at.guards])
+            yield from (each.term.operands[0] for each in tests if each.term.kind == "nonnegative")
+            for loop in access.at.loops:
+                if loop.start is not None and loop.stop is not None:
+                    yield from (end - loop.start for part in loop.stop.parts("min") for end in part.operands)
+
+        return {each for each in self.trace.accesses if any(map(is_limit, margins(each)))}
 
     def factors_of(self, axis: int) -> Term:
         """The product of the sizes that a program's position along an axis is decoded by."""

@@ -70,6 +70,10 @@ class Problem:
     types: Mapping[str, Scalar]
     spreads: Mapping[str, Spread]
     data: Data = field(default_factory=Data)
+    # Whether sizes had to change for the original to fit its tensors.
+    is_resized: bool = False
+    # Whether the original stops short of the end of some tensor.
+    is_loose: bool = False
 
     def value(self, argument: HostValue) -> HostValue:
         value: HostValue = self.numbers(argument) if isinstance(argument, Term) else argument

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, cycle
+from itertools import cycle
 from typing import Literal, NamedTuple
 
 from ..launches.unknowns import Numbers, unknowns_in
@@ -12,11 +12,11 @@ from ..numbers.terms import Atom, Term
 Sizes = Literal["ragged", "divisible", "small"]
 _LARGEST = 1 << 24
 # With several untiled sizes there are enough work items. One alone must be larger.
-_UNTILED = {"ragged": (3, 5, 2, 6, 4, 7), "divisible": (4, 2, 6, 2, 4, 2), "small": (2, 3, 5, 4, 6, 7)}
+_UNTILED = {"ragged": (3, 5, 2, 6), "divisible": (4, 2, 6, 2), "small": (2, 3, 5, 4)}
 _ALONE = {"ragged": 7, "divisible": 8, "small": 3}
-# Counts with a common factor show what coprime ones hide, and the other way round. Each pair comes in both orders.
-_TILES = {"ragged": (3, 4, 2, 5), "divisible": (4, 2, 6, 2)}
-_FEW_TILES = {"ragged": (2, 3), "divisible": (3, 2)}
+# Counts with a common factor show what coprime ones hide, and the other way round.
+_TILES = {"ragged": (3, 4, 5), "divisible": (2, 4, 6)}
+_FEW_TILES = (2, 3, 4)
 # Programs run side by side, so items cost time only where one program has many.
 _ITEMS_EACH, _ITEMS_ALONE = 4, 10
 
@@ -65,6 +65,14 @@ def _value(numbers: Numbers, term: Term) -> int:
     return value
 
 
+def _untiled_numbers(sizes: Sizes, count: int) -> list[int]:
+    if count <= len(_UNTILED[sizes]):
+        return [_ALONE[sizes]] if count == 1 else sorted(_UNTILED[sizes][:count])
+    # So many different numbers would make a large problem. Any two of these differ on one problem or another.
+    steps = {"ragged": (1, 0), "divisible": (0, 1), "small": (2, 1)}[sizes]
+    return [2 + (steps[0] * position + steps[1] * (position // 3)) % 3 for position in range(count)]
+
+
 def spread_out(
     numbers: Numbers, sizes: Sizes, unknowns: Sequence[Atom], tiled: Sequence[tuple[Term, int]], *, is_shrunk: bool
 ) -> None:
@@ -76,13 +84,13 @@ def spread_out(
         if own and (own[-1] not in extents or (extents[own[-1]][0] == extent and extents[own[-1]][1] < block)):
             extents[own[-1]] = (extent, block)
     untiled = [atom for atom in unknowns if atom not in extents]
-    chosen = sorted(_UNTILED[sizes][: len(untiled)]) if len(untiled) > 1 else [_ALONE[sizes]]
-    for atom, number in zip(untiled, chain(chosen, cycle((2, 3))), strict=False):
+    for atom, number in zip(untiled, _untiled_numbers(sizes, len(untiled)), strict=True):
         numbers.set(atom, number)
     if not extents:
         return
-    counts = (_ALONE[sizes],) if len(unknowns) == 1 else (_TILES if is_shrunk else _FEW_TILES)[sizes]
-    in_order = sorted(extents, key=list(unknowns).index)
+    is_cheap = is_shrunk and (len(extents) < 3 or sizes == "divisible")
+    counts = (_ALONE[sizes],) if len(unknowns) == 1 else _TILES[sizes] if is_cheap else _FEW_TILES
+    in_order = sorted(extents, key=lambda atom: (extents[atom][1] if sizes == "ragged" else 0, unknowns.index(atom)))
     for position, (atom, count) in enumerate(zip(in_order, cycle(counts), strict=False)):
         extent, block = extents[atom]
         # One past a multiple is where a count of tiles is most often one short.

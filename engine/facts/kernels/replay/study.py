@@ -42,6 +42,7 @@ from .watching import InvalidProblemError, Machines, Watch
 DIFFERENCES = ("value", "missing", "extra")
 # What a problem can show without showing that the kernel is wrong.
 _HARMLESS = ("same", "unread")
+_DIVISIBLE = Recipe("divisible")
 _MOST_VARIATIONS = 24
 _LARGEST_CHEAP_TILE = 4096
 # Once the kernel is known to be wrong, further problems get one part in this many of the budget.
@@ -133,6 +134,9 @@ class Study:
         return self._problem(Recipe()) or self._problem(Recipe(blocks="launched"))
 
     def _problem(self, recipe: Recipe) -> Problem | None:
+        if recipe.padding:
+            packed = self._problem(replace(recipe, padding=None))
+            return self.planner.padded(packed, recipe.padding) if packed else None
         if recipe not in self._problems:
             try:
                 self._problems[recipe] = self.planner.problem(recipe)
@@ -155,24 +159,32 @@ class Study:
             self.launching.picks, self._problems = picks, {}
 
     def _misfit(self, most_blind_spots: int, picks: Picks) -> float:
-        """The share of the results that differ. Picks that agree by making the problem blinder do not count."""
+        """Under 1 for the share of results that differ, and 1 more if the sizes do not fit the tensors as they are.
+        Picks that agree by making the problem blinder do not count."""
         self._pick(picks)
         self.budget.left = self.budget.whole // _PARTS_FOR_A_GUESS
         with suppress(InvalidProblemError, UndecidedError):
             problem = self._problem(Recipe())
             if problem and blind_spots(problem) <= most_blind_spots:
-                watch = Watch(problem, self.machines, self.budget)
-                regions = watch.theirs.memory.regions if watch.theirs else ()
-                written = sum(len(offsets_of(region.writes)) for region in regions)
-                if written and not watch.ours.error:
-                    return sum(each.count for each in watch.differences()) / written
+                # Two numbers may be equal by chance on one problem.
+                share = self._share_wrong(problem) or self._share_wrong(self._problem(_DIVISIBLE) or problem) / 2
+                fits_badly = problem.is_resized or (problem.is_loose and share > 0)
+                return fits_badly + share / (1 + share) if share < math.inf else share
         return math.inf
+
+    def _share_wrong(self, problem: Problem) -> float:
+        watch = Watch(problem, self.machines, self.budget)
+        regions = watch.theirs.memory.regions if watch.theirs else ()
+        written = sum(len(offsets_of(region.writes)) for region in regions)
+        return (
+            sum(each.count for each in watch.differences()) / written if written and not watch.ours.error else math.inf
+        )
 
     def _vary(self, usual: Problem | None) -> None:
         tile = math.prod(self.planner.launched_blocks(usual.ours.call, usual.numbers).values()) if usual else 1
         self._try(Recipe("small", "launched" if tile <= _LARGEST_CHEAP_TILE else "shrunk"))
         self._try(Recipe())
-        at_whole_tiles = set(map(_family, self._try(Recipe("divisible", padding="kept"))))
+        at_whole_tiles = set(map(_family, self._try(replace(_DIVISIBLE, padding="kept"))))
         for each in self.findings.seen:
             each.is_at_edges = _family(each) not in at_whole_tiles
         if usual is None:

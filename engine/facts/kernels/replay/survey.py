@@ -27,7 +27,7 @@ from .runs import Problem, Run, Side
 from .tiles import Array, Tile
 
 _ADDRESS_BITS = 52
-_PROBES = (32, 256, 2048)
+_PROBES = (32, 256, 2048, 16384)
 
 
 class Level(NamedTuple):
@@ -153,6 +153,14 @@ class Survey:
                     found[(outputs.issuperset(atoms) and bool(atoms)) or name in self.side.roles.written][past] = True
         return np.stack([found[True], found[False]])
 
+    def within_masks(self, axis: int, count: int) -> Array:
+        """For each program, whether the accesses that a size limits along an axis still touch anything."""
+        limited = self.side.roles.limited_along(axis)
+        is_within = np.full(count, not limited)
+        for touch in (each for region in self.regions.values() for each in (*region.reads, *region.writes)):
+            is_within[touch.programs] |= touch.access in limited
+        return is_within
+
     def signatures(self, count: int) -> list[tuple[int, ...] | None]:
         """What tells each program's work from another's. None for a program that writes nothing."""
         writes = [each for region in self.regions.values() for each in region.writes]
@@ -183,12 +191,13 @@ def least_grid(
     roles = side.roles
     grid: list[int | None] = [3 if roles.reads(ProgramCount, axis) else 1 for axis in range(roles.grid_axes)]
     axes = [axis for axis in range(len(grid)) if roles.reads(ProgramId, axis) and not roles.reads(ProgramCount, axis)]
-    axes = [axis for axis in axes if axis not in bounds]
+    # An axis whose bound is given is still probed, since another axis ends where it repeats that one's work.
+    sought = [axis for axis in axes if axis not in bounds]
     grid = [bounds.get(axis, each) for axis, each in enumerate(grid)]
     side = replace(side, grid=tuple(each or 1 for each in grid))
     earlier: dict[tuple[int, ...], tuple[int, int]] = {}
     for length in _PROBES:
-        if not axes:
+        if not sought:
             break
         programs = np.zeros((len(grid), len(axes) * length), int)
         for position, axis in enumerate(axes):
@@ -199,10 +208,12 @@ def least_grid(
             for position, axis in enumerate(axes):
                 if (signature := signatures[position * length + step]) is not None:
                     earlier[signature] = min((step, axis), earlier.get(signature, (step, axis)))
-        for position, axis in enumerate(axes):
-            own = slice(position * length, (position + 1) * length)
+        for axis in sought:
+            own = slice(axes.index(axis) * length, (axes.index(axis) + 1) * length)
             repeats = [each is not None and earlier[each] < (step, axis) for step, each in enumerate(signatures[own])]
-            grid[axis] = _count(signatures[own], past[:, own], repeats, longest)
+            is_within = survey.within_masks(axis, programs.shape[1])[own]
+            working = [each if within else None for each, within in zip(signatures[own], is_within, strict=True)]
+            grid[axis] = _count(working, past[:, own], repeats, longest)
         sizes = [
             problem.numbers(each.count) for each in side.tensors.values() if all(map(is_known, unknowns_in(each.count)))
         ]
@@ -211,7 +222,8 @@ def least_grid(
             for each in side.arguments.values()
             if isinstance(value := problem.value(each), int) and value < 1 << 12
         ]
-        axes = [axis for axis in axes if grid[axis] is None and max(sizes, default=0) >= length // 2]
+        may_be_longer = max(sizes, default=0) >= length // 2
+        sought = [axis for axis in sought if grid[axis] is None and (may_be_longer or roles.limited_along(axis))]
     return grid
 
 
