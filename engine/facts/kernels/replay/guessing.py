@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, starmap
 
 from ..host.objects import HostValue
 from ..launches.unknowns import Numbers
@@ -28,8 +28,18 @@ def picks_by_role(candidates: Candidates, extents: Mapping[str, list[Term]], num
     return picks
 
 
-def best_picks(candidates: Candidates, likeliest: Picks, misfit: Callable[[Picks], float]) -> Picks:
-    """Climbs towards the picks with no misfit."""
+def best_picks(
+    candidates: Candidates, problems: list[Numbers], likeliest: Picks, misfit: Callable[[Picks], float]
+) -> Picks:
+    """Climbs towards the picks with no misfit. `problems` are those of the first picks."""
+
+    def is_new(name: str, index: int) -> bool:
+        """Another formula for the same number could only agree by changing the problem."""
+        first, other = candidates[name][0], candidates[name][index]
+        if index and problems and isinstance(first, Term) and isinstance(other, Term):
+            return any(numbers(first) != numbers(other) for numbers in problems)
+        return True
+
     least, start = misfit({}), Picks()
     if least and likeliest and (found := misfit(likeliest)) < least:
         least, start = found, likeliest
@@ -38,7 +48,7 @@ def best_picks(candidates: Candidates, likeliest: Picks, misfit: Callable[[Picks
     while least and has_improved:
         has_improved = False
         for picks in _neighbours(candidates, best):
-            if least and picks not in tried and len(tried) < _MOST_GUESSES:
+            if least and picks not in tried and len(tried) < _MOST_GUESSES and all(starmap(is_new, picks.items())):
                 tried.append(picks)
                 if (found := misfit(picks)) < least:
                     best, least, has_improved = picks, found, True

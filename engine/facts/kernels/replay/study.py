@@ -149,7 +149,8 @@ class Study:
         """A wrong guess can make a huge problem, so each has a small budget of its own."""
         candidates, left = dict(self.launching.candidates), self.budget.left
         by_role = picks_by_role(candidates, self.launching.extents, first.numbers) if first else {}
-        picks = best_picks(candidates, by_role, partial(self._misfit, blind_spots(first) if first else 0))
+        numbers = [each.numbers for each in (first, self._problem(_DIVISIBLE)) if each]
+        picks = best_picks(candidates, numbers, by_role, partial(self._misfit, blind_spots(first) if first else 0))
         self.budget.left = left
         self._pick(picks)
         return self._usual()
