@@ -25,6 +25,7 @@ from .graph.interpreter import interpret
 from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Step, Trace, Value
 from .launches.launch import Launch
 from .launches.sources import launches_of
+from .numbers.ceilings import ceilings
 from .numbers.terms import Term, conjuncts
 from .replay.calls import Kernel
 from .replay.facts import Replay
@@ -132,7 +133,18 @@ class Program:
     @fact
     def launches(self) -> list[Launch]:
         """Each known way of launching it. With none known, one launch that holds only assumptions and defaults."""
-        return launches_of(self.module, self.definition, lambda: self.sizes)
+        return launches_of(self.module, self.definition, lambda: self._extents, lambda: self.trace.assertions)
+
+    @cached_property
+    def _extents(self) -> list[str]:
+        """Its sizes, and the parameters at which its masks cut a pointer's lanes off."""
+        edges = [axis.extent for axis in masked_axes(self.trace) if axis.extent and axis.extent.kind == "symbol"]
+        return list(dict.fromkeys([*self.sizes, *map(str, edges)]))
+
+    @fact_method
+    def cap(self, term: Term) -> int | None:
+        """The greatest value that a term can have under any launch, if constants and its own assertions bound it."""
+        return term.bound(lambda _: None, ceilings(each.term for each in self.trace.assertions if not each.at.guards))
 
     @fact_method
     def is_compile_time(self, term: Term) -> bool:

@@ -22,13 +22,13 @@ checks:
   - id: follows-size
     each: >-
       tile in unique([{"extent": extent, "node": value} for value in kernel.values if value.kind != "parameter"
-                      if known(value.shape) for extent in value.shape if extent.cap == none], by="extent")
+                      if known(value.shape) for extent in value.shape if kernel.cap(extent) == none], by="extent")
     let:
       extent: tile.extent
       rounds_size_up: any(name in kernel.sizes for part in extent.parts("power_of_two") for name in part.symbols)
       launch: >-
         first(launch for launch in kernel.launches if launch.reaches(tile.node)
-              if rounds_size_up or launch.grows(extent))
+              if launch.grows(extent) or rounds_size_up and (launch.cap(extent) == none or launch.number(extent) != none))
     where: launch != none
     downgrade: is_fixture and untriggered
     evidence: >-
@@ -40,10 +40,11 @@ checks:
     severity: warn
     each: >-
       whole in unique([{"extent": extent, "node": descriptor} for descriptor in kernel.descriptors for extent in descriptor.block
-                       if extent.cap == none and any(name in kernel.sizes for name in extent.symbols)], by="extent")
+                       if kernel.cap(extent) == none and any(name in kernel.sizes for name in extent.symbols)], by="extent")
     where: >-
       not whole.extent.uses("power_of_two")
-      and all(launch.number(whole.extent) == none and not launch.follows_size(whole.extent) for launch in kernel.launches)
+      and all(launch.number(whole.extent) == none and launch.cap(whole.extent) == none
+              and not launch.follows_size(whole.extent) for launch in kernel.launches)
     evidence: >-
       `{whole.extent}` is both the tensor's extent and the block's, and no launch shows how large it is.
     fix: "Tile that axis, or state the size in a comment: `# rulecheck: assume {first(whole.extent.symbols)}=128`."
@@ -72,6 +73,64 @@ tests:
     sample: row_sum
     edit:
       - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(32,)](x, out, M, N, BM=16, BN=triton.next_power_of_2(min(128, N)))"]
+    status: PASS
+  - name: an extent capped by a choice of sizes
+    sample: row_sum
+    edit:
+      - [wrapper.py, "    row_sum[", "    assert N in (64, 256, 128)\n    row_sum["]
+      - [wrapper.py, "BN=64", "BN=N"]
+    status: PASS
+    says: "[16, 256]"
+  - name: a choice of sizes that overflows
+    sample: row_sum
+    edit:
+      - [wrapper.py, "    row_sum[", "    if N not in (64, 65536):\n        raise ValueError(N)\n    row_sum["]
+      - [wrapper.py, "BN=64", "BN=N"]
+    status: FAIL
+    says: are alive here
+  - name: sizes that are ruled out cap nothing
+    sample: row_sum
+    edit:
+      - [wrapper.py, "    row_sum[", "    assert N not in (64, 128)\n    assert N <= 64 or M <= 64\n    row_sum["]
+      - [wrapper.py, "BN=64", "BN=N"]
+    status: FAIL
+    says: follows the size
+  - name: a cap on a quotient, seen through max and next_power_of_2
+    sample: row_sum
+    edit:
+      - [wrapper.py, "    row_sum[", "    assert N // M <= 100\n    row_sum["]
+      - [wrapper.py, "BN=64", "BN=max(16, triton.next_power_of_2(N // M))"]
+    status: PASS
+    says: "[16, 128]"
+  - name: a cap on a product holds both extents back
+    sample: row_sum
+    edit:
+      - [wrapper.py, "    row_sum[", "    assert M * N <= 8192\n    row_sum["]
+      - [wrapper.py, "BM=16, BN=64", "BM=M, BN=N"]
+    status: PASS
+  - name: an extent capped by the kernel
+    sample: row_sum
+    edit:
+      - ["    bands =", "    tl.static_assert(BN == 128 or BN == 512)\n    bands ="]
+      - [wrapper.py, "BN=64", "BN=triton.next_power_of_2(N)"]
+    status: PASS
+    says: "[16, 512]"
+  - name: a vector of indices that follows a mask's edge
+    source: |
+      @triton.jit
+      def kernel(x_ptr, k, P: tl.constexpr):
+          lanes = tl.arange(0, P)  # expect: fail
+          tl.store(x_ptr, tl.sum(tl.load(x_ptr + lanes, mask=lanes < k)))
+
+      def launch(x, k):
+          kernel[(1,)](x, k, P=triton.next_power_of_2(k))
+  - name: a whole axis that the kernel caps
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N: tl.constexpr):
+          tl.static_assert(N <= 4096)
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [N])
+          x.store([0], x.load([0]) * 2)
     status: PASS
   - name: a whole axis of unknown size
     source: |

@@ -319,6 +319,8 @@ class HostExpressions(ABC):
         self.findings.tells_programs_apart |= isinstance(left, Closure) and left.is_program and right is not None
         left, right = (self.concrete(each) if isinstance(each, Opaque) else each for each in (left, right))
         if isinstance(operation, ast.In | ast.NotIn):
+            if isinstance(left, Opaque | Term) and (member := _membership(left, right)) is not None:
+                return member if isinstance(operation, ast.In) else terms.negation(member)
             if isinstance(left, Opaque | Term) or not isinstance(right, list | tuple | dict | str | range):
                 return opaque(node)
             found = str(left) in right if isinstance(right, str) else left in self.items(right, node)
@@ -332,6 +334,14 @@ class HostExpressions(ABC):
 def truth_of(value: HostValue) -> Term:
     term = as_term(value) if isinstance(value, Opaque | Term) else None
     return Term.of(bool(value)) if term is None else terms.truth(term)
+
+
+def _membership(value: Opaque | Term, options: HostValue) -> Term | None:
+    """`value in options`, where those are whole numbers."""
+    if not isinstance(options, list | tuple) or (term := as_term(value)) is None:
+        return None
+    tests = [terms.compute("equal", term, Term.of(each)) for each in options if type(each) is int]
+    return terms.truth(sum(tests, terms.ZERO)) if tests and len(tests) == len(options) else None
 
 
 def _is_key(value: HostValue) -> bool:

@@ -15,6 +15,7 @@ from ..dialect import Dialect, ElementType, Scalar
 from ..graph.nodes import Step, Value
 from ..host.objects import Arguments, Condition, Entry, HostValue, Opaque, as_term, is_plain
 from ..numbers import terms
+from ..numbers.ceilings import Ceilings, ceilings
 from ..numbers.terms import Atom, Term
 from .variants import Variant
 
@@ -47,8 +48,10 @@ class Launch:
     values: dict[str, Term] = field(default_factory=dict)
     types: dict[str, Scalar] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)
-    # The parameters that are sizes of tensors. Asked late, because the program is traced after its launches are found.
+    # The parameters that are sizes of tensors, and the program's own assertions. Asked late, because the program is
+    # traced after its launches are found.
     sizes: Callable[[], list[str]] = list
+    demands: Callable[[], list[Value]] = list
     # For a launch site: the function that it was reached from, and the assertions and branches on the way.
     entry: Entry | None = None
     conditions: tuple[Condition, ...] = ()
@@ -95,26 +98,23 @@ class Launch:
 
     @fact_method
     def cap(self, term: Term) -> int | None:
-        """The greatest value that a term can have here, if constants and the launcher's own tests bound it."""
+        """The greatest value that a term can have here, if constants, the launcher's tests or assertions bound it."""
         if term not in self._caps:
-            self._caps[term] = self._cap(self.term(term))
+            self._caps[term] = self.term(term).bound(self._sample, self._ceilings)
         return self._caps[term]
 
-    def _cap(self, term: Term) -> int | None:
-        margins = self._margins
-        bounded = (bound for margin in margins if (bound := (margin + term).value) is not None)
-
-        def of_leaf(atom: Atom) -> int | None:
-            tested = (bound for margin in margins if (bound := (margin + Term.of(atom)).value) is not None)
-            return min(tested, default=None if self._follows(atom) else self.samples.get(atom.key))
-
-        return min(bounded, default=term.bound(of_leaf))
+    def _sample(self, atom: Atom) -> int | None:
+        return None if self._follows(atom) else self.samples.get(atom.key)
 
     @cached_property
-    def _margins(self) -> list[Term]:
-        """What the launcher's tests show not to be negative."""
-        tests = (test for each in self.assertions for test in terms.conjuncts(each))
-        return [test.operands[0] for test in tests if test.kind == "nonnegative"]
+    def _ceilings(self) -> Ceilings:
+        """A bound on a parameter that the launch leaves open is left out: nothing shows that a launch comes near it."""
+        demanded = [self.term(each.term) for each in self.demands() if self._is_certain(each)]
+        found = ceilings([*self.assertions, *demanded])
+        return {term: most for term, most in found.items() if not term.uses("symbol")}
+
+    def _is_certain(self, step: Step) -> bool:
+        return all(self.settle(terms.truth(guard.term)) == 1 for guard in step.at.guards)
 
     def _follows(self, atom: Atom) -> bool:
         sizes = (self.values[name] for name in self.sizes() if name in self.values)
@@ -130,7 +130,10 @@ class Launch:
     @fact_method
     def grows(self, term: Term) -> bool:
         """Whether it follows a size with nothing to hold it back: no constant, no test and no other argument."""
-        unbounded = self.term(term).bound(lambda atom: None if self._follows(atom) else 1) is None
+        # A bound on a product holds each factor back, though it says nothing of what they are together.
+        factors = {atom for each in self._ceilings if each.is_nonnegative for own in each.monomials for atom in own}
+        held = dict.fromkeys(map(Term.of, factors), 1) | self._ceilings
+        unbounded = self.term(term).bound(lambda atom: None if self._follows(atom) else 1, held) is None
         return unbounded and self.follows_size(term) and self.cap(term) is None
 
     @fact_method

@@ -18,6 +18,7 @@ from ....source.files import File
 from ....source.target_settings import Assumption
 from ...python.module import Function, Module
 from ..dialect import Dialect
+from ..graph.nodes import Value
 from ..host.callers import possible_values
 from ..host.modules import host_of
 from ..host.objects import Closure, HostValue
@@ -33,9 +34,11 @@ _TYPE_NAME = re.compile(r"\*?(b?fp?|float|u?int|[iu])\d+\w*")
 GRID = "grid"
 
 
-def launches_of(module: Module, definition: Function, sizes: Callable[[], list[str]]) -> list[Launch]:
+def launches_of(
+    module: Module, definition: Function, sizes: Callable[[], list[str]], demands: Callable[[], list[Value]]
+) -> list[Launch]:
     """Incomplete if a source of launches could not be read, or followed in full. `sizes` gives the parameters that
-    are sizes of tensors."""
+    are sizes of tensors, and `demands` the program's assertions."""
     file, host = module.file, host_of(module.file.target)
     config = file.target.pack.tables.get("launches", {})
     program = Closure(module, definition, host.module_scope(file), is_program=True)
@@ -55,7 +58,7 @@ def launches_of(module: Module, definition: Function, sizes: Callable[[], list[s
             launches = [each for launch in launches for each in _with_default(launch, name, values)]
     assumed = assumptions(file)
     for launch in launches:
-        launch.sizes = sizes
+        launch.sizes, launch.demands = sizes, demands
         for name, assumption in assumed.items():
             _assume(launch, name, assumption)
     return doubted(launches, tabled, sited, own.cause)

@@ -286,11 +286,15 @@ class Term(Algebraic):
         """The greatest value that it can have, if constants alone bound it."""
         return self.bound(lambda _: None)
 
-    def bound(self, leaf: Callable[[Atom], int | None]) -> int | None:
-        """An upper bound, given one for each leaf."""
+    def bound(self, leaf: Callable[[Atom], int | None], known: Mapping[Term, int] | None = None) -> int | None:
+        """An upper bound, given one for each leaf, and those that are `known` for any terms."""
+
+        def least(term: Term, computed: int | None) -> int | None:
+            shown = [most + gap for each, most in (known or {}).items() if (gap := (term - each).value) is not None]
+            return min(shown if computed is None else [*shown, computed], default=None)
 
         def of_atom(atom: Atom) -> int | None:
-            caps = [operand.bound(leaf) for operand in atom.operands]
+            caps = [operand.bound(leaf, known) for operand in atom.operands]
             match atom.kind, caps:
                 case _, []:
                     return leaf(atom)
@@ -306,7 +310,7 @@ class Term(Algebraic):
                     return int(PARTS[atom.kind].value(max(a, 0), atom.operands[1].value or 1))
                 case "ceil", _ if atom.operands[1].kind == "ceil" and atom.operands[1].operands[0] == atom.operands[0]:
                     # Work cut into k shares of equal size fills at most k of them.
-                    return atom.operands[1].operands[1].bound(leaf)
+                    return atom.operands[1].operands[1].bound(leaf, known)
                 case "mod", [_, int(b)]:
                     return max(b - 1, 0)
                 case "and", _:
@@ -316,12 +320,12 @@ class Term(Algebraic):
 
         total = 0
         for atoms, factor in self.monomials.items():
-            caps = [of_atom(atom) for atom in atoms] if factor > 0 else [0] * len(atoms)
+            caps = [least(Term.of(atom), of_atom(atom)) for atom in atoms] if factor > 0 else [0] * len(atoms)
             # Two negative factors make a product that no upper bound limits.
             if None in caps or sum(not atom.is_nonnegative for atom in atoms) + (factor < 0) > 1:
-                return None
+                return least(self, None)
             total += factor * prod(max(cap or 0, 0) for cap in caps)
-        return total
+        return least(self, total)
 
 
 ZERO = Term.of(0)
