@@ -56,6 +56,32 @@ def test_a_term_its_sign_and_its_bound_agree_with_python(expression, numbers):
     assert bound is None or number <= bound
 
 
+@settings(max_examples=500, deadline=None, derandomize=True)
+@given(expressions, leaves)
+def test_a_terms_spelling_is_python_for_its_value(expression, numbers):
+    term, number = both_ways(expression, numbers)
+    functions = {"cdiv": lambda a, b: -(-a // b), "next_power_of_2": lambda a: 1 << max(a - 1, 0).bit_length()}
+    assert eval(str(term), functions | numbers) == number
+
+
+@pytest.mark.parametrize(
+    ("term", "spelling"),
+    [
+        (terms.compute("floor", A, B * 2), "a // (2 * b)"),
+        (terms.compute("mod", A, terms.compute("floor", B, C)), "a % (b // c)"),
+        (terms.compute("floor", A, B) * C, "(a // b) * c"),
+        (terms.compute("ceil", A + 1, B) * 2, "2 * cdiv(a + 1, b)"),
+        (terms.compute("nonnegative", A - B), "a - b >= 0"),
+        # Launch code names what it cannot work out by its source.
+        (symbol("x.shape[0]/2") * 3, "3 * (x.shape[0]/2)"),
+        (symbol("(x + y).size(0)"), "(x + y).size(0)"),
+        (symbol("(x + y).size(0)") * 3, "3 * (x + y).size(0)"),
+    ],
+)
+def test_a_formula_has_the_parentheses_that_it_needs(term, spelling):
+    assert str(term) == spelling
+
+
 @pytest.mark.parametrize(
     "expression",
     [

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 from rulecheck.dsl.values import Algebraic, UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
+from .spelling import enclosed, filled
+
 MOVING = ("counter", "program_id", "lane")
 _TESTS = ("equal", "nonnegative")
 # A sum of more comparisons than this is not tried out to see whether it is itself 0 or 1.
@@ -29,18 +31,18 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "floor": Part(operator.floordiv, "({} // {})"),
+    "floor": Part(operator.floordiv, "{} // {}"),
     "ceil": Part(lambda a, b: -(-a // b), "cdiv({}, {})"),
-    "mod": Part(operator.mod, "({} % {})"),
+    "mod": Part(operator.mod, "{} % {}"),
     "min": Part(min, "min({}, {})"),
     "max": Part(max, "max({}, {})"),
     "power_of_two": Part(lambda a: 1 << max(int(a) - 1, 0).bit_length(), "next_power_of_2({})"),
-    "select": Part(lambda test, a, b: a if test else b, "({1} if {0} else {2})"),
-    "equal": Part(lambda a, b: int(a == b), "({} == {})"),
-    "nonnegative": Part(lambda a: int(a >= 0), "({} >= 0)"),
-    "and": Part(operator.and_, "({} & {})"),
-    "or": Part(operator.or_, "({} | {})"),
-    "xor": Part(operator.xor, "({} ^ {})"),
+    "select": Part(lambda test, a, b: a if test else b, "{1} if {0} else {2}"),
+    "equal": Part(lambda a, b: int(a == b), "{} == {}"),
+    "nonnegative": Part(lambda a: int(a >= 0), "{} >= 0"),
+    "and": Part(operator.and_, "{} & {}"),
+    "or": Part(operator.or_, "{} | {}"),
+    "xor": Part(operator.xor, "{} ^ {}"),
 }
 
 
@@ -70,9 +72,7 @@ class Atom:
     def __str__(self) -> str:
         if not self.operands:
             return self.label
-        infix = self.kind in ("floor", "mod")
-        words = (f"({each})" if infix and len(each.monomials) > 1 else each for each in self.operands)
-        return PARTS[self.kind].spelling.format(*words)
+        return filled(PARTS[self.kind].spelling, [str(each) for each in self.operands])
 
     def evaluate(self, numbers: Mapping[str, Any]) -> Any:
         if self.operands:
@@ -150,12 +150,13 @@ class Term(Algebraic):
         return self * -1 + other
 
     def __str__(self) -> str:
+        if self.atom:
+            return str(self.atom)
         text = ""
         for atoms, factor in sorted(self.monomials.items(), key=lambda item: (item[1] < 0, -len(item[0]))):
-            words = [str(abs(factor))] * (abs(factor) != 1 or not atoms) + [str(atom) for atom in atoms]
+            words = [str(abs(factor))] * (abs(factor) != 1 or not atoms) + [enclosed(str(atom)) for atom in atoms]
             text += (" - " if factor < 0 else " + ") + " * ".join(words)
-        text = text[3:] if text.startswith(" + ") else f"-{text[3:]}" if text else "0"
-        return text[1:-1] if self.atom and text.startswith("(") else text
+        return text[3:] if text.startswith(" + ") else f"-{text[3:]}" if text else "0"
 
     @cached_property
     def atom(self) -> Atom | None:
