@@ -25,8 +25,8 @@ targets:
   layouts:
     - {name: conversion, files: [spyre.py, spyre_aware.py], when: param.profile == "spyre"}
     - {name: conversion, files: tensor_descriptor.py, when: param.profile == "descriptor"}
-    - {name: fixture, files: kernel.py, beside: meta.py}
-    - {name: model, files: triton_kernel.py}
+    - {name: fixture, files: kernel.py, beside: meta.py, when: param.profile == "spyre"}
+    - {name: model, files: triton_kernel.py, when: param.profile == "spyre"}
     - {name: loose, files: "*.py", loose: true, where: len(programs(target.main)) > 0}
 
 include: [shared]

@@ -11,7 +11,13 @@ targets:
 include: [tables.yaml, launches.yaml, tensors.yaml, replay.yaml]
 
 define:
-  entry_points(file): "[program for program in programs(file) if not program.is_helper]"
+  # A helper that nothing calls any more touches no memory, and is no kernel.
+  entry_points(file):
+    let:
+      uncalled: "[program for program in programs(file) if not program.is_helper]"
+    value: >-
+      uncalled if len(uncalled) == 1 else [program for program in uncalled if may_touch_memory(program)] or uncalled
+  may_touch_memory(program): not known(not program.accesses) or len(program.accesses + program.descriptors) > 0
   kernels: >-
     entry_points(target.main) or unknown(f"{target.main} has no function under `@triton.jit` to review")
   operations(kind): "[op for kernel in kernels for op in kernel.operations if op.kind == kind]"

@@ -21,6 +21,16 @@ fix: >-
 examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
 
 tests:
+  - name: a generated kernel that says why it is disabled
+    sample: generated
+    edit:
+      - &moved [triton_kernel.py, "(x_ptr, [4", "(x_ptr + 64, [4"]
+      - [wrapper.py, "GRID", "DISABLED_REASON = ('the base ' 'has an offset')\nGRID"]
+    status: PASS
+  - name: a generated kernel that is not disabled
+    sample: generated
+    edit: [*moved, [wrapper.py, "GRID", "DISABLED_REASON = None\nGRID"]]
+    status: FAIL
   - name: an offset, through a local
     source: |
       @triton.jit

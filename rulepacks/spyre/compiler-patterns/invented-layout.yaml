@@ -3,8 +3,8 @@ title: No stick layout is built by hand
 rationale: >-
   A descriptor states the logical tensor. How it is cut into sticks belongs in `tl.spyre_tensor_layout`, where the
   compiler can see it and the launch can change it.
-applies: for_spyre
-skipped: the descriptor profile has no layouts
+applies: for_spyre and not is_generated
+skipped: '{"the compiler chose this layout" if for_spyre else "the descriptor profile has no layouts"}'
 each: kernel in kernels for descriptor in kernel.descriptors if len(descriptor.shape) > 1
 let:
   stick: descriptor.shape[-1]
@@ -46,5 +46,6 @@ tests:
       def k(x_ptr, M, B: tl.constexpr):
           x = tl.make_tensor_descriptor(x_ptr, [M, 16, 64], [1024, 64, 1], [B, 4, 64])  # expect: fail
           tile = x.load([0, 0, 0]).reshape(B, 256)
+  - {name: a generated kernel, sample: generated, status: N/A}
   - name: a split that a marker states
     sample: marked

@@ -4,6 +4,11 @@ severity: warn
 rationale: >-
   The notes tell the next reader what changed and why. They are stale when they omit an added parameter or a gap, or
   name something that is gone. File times say nothing, and are not used.
+data:
+  # Words after which a name is another kernel's.
+  refers_elsewhere: [see, see also, cf, compare, like, unlike, than, mirrors, follows, as in, as for, as with, as does,
+    based on, modelled on, modeled on, taken from, copied from, adapted from, borrowed from, shared with, sibling]
+  likens: [same, similar, identical, analogous]
 let:
   file: target.file("conversion-notes.md")
   wanted: '"Spyre-aware conversion" if for_spyre else "descriptor"'
@@ -40,9 +45,17 @@ checks:
     each: code in section.code if code.text.matches(r"^[A-Za-z_]\w*(\(\))?$")
     let:
       name: code.text.removesuffix("()")
+      lead_in: >-
+        "|".join(this.data.refers_elsewhere + [word + r"\b[^.;`]* (as|to)( in| for)?" for word in this.data.likens])
+      neighbour: target.file(f"../{name}/original.py")
+      is_another_kernel: >-
+        name != name.upper()
+        and (known(neighbour) and neighbour != none
+             or " ".join(section.body.split()).matches(
+               r"(?i)\b(" + lead_in + r")\W+(the )?(kernel )?(`\w+`,? (and |or )?)*`" + name + r"(\(\))?`"))
     where: >-
       name != target.name and not any(name in other.words for other in target.files("*.py"))
-      and f"triton.language.{name}" not in tables.operations and name not in tables.types
+      and f"triton.language.{name}" not in tables.operations and name not in tables.types and not is_another_kernel
     evidence: The notes name `{name}`, which no file of this kernel has.
     fix: Bring the notes up to date.
 examined: the section names every added parameter and gap, and nothing that is gone
@@ -80,6 +93,13 @@ tests:
     sample: row_sum
     edit: [[conversion-notes.md, 'rows.', 'rows, `TILE` at a time.  # expect: warn']]
     says: '`TILE`'
+  - name: other kernels
+    sample: row_sum
+    edit: [[conversion-notes.md, 'rows.', "rows. It has the same loop\nas `softmax`; see `layer_norm` and `rms_norm`."]]
+  - name: a name that is gone, beside another kernel's
+    sample: row_sum
+    edit: [[conversion-notes.md, 'rows.', "rows. Like `softmax`, it takes the width as `n_cols`.  # expect: warn"]]
+    says: '`n_cols`'
   - name: a named gap, and an old name in another section
     sample: row_sum
     edit:

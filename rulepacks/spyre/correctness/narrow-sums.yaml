@@ -4,7 +4,7 @@ severity: warn
 rationale: >-
   A sum of squares in a 16-bit float is reported, even if the original has it too. Nothing cancels in such a sum, so
   fp16 overflows and bf16 stops growing. Types come from casts or from the launch; an unknown type is not reported.
-each: kernel in kernels for total in kernel.values if total.kind == "carried" or total.kind == "reduce"
+each: kernel in authored_kernels for total in kernel.values if total.kind == "carried" or total.kind == "reduce"
 let:
   # What a reduction adds up, or what each iteration adds to a running total.
   added: >-

@@ -4,7 +4,7 @@ rationale: >-
   What the launcher allocates and the kernel never writes is returned as garbage. A tensor that the caller supplies may
   be meant to keep some of its elements, so there it is only a warning.
 each: kernel in working_kernels for seen in replayed(kernel).unwritten
-downgrade: seen.origin == "supplied" and target.layout != "model" and "The caller supplies it, and may mean that."
+downgrade: seen.origin == "supplied" and not is_generated and "The caller supplies it, and may mean that."
 at: seen.node or kernel
 cause: first_failure(kernel, hole_causes)
 picture: picture_of(seen)

@@ -14,7 +14,9 @@ let:
   is_reduced: >-
     any(value.kind == "reduce" and (value in update.origins or update in value.origins)
         for result in results if update in result.origins for value in result.origins)
-where: running.operands[0].constant != none and not is_read_in_the_loop and walked != none and is_reduced
+where: >-
+  running.operands[0].constant != none and not is_read_in_the_loop and walked != none and is_reduced
+  and not (has_one_shape(kernel) and all(launch.number(loop.trips) == 1 for launch in kernel.launches))
 downgrade: is_fixture and all(launch.number(loop.trips) == 1 for launch in parallel_launches(kernel)) and untriggered
 at: update
 evidence: >-

@@ -15,6 +15,7 @@ where: launch != none
 downgrade: >-
   f"No launch gives the element type, so {param.assumed_element_bytes} bytes are assumed." if not certain
   else "The file is marked non-portable." if non_portable_comments
+  else "The compiler wrote this kernel, and has no such limit." if has_one_shape(kernel)
   else is_fixture and "In a fixture this limit is only a warning."
 evidence: >-
   The last block dimension of `{descriptor}` holds {plural(extent, "element")}{f", {extent * width} bytes" if width else ""},
@@ -53,6 +54,10 @@ tests:
   - name: a fixture only warns
     sample: fixture
     edit: [[meta.py, '"BLOCK": [64]', '"BLOCK": [2]']]
+    status: WARN
+  - name: so does a generated kernel
+    sample: generated
+    edit: [[triton_kernel.py, "[1, 2, 64])\n    out", "[1, 2, 4])\n    out"]]
     status: WARN
   - name: exactly 16 bytes, under a leading extent of 1
     sample: marked

@@ -33,7 +33,7 @@ checks:
     fix: Multiply it by `{axis.block}`.
   - id: not-a-multiple
     severity: warn
-    where: unaligned and not unscaled and not steps_by_programs
+    where: unaligned and not unscaled and not steps_by_programs and not is_generated
     evidence: >-
       The offset on axis {axis.position} of `{axis.access.descriptor}` is not built as a multiple of `{axis.block}`:
       it includes `{brief(rest)}`.
@@ -59,6 +59,9 @@ tests:
   - name: a stepping loop, and a counter scaled through a local
     sample: row_sum
     edit: [['out_desc.store([band * BM], total)', "row = BM * band\n        out_desc.store([row], total)"]]
+  - name: a generated kernel's offsets are the compiler's business
+    sample: generated
+    edit: [[triton_kernel.py, "x.load([row, 0, 0])", "x.load([row, 0, 8])"]]
   - name: zero, and any index on an axis of extent 1
     source: |
       @triton.jit

@@ -4,6 +4,8 @@ rationale: Warps, stages and waves describe a GPU. At a launch of the original t
 data:
   settings: [num_warps, num_stages, num_ctas, maxnreg, waves_per_eu, matrix_instr_nonkdim, kpack, warp_specialize,
     num_consumer_groups, num_buffers_warp_spec, launch_cooperative_grid, launch_pdl]
+applies: for_spyre
+skipped: the descriptor profile allows them
 fix: Remove it.
 checks:
   - id: in-the-file
@@ -27,6 +29,16 @@ tests:
   - name: on a loop
     sample: row_sum
     edit: [['range(0, N, BN):', 'tl.range(0, N, BN, num_stages=3):  # expect: fail']]
+  - name: the descriptor profile
+    files:
+      tensor_descriptor.py: |
+        import triton
+
+        @triton.jit
+        def k(x_ptr, num_warps):
+            pass
+    set: {profile: descriptor}
+    status: N/A
   - name: as a parameter
     sample: row_sum
     edit: [['BN: tl.constexpr):', 'BN: tl.constexpr, num_warps: tl.constexpr = 4):  # expect: fail']]

@@ -28,7 +28,7 @@ checks:
 
   - id: no-distribution-loop
     each: >-
-      kernel in kernels for read in unique([{"id": op.result.term, "node": op} for op in kernel.operations
+      kernel in general_kernels for read in unique([{"id": op.result.term, "node": op} for op in kernel.operations
                                             if op.kind == "program_id"], by="id")
     let:
       picked: '[axis for axis in kernel.axes if read.id in axis.offset.parts("program_id")]'
@@ -47,7 +47,7 @@ checks:
 
   - id: literal-core-count
     each: >-
-      kernel in kernels for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
+      kernel in general_kernels for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
         if axis.offset.uses("program_id") and axis.offset.uses("counter") and not axis.offset.uses("program_count")
         if axis.extent != none or sharing_loop(axis).start.uses("program_id")
         if not is_within_a_team(axis)], by="loop")
@@ -60,8 +60,8 @@ checks:
 
   - id: literal-owner
     each: >-
-      kernel in kernels for guard in unique([guard for access in kernel.accesses for guard in access.guards
-                                             if guard.term.uses("program_id") and not guard.term.uses("program_count")])
+      kernel in general_kernels for guard in unique([guard for access in kernel.accesses for guard in access.guards
+                                                     if guard.term.uses("program_id") and not guard.term.uses("program_count")])
     let:
       turn: first(part for part in guard.term.parts("mod") if part.operands[0].uses("counter") and part.operands[1].value > 1)
     where: turn != none and not turn.uses("program_id")
@@ -98,13 +98,13 @@ checks:
     fix: Compute the share from the whole total, and clamp its end to that same total.
 
   - id: unclamped-pointer-share
-    each: kernel in kernels for loop in unclamped_pointer_loops(kernel)
+    each: kernel in general_kernels for loop in unclamped_pointer_loops(kernel)
     evidence: The share's end, `{loop.stop}`, is not clamped to the total.
     fix: End the loop at `tl.minimum(start + per_core, total)`.
 
   - id: idle-cores
     severity: warn
-    each: kernel in kernels
+    each: kernel in authored_kernels
     where: not reads_program_id(kernel) and len(parallel_launches(kernel)) > 0
     evidence: "`{kernel}` never reads a program id, so {param.cores - 1} cores idle or repeat the same work."
     fix: Share its outer loop among the programs.
@@ -113,6 +113,11 @@ tests:
     sample: row_sum
     edit: [[wrapper.py, "(32,)", "(triton.cdiv(M, triton.cdiv(M, 32)),)"]]
     status: PASS
+  - {name: a generated kernel needs no loop, sample: generated, status: PASS}
+  - name: but it has no more cores
+    sample: generated
+    edit: [[wrapper.py, "(4,)", "(64,)"]]
+    status: FAIL
   - name: a clamped share
     sample: row_sum
     status: PASS
@@ -191,6 +196,10 @@ tests:
           start = tl.program_id(0) * share
           for i in range(start, start + share):  # expect: fail
               tl.store(x_ptr + i, 0.0)
+  - name: a helper that nothing calls is no kernel
+    sample: row_sum
+    edit: [["@triton.jit", "@triton.jit\ndef square(x):\n    return x * x\n\n@triton.jit"]]
+    status: PASS
   - name: idle cores
     sample: row_sum
     edit:

@@ -9,7 +9,7 @@ examined: >-
   reach every element on sizes that nothing divides
 checks:
   - id: rounded-down
-    each: kernel in kernels for floor in rounded_down(kernel)
+    each: kernel in general_kernels for floor in rounded_down(kernel)
     let:
       size: floor.term.operands[0]
       divisor: floor.term.operands[1]
@@ -25,7 +25,7 @@ checks:
     fix: Round up with `tl.cdiv`; the descriptors clip what overhangs.
 
   - id: rounded-down-at-launch
-    each: kernel in kernels for launch in kernel.launches for passed in rounded_down_at(kernel, launch)
+    each: kernel in general_kernels for launch in kernel.launches for passed in rounded_down_at(kernel, launch)
     downgrade: >-
       kernel.demands("multiple", passed.term.operands[0], passed.term.operands[1]) and "An assertion demands that it divides."
     at: launch
@@ -43,7 +43,7 @@ checks:
     fix: Clamp the share's end to the total.
 
   - id: work-dropped
-    each: kernel in working_kernels if not rounded_down(kernel) and not single_tiles(kernel)
+    each: kernel in working_kernels if has_one_shape(kernel) or not rounded_down(kernel) and not single_tiles(kernel)
     let:
       seen: lost_work(kernel)
     where: loses_outputs(kernel)
@@ -53,7 +53,7 @@ checks:
     fix: Let the shares, the loops and the descriptor's shape reach every element.
 
   - id: stops-short
-    each: kernel in kernels if not originals and not rounded_down(kernel) and not loses_outputs(kernel) for axis in unique(short_axes(kernel), by="extent")
+    each: kernel in general_kernels if not originals and not rounded_down(kernel) and not loses_outputs(kernel) for axis in unique(short_axes(kernel), by="extent")
     downgrade: gap_excuse(kernel, [axis])
     at: innermost_loop(axis)
     evidence: >-
@@ -62,7 +62,7 @@ checks:
     fix: Bound the loop, and clamp the share, by the number of tiles along that axis.
 
   - id: single-tile
-    each: kernel in kernels for axis in unique(single_tiles(kernel), by="extent")
+    each: kernel in general_kernels for axis in unique(single_tiles(kernel), by="extent")
     downgrade: >-
       "An assertion demands that it fits." if kernel.demands("at_most", axis.extent, axis.block)
       else gap_excuse(kernel, [axis])
@@ -80,6 +80,12 @@ tests:
   - name: sizes rounded up
     sample: row_sum
     status: PASS
+  - {name: a generated kernel that covers its one shape, sample: generated, status: PASS}
+  - name: a generated kernel whose grid is too small
+    sample: generated
+    edit: [[wrapper.py, "(4,)", "(3,)"]]
+    status: FAIL
+    says: no program writes
   - name: rounding up by hand
     sample: row_sum
     edit: [["tl.cdiv(M, BM)", "(M + BM - 1) // BM"]]

@@ -28,6 +28,13 @@ tests:
       - [wrapper.py, 'BM=16', 'BM=1']
       - ['bands)):', 'bands)):  # expect: warn']
     says: 'BLOCK_ITEMS = 64'
+  - name: one row at a time, stored through a pointer
+    sample: row_sum
+    edit:
+      - [wrapper.py, 'BM=16', 'BM=1']
+      - ['out_desc.store([band * BM], total)', 'tl.store(out_ptr + band, tl.sum(total))']
+    status: WARN
+    says: 'BLOCK_ITEMS = 64'
   - name: the batch is lowered to keep every core busy
     sample: row_sum
     edit: [[wrapper.py, 'M, N, BM=16', '256, N, BM=1']]

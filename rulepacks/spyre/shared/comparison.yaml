@@ -8,10 +8,10 @@ define:
       likeliest: >-
         [each.other for each in sorted([{"other": other, "distance": len(other.data_path.reads + other.data_path.writes)
                                          - 10 * shared_names(kernel, other) - 100 * (other.name == kernel.name)}
-                                        for other in originals if other.accesses], by="distance")]
+                                        for other in originals], by="distance")]
     value: >-
       first(other for other in likeliest if len(likeliest) == 1 or other.name == kernel.name or agree(kernel, other))
-      or first(likeliest + originals)
+      or first(likeliest)
   agree(kernel, other): known(not kernel.replay(other).differences) and not kernel.replay(other).differences
   pairs: >-
     [kernel.compared_with(original_of(kernel)) for kernel in working_kernels] if originals

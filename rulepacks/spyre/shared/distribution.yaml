@@ -29,6 +29,8 @@ define:
 
 selections:
   unclamped-shares:
-    each: kernel in kernels for overrun in overruns(kernel)
+    each: >-
+      kernel in kernels for overrun in overruns(kernel)
+      if not has_one_shape(kernel) or any(overrun.axis.sweep(launch).surplus != none for launch in kernel.launches)
     let:
       sweep: overrun.axis.sweep()

@@ -9,7 +9,12 @@ define:
     and any(f" {plain_words(name)} " in f" {plain_words(gap_name(comment))} " for name in gap.data.names)
   comments_near(steps): >-
     [comment for step in present(steps) for node in [step.node] + step.callers for comment in node.comments]
-  is_disabled(kernel): all(launch.variant.get("disabled") for launch in kernel.launches)
+  disabled_reasons: >-
+    [setting for file in present([target.main, target.file("wrapper.py")]) if is_generated
+     for setting in file.find("(module (expression_statement (assignment right: (_)) @setting))")
+     if setting.field("left").text == "DISABLED_REASON"
+     for reason in [setting.field("right").value] if not known(reason) or reason]
+  is_disabled(kernel): all(launch.variant.get("disabled") for launch in kernel.launches) or len(disabled_reasons) > 0
   is_annotated(kernel, near, gap): >-
     any(names_gap(comment, gap) for comment in comments_near(near)) or is_disabled(kernel)
   is_open(gap): for_spyre and gap.data.state == "open"

@@ -9,6 +9,14 @@ define:
   is_conversion: target.layout == "conversion"
   is_fixture: target.layout == "fixture"
   is_loose: target.layout == "loose"
+  is_generated: target.layout == "model"
+  # Nobody writes a generated kernel, so nobody takes advice on it.
+  authored_kernels: "[] if is_generated else kernels"
+  # The compiler's output for one shape need only be right for that shape, with its own grid.
+  has_one_shape(kernel): >-
+    is_generated and len(kernel.descriptors) > 0
+    and all(launch.term(extent).value != none for launch in kernel.launches for each in kernel.descriptors for extent in each.shape)
+  general_kernels: "[kernel for kernel in kernels if not has_one_shape(kernel)]"
 
   original_file: target.file("original.py") if is_conversion else none
   originals: entry_points(original_file)

@@ -3,6 +3,8 @@ define:
   can_be_ragged(kernel, axis): >-
     not is_whole(kernel, axis)
     and not all(launch.term(axis.block) == 1 or not launch.reaches(axis) and launch.variant != none and is_fixture
+                or has_one_shape(kernel) and launch.number(axis.extent) % launch.number(axis.block) == 0
+                   and launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0
                 or launch.term(axis.extent).value == none and launch.term(axis.extent).remainder(launch.term(axis.block)) == 0
                 for launch in kernel.launches)
   ragged_excuse(kernel, axis): >-

@@ -1,11 +1,10 @@
 # Each kernel worked through on small problems, and the words for what that shows.
 define:
-  # There is nothing to replay of a function that touches no memory, or that none of a fixture's variants launches.
+  # There is nothing to replay of a kernel that none of a fixture's variants launches.
   working_kernels: >-
-    [kernel for kernel in kernels if kernel.accesses if not is_fixture or any(launch.variant for launch in kernel.launches)]
-    or kernels
+    [kernel for kernel in kernels if not is_fixture or any(launch.variant for launch in kernel.launches)] or kernels
   # The variants of a fixture, and the one launch of a generated kernel, are the whole domain.
-  has_fixed_launches: is_fixture or target.layout == "model"
+  has_fixed_launches: is_fixture or is_generated
   replayed(kernel): kernel.replay(original_of(kernel) if originals else none, fixed=has_fixed_launches)
   replayed_summary: >-
     f"{listed(working_kernels)} on {plural([each for kernel in working_kernels for each in replayed(kernel).settings], 'problem')}"
@@ -41,7 +40,7 @@ define:
 
   # The first sign that the programs together leave a hole, or that the result follows their number.
   lost_work(kernel): >-
-    first([seen for seen in replayed(kernel).unwritten if seen.origin == "fresh" or target.layout == "model"]
+    first([seen for seen in replayed(kernel).unwritten if seen.origin == "fresh" or is_generated]
           + [seen for seen in replayed(kernel).differences if seen.kind == "missing" and seen.node and not is_split]
           + [seen for seen in replayed(kernel).changes if seen.kind == "programs" and none in [seen.got, seen.expected]])
   # What keeps replay from an answer is reported under `correctness`.

@@ -39,6 +39,20 @@ samples:
       ## Spyre-aware conversion
 
       Each core sums bands of `BM` of the `M` rows.
+  generated:
+    triton_kernel.py: |
+      import triton
+      import triton.language as tl
+
+      @triton.jit
+      def fused_neg(x_ptr, out_ptr):
+          x = tl.make_tensor_descriptor(x_ptr, [4, 2, 64], [64, 256, 1], [1, 2, 64])
+          out = tl.make_tensor_descriptor(out_ptr, [4, 2, 64], [64, 256, 1], [1, 2, 64])
+          row = tl.program_id(0)
+          out.store([row, 0, 0], -x.load([row, 0, 0]))
+    wrapper.py: |
+      SIGNATURE = {"x_ptr": "*fp16", "out_ptr": "*fp16"}
+      GRID = (4,)
   masked_sum:
     spyre.py: |
       import triton

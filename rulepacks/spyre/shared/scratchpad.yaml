@@ -45,7 +45,8 @@ define:
   # A distribution loop that takes one item at a time, reduces it, and carries nothing to the next.
   item_axis(kernel): >-
     first(axis for axis in shared_axes(kernel) if axis.extent != none
-          if all(likely_peak(kernel).launch.number(other.block) == 1 for other in moves_with(kernel, sharing_loop(axis)))
+          if all(likely_peak(kernel).launch.number(other.block) == 1
+                 for other in moves_with(kernel, sharing_loop(axis)) if other.block != none)
           if any(op.kind in ["reduce", "dot"] and sharing_loop(axis) in op.loops for op in kernel.operations)
           if not any(value.shape and value in kernel.data_path.carried for value in sharing_loop(axis).carried))
   batch(kernel):
@@ -63,7 +64,7 @@ define:
       {"kernel": kernel, "found": found, "axis": axis, "total": total, "block_items": items or 1,
        "axis_name": f"{axis.extent} (axis {axis.position} of {axis.access.descriptor})"}
       if found and percent_of_scratchpad(found.bytes) < param.low_use_percent and axis else none
-  batches: present([batch(kernel) for kernel in kernels])
+  batches: present([batch(kernel) for kernel in authored_kernels])
 
   # The size of a block's last dimension. A capped extent counts as its cap.
   last_extent(descriptor, launch): launch.number(descriptor.block[-1]) or launch.cap(descriptor.block[-1])

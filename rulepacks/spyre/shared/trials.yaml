@@ -43,7 +43,7 @@ define:
        "axes": trial.shared_axes, "counts": unique([1, min(4, param.cores), min(16, param.cores), param.cores])}
       if record else none
 
-  oracle_file: target.file("wrapper.py") if target.layout == "model" else none
+  oracle_file: target.file("wrapper.py") if is_generated else none
   has_oracle: all(any(each.name == name for each in functions(oracle_file)) for name in [tables.oracle["inputs"], tables.oracle["run"]])
   oracle_problem(kernel):
     let:
