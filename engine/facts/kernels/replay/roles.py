@@ -334,8 +334,14 @@ class Roles:
         loops = (loop for loop in self.trace.loops if loop.trips and loop.start and loop.start.uses("program_id"))
         return [loop.trips for loop in loops if loop.trips and is_static(for_one_program(loop.trips))]
 
-    def shares_along(self, axis: int) -> list[Term]:
-        return [trips for trips in self.shares if any(atom.ref[0] == axis for atom in atoms_of([trips], "program_id"))]
+    @cached_property
+    def items(self) -> dict[object, list[Term]]:
+        """By the grid's axis: how many work items each of those loops has in all."""
+        found = defaultdict(list)
+        for trips in self.shares:
+            for axis in {atom.ref[0] for atom in atoms_of([trips], "program_id")}:
+                found[axis].append(for_one_program(trips))
+        return found
 
     @cached_property
     def steered(self) -> set[Access]:

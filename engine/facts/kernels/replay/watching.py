@@ -22,7 +22,7 @@ from .describing import observed, setting_of
 from .executor import Budget
 from .observations import Observation, Seen
 from .outcomes import Result, counterparts, differing, meetings, results
-from .roles import Roles, for_one_program
+from .roles import Roles
 from .rounding import wrong_elements
 from .runs import Problem, Run, Side
 from .sizes import Sizes, fewer_programs
@@ -156,7 +156,7 @@ class Watch:
         # The axes get different numbers, falling on one problem and rising on another.
         most = None
         for axis in counted if sizes == "ragged" else reversed(counted):
-            terms = (in_terms_of(for_one_program(trips), side.arguments) for trips in side.roles.shares_along(axis))
+            terms = (in_terms_of(each, side.arguments) for each in side.roles.items[axis])
             items = [self.problem.numbers(each) for each in terms if each is not None]
             count = fewer_programs(sizes, max(items)) if items else _FEW_PROGRAMS[sizes]
             grid[axis] = most = max(min(count, most - 1), 1) if most else count
