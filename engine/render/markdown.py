@@ -9,7 +9,7 @@ from rulecheck.dsl.model import Pack
 
 from ..report import Report
 from .escaping import table_cell
-from .summary import SUMMARY_HEADINGS, summary_row
+from .summary import summary_table
 from .templating import render_template
 
 _DEFAULT = Path(__file__).with_name("report.md.j2")
@@ -18,7 +18,8 @@ _DEFAULT = Path(__file__).with_name("report.md.j2")
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
     parts = [render_template(_template_for(report, packs.get(report.pack)), report) for report in reports]
     if len(reports) > 1:
-        rows = [SUMMARY_HEADINGS, ["---"] * len(SUMMARY_HEADINGS), *map(summary_row, reports)]
+        rows = summary_table(reports)
+        rows.insert(1, ["---"] * len(rows[0]))
         parts.append("## Summary\n\n" + "".join(f"| {' | '.join(map(table_cell, row))} |\n" for row in rows))
     return "\n".join(parts)
 

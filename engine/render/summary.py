@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rulecheck.dsl.standard import listed, plural
@@ -54,6 +55,13 @@ def summary_row(report: Report) -> list[str]:
     return [report.target, verdict, str(count(report, "fail")), str(count(report, "warn")), shown]
 
 
+def summary_table(reports: Sequence[Report]) -> list[list[str]]:
+    """The headings, then a row for each report."""
+    if not any(map(verdict_note, reports)):
+        return [SUMMARY_HEADINGS, *map(summary_row, reports)]
+    return [[*SUMMARY_HEADINGS, "Note"], *([*summary_row(report), verdict_note(report)] for report in reports)]
+
+
 def settings_notes(report: Report) -> list[str]:
     """What was turned off, given another severity or left to a baseline. Every format says so."""
     by_origin: dict[str, list[str]] = {}
@@ -76,6 +84,11 @@ def headline(report: Report) -> str:
         outlook = f", up to {report.score.ceiling}%" if report.score.ceiling > report.score.percent else ""
         return f"{report.verdict}, {report.score.percent}%{outlook}"
     return f"{report.verdict}, {plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
+
+
+def verdict_note(report: Report) -> str:
+    """What the pack says beside the verdict."""
+    return str(report.metadata.get("verdict_note") or "")
 
 
 def standing(row: RuleResult) -> str:

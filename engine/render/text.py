@@ -12,7 +12,7 @@ from rulecheck.dsl.standard import plural
 from ..report import Report, SectionResult
 from .escaping import printable
 from .painting import WIDTH, Painter, wrapped
-from .summary import SUMMARY_HEADINGS, Shown, baseline_notes, count, settings_notes, shown, summary_row
+from .summary import Shown, baseline_notes, count, settings_notes, shown, summary_table, verdict_note
 from .text_scores import change_lines, score_lines
 
 
@@ -43,6 +43,7 @@ def _report(report: Report, paint: Painter, *, alone: bool) -> Iterator[str]:
         for section in report.sections:
             yield from _section(section, width, paint)
         tally = f"{plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
+        tally = "; ".join(filter(None, (tally, printable(verdict_note(report)))))
         yield from ("", f"{paint(report.verdict, report.outcome)}  {tally}")
     if alone or report.changes:
         yield from change_lines(report, paint)
@@ -110,12 +111,13 @@ def _section(section: SectionResult, width: int, paint: Painter) -> Iterator[str
 
 
 def _table(reports: Sequence[Report], paint: Painter) -> Iterator[str]:
-    rows = [SUMMARY_HEADINGS, *map(summary_row, reports)]
-    widths = [max(len(row[index]) for row in rows) for index in range(len(SUMMARY_HEADINGS))]
+    rows = summary_table(reports)
+    widths = [max(len(row[index]) for row in rows) for index in range(len(rows[0]))]
     for row, report in zip(rows, [None, *reports], strict=True):
         target, verdict = printable(row[0]).ljust(widths[0]), row[1].ljust(widths[1])
         verdict = paint(verdict, report.outcome) if report else verdict
-        line = f"{target}  {verdict}  {row[2]:>{widths[2]}}  {row[3]:>{widths[3]}}  {printable(row[4])}".rstrip()
+        words = "  ".join(printable(cell).ljust(width) for cell, width in zip(row[4:], widths[4:], strict=True))
+        line = f"{target}  {verdict}  {row[2]:>{widths[2]}}  {row[3]:>{widths[3]}}  {words}".rstrip()
         yield line if report else paint(line, "strong")
     tally = ", ".join(f"{number} {verdict}" for verdict, number in Counter(each.verdict for each in reports).items())
     yield from ("", printable(f"{len(reports)} targets: {tally}"))

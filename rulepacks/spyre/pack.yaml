@@ -13,6 +13,11 @@ parameters:
   scratchpad_bytes: {default: 2097152, help: The scratchpad of one core.}
   stick_bytes: {default: 128, help: The size of one stick of a layout.}
   min_last_block_bytes: {default: 16, help: The least size of a block's last dimension. 0 lifts the limit.}
+  edge_fill:
+    default: zero
+    choices: [zero, undefined]
+    help: "What a descriptor loads past a tensor's edge. Triton promises `zero`; Spyre's simulator does not keep to it."
+  demand_unconfirmed_gaps: {default: false, help: Whether gaps that the compiler's source does not confirm need an annotation too.}
   low_use_percent: {default: 10, help: "Under this share of the scratchpad, batching is recommended."}
   max_block_items: {default: 64, help: The largest batch to recommend.}
   assumed_extent: {default: 64, help: A block extent for estimates where no launch gives one. No FAIL rests on it.}
@@ -80,6 +85,8 @@ metadata:
   kernels: "[kernel.name for kernel in kernels]"
   launches: >-
     unique([f"{kernel}: {launch}" for kernel in kernels for launch in kernel.launches if launch.node])
+  lowers_today: lowers_today
+  verdict_note: lowering_note
   notices: >-
     [f"Non-portable ({comment.place}): {comment.text.split(']')[1].strip()}" for comment in non_portable_comments]
 

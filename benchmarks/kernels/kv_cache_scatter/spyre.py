@@ -30,6 +30,7 @@ def write_cache_spyre(
         real = token + tl.arange(0, TOKENS) < n_tokens
         slots = slot_desc.load([token])
         # A row past the end of the cache is dropped by the scatter.
+        # [gap] gather indices — a select lies between the load and the scatters
         slots = tl.where(real, slots, n_slots)
         for pos in tl.range(0, hidden, TILE):
             key_cache.scatter(keys.load([token, pos]), slots, pos)

@@ -17,6 +17,7 @@ from ..python.nodes import PythonNode, node_for
 from ..python.resolver import written_names
 from .analyses import liveness, signs, sums, sweep  # noqa: F401  Each adds its facts to the graph.
 from .analyses.datapath import DataPath
+from .analyses.folding import Folding
 from .analyses.lanes import masked_axes
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
@@ -46,6 +47,7 @@ class Program:
         self.node = node_for(module, definition)
         self.dialect = module.file.target.derived(Dialect)
         self._comparisons: dict[Any, Comparison] = {}
+        self._foldings: dict[Launch, Folding] = {}
         self._replays: dict[object, Replay] = {}
 
     def __str__(self) -> str:
@@ -183,6 +185,20 @@ class Program:
             )
             for launch in sites
         )
+
+    def _folding(self, launch: Launch) -> Folding:
+        return self._foldings.setdefault(launch, Folding(self.trace, launch, self.is_compile_time))
+
+    @fact_method
+    def forms(self, value: Value, launch: Launch, untyped: bool = False) -> list[Value]:
+        """What a value comes to without the steps that do nothing, such as a cast to its own type: one value for each
+        compile-time branch that the launch leaves open. With `untyped`, a cast of unknown types does nothing too."""
+        return self._folding(launch).forms(value, untyped)
+
+    @fact_method
+    def readers(self, value: Value, launch: Launch) -> list[Step]:
+        """The steps that read one of its `forms`, once those that no write or branch needs are dropped."""
+        return doubted(self._folding(launch).readers.get(value, []), self.trace.doubt)
 
     @cached_property
     def _buffers(self) -> list[liveness.Buffer]:

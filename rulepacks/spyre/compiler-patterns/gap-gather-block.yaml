@@ -15,13 +15,14 @@ each: >-
   or any(launch.number(access.descriptor.block[0]) != 1 for launch in kernel.launches)
 let:
   near: "[access, access.descriptor]"
-where: not is_annotated(kernel, near, this)
+  hits: "true"
+where: is_demanded(this) and not is_annotated(kernel, near, this)
 evidence: >-
   `{access.descriptor}` is used for a {access.kind} with the block [{access.descriptor.block}], but the compiler
   needs a rank of 2 or more and a leading extent of 1.
 fix: >-
   Use a block of `[1, BLOCK]`, and describe a vector as `[n, 1]`. If it must stay, write `# [gap] gather block — reason` above it.
-examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+examined: "{gap_examined(this, sites)}"
 
 tests:
   - name: a block of two rows

@@ -13,12 +13,13 @@ each: >-
   kernel in kernels for descriptor in kernel.descriptors if descriptor.tensor and descriptor.base_offset != 0
 let:
   near: "[descriptor, descriptor.base if descriptor.base.kind != 'parameter' else none]"
-where: not is_annotated(kernel, near, this)
+  hits: "true"
+where: is_demanded(this) and not is_annotated(kernel, near, this)
 evidence: >-
   `{descriptor}` starts at `{brief(descriptor.base.node)}`, a pointer plus an offset, which the compiler cannot lower yet.
 fix: >-
   Describe the whole tensor, and move the offset into the load or store. If it must stay, write `# [gap] offset base — reason` above it.
-examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+examined: "{gap_examined(this, sites)}"
 
 tests:
   - name: a generated kernel that says why it is disabled

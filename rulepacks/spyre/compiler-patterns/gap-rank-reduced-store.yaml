@@ -1,31 +1,40 @@
 id: gap-rank-reduced-store
 title: A reshape that adds leading unit axes for a store is annotated
 rationale: >-
-  Triton folds such a reshape into the store, and the compiler does not yet lower the result.
+  Authors annotate it, but no pass folds a reshape into a store, so an annotation is neither demanded nor stale.
 data:
   names: [rank-reduced store, rank-reduce, rank reduction]
-  state: open
-  source: torch-spyre/triton at 661d116f, docs/patterns/memory.md
+  state: unconfirmed
+  source: torch-spyre/triton at 661d116f, lib/Dialect/Triton/Transforms/Combine.cpp
   covers: []
 applies: is_open(this)
 skipped: "{closed_reason(this)}"
 each: >-
   kernel in kernels for store in kernel.accesses if store.kind == "store" and store.descriptor
-  for op in kernel.operations if op.kind == "reshape" and op.result == uncast(store.value) and op.result.operands
+  for op in kernel.operations if is_reshape(op)
+  if op.result in [store.value] + (store.value.operands if store.value.kind == "cast" else [])
   if without_leading_ones(op.result.shape, reshape_input(op).shape)
 let:
   near: "[op, store, store.descriptor]"
+  hits: op.result == store.value
 at: op
-# A cast in between stops the folding. Such a site may carry the annotation without its being stale, but need not.
-where: op.result == store.value and not is_annotated(kernel, near, this)
+where: is_demanded(this) and hits and not is_annotated(kernel, near, this)
 evidence: >-
   This reshape adds leading unit axes for the store to `{store.descriptor}`: [{reshape_input(op).shape}] to [{op.result.shape}].
 fix: >-
   Compute in the block's rank. If it must stay, write `# [gap] rank-reduced store — reason` above it.
-examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+examined: "{gap_examined(this, sites)}"
 
 tests:
-  - name: a leading unit axis is added
+  - name: nothing is demanded
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N, N], [N * N, N, 1], [1, B, B])
+          x.store([0, 0, 0], tl.reshape(tl.zeros([B, B], tl.float32), [1, B, B]))
+    status: PASS
+  - name: a leading unit axis is added, on demand
+    set: &demanded {demand_unconfirmed_gaps: true}
     source: |
       @triton.jit
       def k(x_ptr, M, N, B: tl.constexpr):
@@ -33,6 +42,7 @@ tests:
           tile = tl.zeros([B, B], tl.float32)
           x.store([0, 0, 0], tl.reshape(tile, [1, B, B]))  # expect: fail
   - name: annotated
+    set: *demanded
     source: |
       @triton.jit
       def k(x_ptr, M, N, B: tl.constexpr):
@@ -41,6 +51,7 @@ tests:
           # [gap] rank-reduced store — the dot gives a matrix
           x.store([0, 0, 0], tl.reshape(tile, [1, B, B]))
   - name: a reshape that splits an axis
+    set: *demanded
     source: |
       @triton.jit
       def k(x_ptr, M, N, B: tl.constexpr):

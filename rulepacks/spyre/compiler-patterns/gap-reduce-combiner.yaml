@@ -13,12 +13,13 @@ each: >-
   kernel in kernels for op in kernel.operations if op.kind == "reduce" and op.combine == "custom"
 let:
   near: "[op]"
-where: not is_annotated(kernel, near, this)
+  hits: "true"
+where: is_demanded(this) and not is_annotated(kernel, near, this)
 evidence: >-
   This reduction's combiner is not a plain sum, product, minimum, maximum or bitwise operation.
 fix: >-
   Build it from plain reductions. If it must stay, write `# [gap] reduce combiner — reason` above it.
-examined: "{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}"
+examined: "{gap_examined(this, sites)}"
 
 tests:
   - name: a difference

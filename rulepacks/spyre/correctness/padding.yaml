@@ -10,7 +10,7 @@ checks:
     each: op in reductions(kernel)
     let:
       identity: tables.identities[op.combine]
-      pad: first(pad for pad in op.padding if can_be_ragged(kernel, pad.axis) and not is_neutral(op, pad, identity))
+      pad: first(pad for pad in padding_of(op) if can_be_ragged(kernel, pad.axis) and not is_neutral(op, pad, identity))
     where: pad != none
     downgrade: ragged_excuse(kernel, pad.axis)
     evidence: >-
@@ -25,7 +25,7 @@ checks:
   - id: not-finite
     each: op in reductions(kernel)
     let:
-      ragged: "[pad for pad in op.padding if can_be_ragged(kernel, pad.axis)]"
+      ragged: "[pad for pad in padding_of(op) if can_be_ragged(kernel, pad.axis)]"
       pad: first(pad for pad in ragged if pad.hazard)
     where: pad != none and all(is_neutral(op, other, tables.identities[op.combine]) for other in ragged)
     # Whether it happens depends on the data. An original that guards against it shows that it can.
@@ -42,7 +42,7 @@ checks:
     each: access in kernel.accesses if access.kind == "scatter"
     let:
       pad: >-
-        first(pad for pad in access.indices.padding() if can_be_ragged(kernel, pad.axis)
+        first(pad for pad in access.indices.padding(unfilled=edges_are_unfilled) if can_be_ragged(kernel, pad.axis)
               if not (pad.selected_by and pad.holds != 0 or number(pad.holds) < 0))
     where: pad != none
     downgrade: ragged_excuse(kernel, pad.axis)
@@ -50,12 +50,30 @@ checks:
       {what_is_loaded(pad)} past `{pad.axis.extent}`, so this scatter overwrites
       {f"row {pad.holds}" if number(pad.holds) != none else "a row"} of `{access.descriptor}` with padding.
       Wrong whenever `{pad.axis.block}` does not divide `{pad.axis.extent}`.
-    fix: Select an index past the last row there first; the descriptor drops such rows.
+    fix: >-
+      Have the launcher pad the indices to whole blocks with a row past the last, which the descriptor drops, and assert
+      that `{pad.axis.block}` divides their number. A select on the indices does the same, but the compiler cannot lower
+      it, so it needs `# [gap] gather indices — reason`.
 examined: >-
   {plural([op for kernel in kernels for op in reductions(kernel)], "reduction")} and
   {plural([access for kernel in kernels for access in kernel.accesses if access.kind == "scatter"], "scatter")}
 tests:
   - {name: zeros into a sum, sample: row_sum, status: PASS}
+  - name: the same, where nothing fills the edge
+    sample: row_sum
+    set: &unfilled {edge_fill: undefined}
+    edit: [["axis=1)", "axis=1)  # expect: fail"]]
+    says: "`x` (line 14) holds arbitrary data past `N`, and `tl.sum`"
+  - name: a select fills it
+    sample: row_sum
+    set: *unfilled
+    edit: [["x * x", "tl.where(col + tl.arange(0, BN)[None, :] < N, x * x, 0.0)"]]
+    status: PASS
+  - name: an unfilled edge on both sides of a dot
+    sample: row_sum
+    set: *unfilled
+    edit: [["tl.sum(x * x, axis=1)", "tl.dot(x, tl.trans(x))  # expect: fail"]]
+  - {name: a mask's `other` fills its own edge, sample: masked_sum, set: *unfilled, status: PASS}
   - name: an exponential into a sum
     sample: row_sum
     edit: [["tl.sum(x * x, axis=1)", "tl.sum(tl.exp(x - total[:, None]), axis=1)  # expect: fail"]]
@@ -99,7 +117,7 @@ tests:
           rows = out_desc.load([band * BM]).to(tl.int32)
                   row_desc = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [1, BN])
                   row_desc.scatter(tl.zeros([BM, BN], tl.float32), rows, 0)  # expect: fail
-    says: overwrites row 0
+    says: [overwrites row 0, the compiler cannot lower]
   - name: a tail filled with what is then subtracted
     sample: row_sum
     edit: [["x * x", "tl.where(col + tl.arange(0, BN)[None, :] < N, x, total[:, None]) - total[:, None]"]]

@@ -1,11 +1,13 @@
 id: redundant-tail-mask
 title: No mask writes zero over zero
 severity: warn
-rationale: A descriptor load already fills lanes past the edge with zero, so the mask only costs work.
+rationale: >-
+  A descriptor load already fills lanes past the edge with zero, so the mask only costs work. With
+  `edge_fill=undefined` it does not, and no mask is redundant.
 each: kernel in authored_kernels for select in kernel.idle_selects
-where: any(side.constant == 0 for side in select.operands[1:])
+where: not edges_are_unfilled and any(side.constant == 0 for side in select.operands[1:])
 evidence: This select writes 0 past the tensor's edge, where the lanes already hold 0.
-fix: Remove it.
+fix: Remove it. If the target may not fill with zero, keep it and review with `--set edge_fill=undefined`.
 examined: every select in {plural(kernels, "kernel")}
 
 tests:
@@ -13,6 +15,11 @@ tests:
     sample: row_sum
     edit:
       - ['total += tl.sum(x * x, axis=1)', "inside = (col + tl.arange(0, BN))[None, :] < N\n            x = tl.where(inside, x, 0.0)  # expect: warn\n            total += tl.sum(x * x, axis=1)"]
+  - name: the same, where nothing fills the edge
+    sample: row_sum
+    set: {edge_fill: undefined}
+    edit: [['tl.sum(x * x,', 'tl.sum(tl.where((col + tl.arange(0, BN))[None, :] < N, x, 0.0),']]
+    status: PASS
   - name: the lanes no longer hold zero
     sample: row_sum
     edit:

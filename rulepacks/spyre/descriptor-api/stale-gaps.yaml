@@ -7,7 +7,8 @@ each: comment in gap_comments
 let:
   named: "[gap for gap in known_gaps if names_gap(comment, gap)]"
 where: >-
-  named and not any(is_open(gap) and comment in comments_near(site.near) for gap in named for site in candidates(gap.id))
+  any(not is_open(gap) or is_demanded(gap) for gap in named)
+  and not any(is_open(gap) and comment in comments_near(site.near) for gap in named for site in candidates(gap.id))
 evidence: >-
   This comment names the gap "{first(first(named).data.names)}",
   {"which its statement does not hit" if is_open(first(named)) else "which the compiler has closed"}.
@@ -26,9 +27,20 @@ tests:
     source: |
       @triton.jit
       def k(x_ptr, M, N, B: tl.constexpr):
-          # [gap] dot rank — not lowered  # expect: fail
+          # [gap] reduce combiner — not lowered  # expect: fail
           # [gap] offset base — the row is chosen at run time
           x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])
+  - name: an unconfirmed gap is never stale
+    sample: slab
+    edit: [['out.store([0, 0], flat)', 'out.store([0, 0], flat)  # [gap] rank-reduced store — as the authors write it']]
+    status: PASS
+  - name: a cast that may or may not change the indices
+    sample: lookup
+    edit: [['ids.load([0]), 0)', 'ids.load([0]).to(tl.int32), 0)  # [gap] gather indices — they may be 64 bits wide']]
+    status: PASS
+  - name: indices that are loaded as they are
+    sample: lookup
+    edit: [['ids.load([0]), 0)', 'ids.load([0]), 0)  # [gap] gather indices — once computed  # expect: fail']]
   - name: a current annotation, stacked on one that the pack does not know
     source: |
       @triton.jit

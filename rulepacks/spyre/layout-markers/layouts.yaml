@@ -1,36 +1,37 @@
 id: stick-layout
 title: Each layout describes whole sticks of its tensor
 rationale: >-
-  A layout has one entry for each physical dimension: `d`, `(d, "floordiv", S)` or `(d, "mod", S)`. A split dimension
-  is stored in sticks of 128 bytes, so `S` follows from the element type, and both tensor and block hold whole sticks.
+  A layout has one entry for each physical dimension: `d` or `(d, "identity")`, `(d, "floordiv", S)` or `(d, "mod", S)`,
+  where 0, 1 and 2 may stand for the three words. A split dimension is stored in sticks of 128 bytes, so `S` follows
+  from the element type, and both tensor and block hold whole sticks. A dot over several sticks needs a layout on both operands.
 each: >-
   kernel in kernels for marker in kernel.operations if marker in layout_markers
   for launch in kernel.launches if launch.reaches(marker)
 let:
   descriptor: marker.arg("desc")
   written: marker.arg("layout")
-  layout: >-
-    launch.value(written) if is_list(launch.value(written))
-    else unknown(f"no launch gives `{written}`. State it, as in --assume '{written}=(0, 1)'")
-  entries: >-
-    [{"dim": entry[0], "how": entry[1], "stick": entry[2]} if is_list(entry) else {"dim": entry, "how": "whole", "stick": none}
-     for entry in layout]
-  valid: "[entry for entry in entries if entry.dim in range(len(descriptor.shape))]"
-  splits: unique([entry for entry in valid if entry.how != "whole"], by="stick")
-  split_dims: unique([entry for entry in valid if entry.how != "whole"], by="dim")
+  entries: layout_entries(marker, launch)
+  valid: "[entry for entry in entries if entry.how and entry.dim in range(len(descriptor.shape))]"
+  splits: unique([entry for entry in valid if entry.how != "identity"], by="stick")
+  split_dims: unique([entry for entry in valid if entry.how != "identity"], by="dim")
   source: f"from {launch}" if not is_list(written) else "written here"
 at: marker
 checks:
+  - id: spelling
+    each: entry in entries
+    where: entry.how == none
+    evidence: The layout ({source}) has the entry ({entry.written}), which the compiler cannot read.
+    fix: Write `d`, `(d, "identity")`, `(d, "floordiv", S)` or `(d, "mod", S)`.
   - id: dimension-range
     each: entry in entries
-    where: entry not in valid
+    where: entry.how != none and entry not in valid
     evidence: The layout ({source}) names dimension {entry.dim}, but `{descriptor}` has rank {len(descriptor.shape)}.
     fix: Count dimensions from 0.
   - id: repeated
     each: dim in unique([entry.dim for entry in valid])
     let:
       uses: sorted([str(entry.how) for entry in valid if entry.dim == dim])
-    where: uses not in [["whole"], ["floordiv", "mod"]]
+    where: uses not in [["identity"], ["floordiv", "mod"]]
     evidence: The layout ({source}) has dimension {dim} as {listed(uses)}.
     fix: Name a dimension once, or split it into one `floordiv` and one `mod`.
   - id: stick-size
@@ -53,7 +54,7 @@ checks:
     where: ragged or block < entry.stick
     evidence: >-
       Dimension {entry.dim} of `{descriptor}` is split into sticks of {entry.stick}, but
-      {f"its extent is {extent}" if ragged else f"its block has only {block}"} (from {launch}).
+      {f"its block has only {block}" if block < entry.stick else f"its extent is {extent}"} (from {launch}).
     fix: Make the extent a multiple of {entry.stick}, and the block at least that.
   - id: gathered-rows
     where: >-
@@ -61,6 +62,23 @@ checks:
       and any(access.indices and access.descriptor == descriptor for access in kernel.accesses)
     evidence: The layout ({source}) splits dimension 0 of `{descriptor}`, whose rows are picked by index.
     fix: Split another dimension.
+  - id: gathered-rank
+    where: >-
+      len(descriptor.shape) > 2 and any(access.indices and access.descriptor == descriptor for access in kernel.accesses)
+    evidence: "`{descriptor}` has rank {len(descriptor.shape)}, and the compiler lays out a gathered tensor only at rank 2."
+    fix: Describe it as rows and columns, or drop the marker.
+  - id: one-operand
+    each: >-
+      op in kernel.operations if op.kind == "dot" and launch.reaches(op)
+      for side in contraction_sides(op) for axis in loaded_axes(side.own, side.axis) if axis.access.descriptor == descriptor
+      for entry in split_dims if entry.dim == axis.position
+    where: >-
+      launch.number(axis.block) > entry.stick
+      and not any(has_sticks(kernel, other.access.descriptor, launch) for other in loaded_axes(side.other, -3 - side.axis))
+    evidence: >-
+      The layout ({source}) splits dimension {entry.dim} of `{descriptor}` into sticks of {entry.stick}. The dot on line
+      {op.node.line} contracts over it, and its other operand, `{brief(side.other, 40)}`, has no stick layout.
+    fix: Mark the other operand's descriptor too, or contract one stick of {entry.stick} at a time.
   - id: inline
     where: splits and (is_list(written) or not kernel.is_compile_time(written.term))
     evidence: This split layout does not arrive as a `tl.constexpr` argument, so it fits one element type only.
@@ -73,6 +91,48 @@ tests:
   - name: a layout with no split may be written in place
     sample: marked
     edit: [['layout(x, LAYOUT)', 'layout(x, [1, 0])']]
+  - name: identity spelt out
+    sample: marked
+    edit: [[lower.py, '64), 0,', '64), (0, "identity"),']]
+    status: PASS
+  - name: codes for the words
+    sample: marked
+    edit: [[lower.py, '[(1, "floordiv", 64), 0, (1, "mod", 64)]', '[(1, 1, 64), (0, 0, 0), (1, 2, 64)]']]
+    status: PASS
+  - name: a word that the compiler lacks
+    sample: marked
+    edit: [[lower.py, '64), 0,', '64), (0, "whole"),']]
+    status: FAIL
+    says: cannot read
+  - name: a split with no size
+    sample: marked
+    edit: [[lower.py, '"mod", 64', '"mod"']]
+    status: FAIL
+    says: splits by 0
+  - name: a contraction over two sticks, with one operand marked
+    sample: marked
+    edit:
+      - &dot ['x.store([0, 0], x.load([0, 0]) * 2)', "w = tl.make_tensor_descriptor(x_ptr, [N, N], [N, 1], [BN, BN])\n    x.store([0, 0], tl.dot(x.load([0, 0]), w.load([0, 0])))"]
+    status: FAIL
+    says: has no stick layout
+  - name: the same, with the marked operand transposed on the right
+    sample: marked
+    edit: [*dot, ['x.load([0, 0]), w.load([0, 0])', 'w.load([0, 0]), tl.trans(x.load([0, 0]))']]
+    status: FAIL
+  - name: both are marked, each on its last dimension
+    sample: marked
+    edit: [*dot, ['    x.store(', "    tl.spyre_tensor_layout(w, LAYOUT)\n    x.store("]]
+    status: PASS
+  - {name: one stick at a time, sample: marked, edit: [*dot, [lower.py, '"BN": 128', '"BN": 64']], status: PASS}
+  - name: the split axis is not contracted
+    sample: marked
+    edit: [['x.load([0, 0]) * 2', 'tl.dot(tl.zeros([BM, BM], tl.float16), x.load([0, 0]))']]
+    status: PASS
+  - name: a gather from three dimensions
+    sample: marked
+    edit: [['[M, N], [N, 1], [BM, BN]', '[M, N, N], [N * N, N, 1], [1, BN, BN]'], ['x.load([0, 0])', 'x.gather(tl.arange(0, 8), 0)']]
+    status: FAIL
+    says: only at rank 2
   - name: no marker
     sample: row_sum
     status: N/A

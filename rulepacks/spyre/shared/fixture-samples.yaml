@@ -1,4 +1,4 @@
-# Further starting points for tests: a gather, a kernel with a layout marker, and a compiler fixture.
+# Further starting points for tests: a gather, a load of one slab, a kernel with a layout marker, and a compiler fixture.
 samples:
   lookup:
     spyre.py: |
@@ -12,6 +12,18 @@ samples:
           out = tl.make_tensor_descriptor(out_ptr, [K, D], [D, 1], [BK, BD])
           rows = table.gather(ids.load([0]), 0)
           out.store([0, 0], rows)
+  slab:
+    spyre.py: |
+      import triton
+      import triton.language as tl
+
+      @triton.jit
+      def first_slab(x_ptr, out_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N, N], [N * N, N, 1], [1, B, B])
+          out = tl.make_tensor_descriptor(out_ptr, [N, N], [N, 1], [B, B])
+          tile = x.load([0, 0, 0])
+          flat = tile.reshape(B, B)
+          out.store([0, 0], flat)
   marked:
     spyre.py: |
       import triton

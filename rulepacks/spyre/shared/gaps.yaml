@@ -1,5 +1,6 @@
-# Compiler gaps. Each gap is one file in compiler-patterns/, with its `names` and `state` under `data`. It lists
-# the sites that hit the gap under `each`, and names as `near` the steps whose comments may annotate a site.
+# Compiler gaps. Each gap is one file in compiler-patterns/, with its `names` and its `state` (open, unconfirmed or
+# closed) under `data`. It lists under `each` the sites that may carry its annotation, says as `hits` whether a site
+# surely needs one, and names as `near` the steps whose comments count.
 define:
   gap_comments: '[comment for comment in target.main.comments if "[gap]" in comment.text.lower()]'
   plain_words(text): '" ".join(text.lower().replace("-", " ").replace("_", " ").replace("`", "").split())'
@@ -17,13 +18,26 @@ define:
   is_disabled(kernel): all(launch.variant.get("disabled") for launch in kernel.launches) or len(disabled_reasons) > 0
   is_annotated(kernel, near, gap): >-
     any(names_gap(comment, gap) for comment in comments_near(near)) or is_disabled(kernel)
-  is_open(gap): for_spyre and gap.data.state == "open"
+  is_open(gap): for_spyre and gap.data.state != "closed"
+  is_demanded(gap): gap.data.state == "open" or param.demand_unconfirmed_gaps
+  gap_examined(gap, sites): >-
+    f"{plural(sites, 'site')}{', none in need of a further annotation' if sites else ''}" if is_demanded(gap)
+    else "the gap is unconfirmed, so no annotation is demanded"
   closed_reason(gap): '"the gap is closed" if for_spyre else "the descriptor profile has no compiler gaps"'
   known_gaps: '[each for each in rules if each.section == "compiler-patterns" and each.data.names]'
 
-  without_leading_ones(long, short): >-
-    len(long) > len(short) and long[len(long) - len(short):] == short
-    and all(extent == 1 for extent in long[:len(long) - len(short)])
-  uncast(value): uncast_once(uncast_once(value))
-  uncast_once(value): value.operands[0] if value.kind == "cast" else value
+  # As a reshape keeps the number of elements, the axes that it drops can only be of extent 1.
+  without_leading_ones(long, short): len(long) > len(short) and len(short) > 0 and long[len(long) - len(short):] == short
+  settled_shape(value, launch): "[launch.settle(extent) for extent in value.shape]"
+  launches_at(kernel, step): "[launch for launch in kernel.launches if launch.reaches(step)]"
+  is_reshape(op): (op.kind == "reshape" or op.spec.drop == true) and len(op.result.operands) > 0
   reshape_input(op): op.result.operands[0]
+  is_block_load(value): value.access.kind == "load" and value.access.descriptor != none
+  # The loads whose leading unit axes a reshape drops.
+  reduced_loads(kernel, reshaped, launch, untyped): >-
+    [load for load in kernel.forms(reshaped.operands[0], launch, untyped) if is_block_load(load)
+     if without_leading_ones(settled_shape(load, launch), settled_shape(reshaped, launch))]
+  # Triton's combine pass folds the reshape into such a load, if nothing else reads that.
+  folds_into_load(kernel, reshaped, launch): >-
+    any(all(reader == reshaped for reader in kernel.readers(load, launch))
+        for load in reduced_loads(kernel, reshaped, launch, false))

@@ -22,6 +22,10 @@ define:
     or identity == none and pad.selected_by != none
     or pad.holds in ["a parameter", "another tile's data"]
 
+  edges_are_unfilled: param.edge_fill == "undefined"
+  padding_of(op): op.unfilled_padding if edges_are_unfilled else op.padding
+  is_unfilled(pad): edges_are_unfilled and pad.axis.access.descriptor != none
+
   reductions(kernel): "[op for op in kernel.operations if op.combine and op.input]"
   has_hazard(kernel): any(pad.hazard != none for op in reductions(kernel) for pad in op.padding)
 
@@ -34,6 +38,7 @@ define:
     value: >-
       f"`{brief(pad.hazard.name or pad.hazard.access.tensor)}` (line {pad.hazard.node.line}) has no `other=`, so it is undefined"
       if is_undefined(pad)
+      else f"{tile} holds arbitrary data" if is_unfilled(pad)
       else f"{tile} holds 0" if access.descriptor
       else f"{tile} holds {brief(access.other.node, 30)}" if access.other
       else f"{tile} is masked"
@@ -42,4 +47,4 @@ define:
     else f"; `{brief(pad.changed_by.node, 50)}` makes those lanes {'non-zero' if pad.holds == 'data' else pad.holds}" if pad.changed_by
     else f"; the select on line {pad.selected_by.node.line} leaves {pad.holds} there" if pad.selected_by.kind == "select"
     else "" if pad.selected_by != none and pad.selected_by == pad.axis.access.value
-    else f"; those lanes come to hold {pad.holds}" if pad.holds != 0 else ""
+    else f"; those lanes come to hold {pad.holds}" if pad.holds != ("data" if is_unfilled(pad) else 0) else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulecheck.dsl.values import Unknown
+from rulecheck.dsl.vocabulary import fact_of
 
 from ..graph.nodes import Axis, Trace, Value
 from ..graph.values import Dot, Opaque, Reduce, Scan, View
@@ -109,6 +110,13 @@ def loads_along(value: Value, axis: int) -> Iterator[tuple[Value, int, str | Non
         if isinstance(value, View) and -axis <= len(value.sources) and (sources := value.sources[axis]):
             regrouped = "split" if value.sources.count(sources) > 1 else "merged" if len(sources) > 1 else regrouped
         pending += [(*source, regrouped) for source in sources_of(value, axis)][::-1]
+
+
+@fact_of(Value)
+def runs_along(value: Value, axis: int) -> list[Axis]:
+    """The axes of descriptor loads that one of its own axes is computed from, lane for lane."""
+    loads = loads_along(value, axis % value.rank - value.rank) if value.rank else ()
+    return [own for load, along, regrouped in loads if not regrouped and (own := own_axis(load, along))]
 
 
 def edges(value: Value, axis: int) -> list[Edge]:

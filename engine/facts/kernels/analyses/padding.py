@@ -66,23 +66,35 @@ class Padding:
 
 
 @fact_of(Value)
-def padding(value: Value, axis: int | None = None) -> list[Padding]:
-    """What its lanes hold past each tensor edge that an axis (or any axis) can overhang."""
+def padding(value: Value, axis: int | None = None, unfilled: bool = False) -> list[Padding]:
+    """What its lanes hold past each tensor edge that an axis (or any axis) can overhang. With `unfilled`, descriptors
+    load arbitrary data there."""
     rank = len(value.shape)
     axes = range(-rank, 0) if axis is None else [axis % rank - rank] if -rank <= axis < rank else []
-    views = [(PastEdge(edge), each) for each in axes for edge in edges(value, each)]
+    views = [(PastEdge(edge, unfilled), each) for each in axes for edge in edges(value, each)]
     return [_padding(past.edge, past.settled(value, each), past.order((value, each))) for past, each in views]
 
 
 @fact_of(Operation, "padding")
 def contributions(operation: Operation) -> list[Padding]:
     """What padded lanes contribute along the axes that it reduces; for a dot, their products."""
+    return _contributions(operation, unfilled=False)
+
+
+@fact_of(Operation)
+def unfilled_padding(operation: Operation) -> list[Padding]:
+    """As `padding`, if descriptors load arbitrary data past an edge."""
+    return _contributions(operation, unfilled=True)
+
+
+def _contributions(operation: Operation, unfilled: bool) -> list[Padding]:
     if operation.kind != "dot":
-        return [each for value, axes in operation.reduced for axis in known(axes) for each in padding(value, axis)]
+        reduced = ((value, axis) for value, axes in operation.reduced for axis in known(axes))
+        return [each for value, axis in reduced for each in padding(value, axis, unfilled)]
     (left, _), (right, _) = operation.reduced
     found = []
     for edge in distinct([*edges(left, -1), *edges(right, -2)]):
-        sides = [PastEdge(edge).settled(left, -1), PastEdge(edge).settled(right, -2)]
+        sides = [PastEdge(edge, unfilled).settled(left, -1), PastEdge(edge, unfilled).settled(right, -2)]
         found.append(_padding(edge, inherit(fold("mul", [side.content for side in sides], [True, True]), sides)))
     return found
 
@@ -96,8 +108,9 @@ def _padding(edge: Edge, held: Held, order: int = 0) -> Padding:
 class PastEdge:
     """Evaluates values for a lane past one edge."""
 
-    def __init__(self, edge: Edge) -> None:
+    def __init__(self, edge: Edge, unfilled: bool = False) -> None:
         self.edge = edge
+        self.unfilled = unfilled
         self.trace: Trace = edge.axis.at.trace
         self.axes = self._axes()
         self.has_other_tiles = any(map(self._is_another_tile, self.axes))
@@ -219,7 +232,7 @@ class PastEdge:
     def _loaded(self, load: Value, axis: int, indices: list[Held]) -> Held:
         access = load.access
         assert access is not None
-        fill = access.descriptor.fill if access.descriptor else 0.0
+        fill = (DATA if self.unfilled else access.descriptor.fill) if access.descriptor else 0.0
         if indices:
             row = indices[0]
             outside = row.selected_by is not None and (row.content == DATA or row.content != 0)
