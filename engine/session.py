@@ -28,7 +28,7 @@ from .options.settings import make_settings
 from .packs import load_pack, require_rules
 from .report import NOT_RUN, Report, exit_status, with_exit_status
 from .running.changed_files import assign_changed
-from .running.locating import assign_targets, sourceless_target
+from .running.locating import assign_targets, left_out_notice, sourceless_target
 from .running.scheduling import review_all
 
 T = TypeVar("T")
@@ -192,7 +192,11 @@ def _find_targets(plan: Plan, frontend: Frontend) -> list[RulecheckError]:
             job.paths = [answer]
         else:
             raise RulecheckError(f"name a {job.pack.noun} for the {job.pack.name} pack to review")
-    return assign_targets(plan.jobs, names)
+    errors = assign_targets(plan.jobs, names)
+    for job in plan.jobs:
+        if notice := left_out_notice(job, names or job.paths or []):
+            frontend.notice(notice)
+    return errors
 
 
 def _review(plan: Plan, frontend: Frontend) -> Result:

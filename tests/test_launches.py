@@ -220,3 +220,36 @@ def test_a_heuristic_sets_the_block(review, block, status):
     kernel = KERNEL.replace("@triton.jit", f"@triton.heuristics({{'BLOCK': lambda args: {block}}})\n@triton.jit")
     report = review({SPYRE: kernel, WRAPPER: "def run(x):\n    double[(32,)](x, x.numel())\n"})
     assert rule(report, TILES).status == status
+
+
+HEURISTIC = "triton.heuristics({'BLOCK': lambda args: triton.next_power_of_2(args['N'])})"
+
+
+@pytest.mark.parametrize("file", [SPYRE, WRAPPER])
+@pytest.mark.parametrize(("launched", "status"), [("tuned", "FAIL"), ("double", "PASS")])
+def test_a_heuristic_that_is_applied_by_a_call_sets_the_block_of_its_result_only(review, file, launched, status):
+    host = f"tuned = {HEURISTIC}(double)\n\ndef run(x):\n    {launched}[(32,)](x, x.numel())\n"
+    assert rule(review({file: KERNEL * (file == SPYRE) + host}), TILES).status == status
+
+
+@pytest.mark.parametrize(("largest", "status"), [(2**10, "PASS"), (2**22, "FAIL")])
+def test_each_configuration_of_an_autotuner_is_a_launch(review, largest, status):
+    tuner = (
+        f"@triton.autotune(configs=[triton.Config({{'BLOCK': n}}, num_warps=4) for n in (64, {largest})], key=['N'])"
+    )
+    report = review({SPYRE: KERNEL.replace("@triton.jit", f"{tuner}\n@triton.jit")})
+    assert rule(report, TILES).status == status
+
+
+@pytest.mark.parametrize(
+    ("annotation", "status"),
+    [
+        ("tl.pointer_type(tl.float16)", "FAIL"),
+        ("'*fp16'", "FAIL"),
+        ("'const tl.int8*'", "FAIL"),
+        ("tl.pointer_type(tl.float32)", "PASS"),
+    ],
+)
+def test_an_annotation_gives_a_pointers_element_type(review, annotation, status):
+    report = review({SPYRE: KERNEL.replace("(x_ptr, N,", f"(x_ptr: {annotation}, N,")}, BLOCK=4)
+    assert rule(report, "last-block-bytes").status == status

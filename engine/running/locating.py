@@ -7,11 +7,12 @@ from pathlib import Path
 
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Layout, Pack
+from rulecheck.dsl.standard import plural
 
 from ..evaluate.review import Review
 from ..options.jobs import Job
 from ..options.settings import Settings
-from ..source.discovery import discover, folder_target
+from ..source.discovery import Accepts, discover, folder_target, left_out
 from ..source.targets import Location
 
 
@@ -22,6 +23,11 @@ def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool
 
         if fetched := fetch(argument, pack, settings.offline):
             return [fetched]
+    layouts, accepts = _layouts(pack, settings)
+    return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
+
+
+def _layouts(pack: Pack, settings: Settings) -> tuple[list[Layout], Accepts]:
     nowhere = Review(pack, Location("."), settings)
     layouts = [layout for layout in pack.layouts if layout.when is None or nowhere.plain_value(layout.when)]
 
@@ -29,7 +35,22 @@ def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool
         # A candidate that cannot be judged is kept, so that its report says why.
         return layout.where is None or Review(pack, location, settings).plain_value(layout.where) is not False
 
-    return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
+    return layouts, accepts
+
+
+def left_out_notice(job: Job, names: list[str]) -> str | None:
+    """Says which files below the named folders would be reviewed only if they were named too."""
+    folders = [name for name in names if os.path.isdir(name)] if job.pack.layouts else []
+    if not folders:
+        return None
+    layouts, accepts = _layouts(job.pack, job.settings)
+    found = (each for name in folders for each in left_out(name, list(job.locations), layouts, accepts))
+    paths = list(dict.fromkeys(each.shown for each in found if not job.settings.excludes_target(each)))
+    if not paths:
+        return None
+    shown = ", ".join(paths[:3]) + (", ..." if paths[3:] else "")
+    noun = job.pack.noun
+    return f"Left out {plural(paths, 'file')} with {noun}s, in no {noun}'s folder: {shown}. Name a file to review it."
 
 
 def sourceless_target(pack: Pack, settings: Settings) -> Location | None:

@@ -12,7 +12,7 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Layout, Pack
 
 from .targets import Location
-from .walking import walk
+from .walking import Listing, walk
 
 Accepts = Callable[[Layout, Location], bool]
 
@@ -35,6 +35,20 @@ def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts)
         where = "in or below" if is_folder else "in or beside"
         raise NoTargetError(f"no {pack.noun} {where} {argument}: the {pack.name} pack looked for {names}")
     return found
+
+
+def left_out(root: str, found: list[Location], layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    """The files below a folder that lie in no target, and would be targets if they were named."""
+    by_name = [layout for layout in layouts if layout.loose and not layout.each_file]
+    if not by_name or not os.path.isdir(root) or any(each.folder == os.path.normpath(root) for each in found):
+        return []
+    taken = {(each.folder, each.main if each.loose else None) for each in found}
+    return [
+        location
+        for folder, names in _folders(root, _listing(root)).items()
+        if (folder, None) not in taken
+        for location in _loose_files(folder, [name for name in names if (folder, name) not in taken], by_name, accepts)
+    ]
 
 
 def _wanted(layout: Layout) -> str:
@@ -83,16 +97,24 @@ def _in_folder(folder: str, names: list[str], layouts: list[Layout], accepts: Ac
     return []
 
 
-def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+def _listing(root: str) -> Listing:
     repository = checkout_of(Path(os.path.abspath(root))) or root
-    listing = walk(root, lambda link: is_inside(link, repository))
+    return walk(root, lambda link: is_inside(link, repository))
+
+
+def _folders(root: str, listing: Listing) -> dict[str, list[str]]:
     folders: dict[str, list[str]] = {}
     for path in listing.files:
         folder, _, name = path.rpartition("/")
         folders.setdefault(os.path.normpath(os.path.join(root, folder)), []).append(name)
+    return dict(sorted(folders.items()))
+
+
+def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+    listing = _listing(root)
     found: list[Location] = []
     by_file = [layout for layout in layouts if layout.each_file]
-    for folder, names in sorted(folders.items()):
+    for folder, names in _folders(root, listing).items():
         found += _in_folder(folder, names, layouts, accepts) or _loose_files(folder, names, by_file, accepts)
     return found + [
         Location(os.path.normpath(os.path.join(root, path)), unreadable=cause)

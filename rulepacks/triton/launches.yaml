@@ -11,5 +11,6 @@ tables:
     wrappers: [torch.library.wrap_triton, torch.library.capture_triton, torch._library.wrap_triton,
       torch._library.capture_triton, triton.autotune]
     runner: {method: run, grid: grid, warmup: warmup}
+    tuner: {decorator: triton.autotune, choices: configs, choice: triton.Config, values: kwargs}
     derivers: [triton.heuristics]
     parametrizers: [pytest.mark.parametrize, pytest.param, pytest.fixture]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
@@ -39,15 +40,18 @@ class ElementType:
 
     known: Annotated[Scalar | None, "The part that the source settles."] = None
     tensors: Annotated[tuple[str, ...], "The parameters whose types it follows."] = ()
+    widened: Annotated[tuple[str, ...], "Those of them whose types count as 32 bits wide at the least."] = ()
 
     def __str__(self) -> str:
-        return " or ".join([*([self.known.name] if self.known else []), *(f"the type of `{t}`" for t in self.tensors)])
+        followed = (f"the {'widened ' * (each in self.widened)}type of `{each}`" for each in self.tensors)
+        return " or ".join([*([self.known.name] if self.known else []), *followed])
 
     def promoted(self, other: ElementType) -> ElementType:
         known = max(filter(None, (self.known, other.known)), key=lambda scalar: scalar.rank, default=None)
         if known and known.floating and known.bits >= 32:
             return ElementType(known)
-        return ElementType(known, tuple(sorted({*self.tensors, *other.tensors})))
+        tensors, widened = {*self.tensors, *other.tensors}, {*self.widened, *other.widened}
+        return ElementType(known, tuple(sorted(tensors)), tuple(sorted(widened)))
 
     @property
     def floating(self) -> bool:
@@ -77,6 +81,7 @@ class Dialect:
         self.measures: list[str] = host.get("measures", [])
         self.keeps_type: list[str] = host.get("keeps_type", [])
         self.derivers: list[str] = host.get("derivers", [])
+        self.tuner: dict[str, str] = host.get("tuner", {})
         self.wrappers: list[str] = [*host.get("wrappers", []), *self.derivers]
         self.runner: dict[str, str] = host.get("runner", {})
         self.parametrizers: list[str] = host.get("parametrizers", [])
@@ -115,6 +120,27 @@ class Dialect:
 
     def scalar(self, spelling: object) -> Scalar | None:
         return self.types.get(str(spelling).lstrip("*").partition(":")[0])
+
+    def declared(self, module: Module, annotation: ast.expr | None) -> tuple[Scalar | None, bool]:
+        """The type that a parameter's annotation names, and whether the parameter points to it."""
+        match annotation:
+            case ast.Constant(str() as text):
+                name = text.removeprefix("const").strip(" *").rpartition(".")[2].removesuffix("_t")
+                return self.scalar(name), "*" in text
+            case ast.Call(callee, [element, *_]):
+                entry = self.entry(module.name_of(callee) or "")
+                return (self.declared(module, element)[0] if entry and entry.kind == "pointer_type" else None), True
+        return (self.scalar(module.name_of(annotation)) if annotation else None), False
+
+    def at_least_32_bits(self, scalar: Scalar) -> Scalar:
+        return scalar if scalar.bits >= 32 else self.sized(32, scalar.floating).known or scalar
+
+    def combined(self, dtype: ElementType, combine: str) -> ElementType:
+        """The type in which a plain reduction works."""
+        narrow = self.replay_tables["combinations"].get(combine, {}).get("widens", ())
+        known = self.at_least_32_bits(dtype.known) if dtype.known and dtype.known.name in narrow else dtype.known
+        widens_floats = any(self.types[name].floating for name in narrow if name in self.types)
+        return dtype.promoted(ElementType(known, dtype.tensors, dtype.tensors if widens_floats else ()))
 
     def sized(self, bits: int, floating: bool) -> ElementType:
         fitting = (scalar for scalar in self.types.values() if scalar.rank == (floating, bits))

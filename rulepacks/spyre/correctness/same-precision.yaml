@@ -62,6 +62,34 @@ tests:
     sample: row_sum
     edit: [["col]).to(tl.float32)", "col])"], ["x * x, axis=1)", "(x * x).to(tl.float32), axis=1)  # expect: fail"]]
     says: converts to fp32 first
+  - name: a maximum is taken in fp32
+    sample: row_sum
+    edit:
+      - &peaked [original.py, "x * x, axis=0", "x * tl.max(x), axis=0"]
+      - ["col]).to(tl.float32)", "col])"]
+      - ["x * x, axis=1", "x * tl.max(x, 1)[:, None], axis=1"]
+    assume: {x_ptr: fp16}
+    status: PASS
+  - name: unless its position is asked for
+    sample: row_sum
+    edit:
+      - *peaked
+      - ["col]).to(tl.float32)", "col])"]
+      - ["x * x, axis=1", "x * tl.max(x, 1, return_indices=True)[0][:, None], axis=1"]
+    assume: {x_ptr: fp16}
+    status: FAIL
+  - name: a dot's out_dtype yields to fp32 inputs
+    sample: row_sum
+    edit:
+      - &product ["x * x, axis=1", "tl.dot(x, tl.full([BN, BN], 1, x.dtype), out_dtype=tl.float16), axis=1"]
+      - ["col]).to(tl.float32)", "col])"]
+    assume: {x_ptr: fp32}
+    status: PASS
+  - name: but not to fp16 inputs
+    sample: row_sum
+    edit: [*product, ["col]).to(tl.float32)", "col])"]]
+    assume: {x_ptr: fp16}
+    status: FAIL
   - name: another output type
     sample: row_sum
     edit: [["BM], total)", "BM], total.to(tl.bfloat16))  # expect: fail"]]

@@ -38,7 +38,7 @@ define:
   is_narrower(mine, theirs, launches): >-
     theirs.known.floating and not theirs.tensors
     and (any(launch.scalar(mine).floating and launch.scalar(mine).bits < theirs.known.bits
-             or launch.scalar(mine) == none and theirs.known.bits >= 32 for launch in launches)
+             or launch.scalar(mine) == none and theirs.known.bits >= 32 and not mine.widened for launch in launches)
          if mine.tensors else mine.known.floating and mine.known.bits < theirs.known.bits)
   is_stored(kernel, value): any(access.writes and access.value == value for access in kernel.accesses)
 

@@ -31,8 +31,8 @@ def interpret(module: Module, function: Function, dialect: Dialect) -> Trace:
     for parameter, _ in parameters_of(function):
         run.at = run.at._replace(tree=parameter)
         value = run.make(Parameter, name=parameter.arg, exact=terms.symbol(parameter.arg))
-        declared = parameter.annotation and dialect.scalar(module.name_of(parameter.annotation))
-        if declared and not declared.floating:
+        declared, is_pointer = dialect.declared(module, parameter.annotation)
+        if declared and not declared.floating and not is_pointer:
             value.dtype = ElementType(declared)
         run.frame.names[parameter.arg] = run.trace.parameters[parameter.arg] = value
         if _is_compile_time(module, parameter.annotation, dialect):

@@ -108,7 +108,9 @@ def _reduce(call: Call) -> Thing:
         operand, axes = inputs[part], known(call.operation.reduced[part][1])
         shape = known(operand.extents)
         extents = tuple(ONE if a in axes else shape[a] for a in range(-len(shape), 0) if keep_dims or a not in axes)
-        dtype = run.integer if gives_index else call.dtype() or operand.dtype
+        widens = "combine" in call.spec and not call.constant("return_indices")
+        own = run.dialect.combined(operand.dtype, combine) if widens else operand.dtype
+        dtype = run.integer if gives_index else call.dtype() or own
         dtype = run.integer if dtype == run.boolean and combine == "add" else dtype
         if all(shape[axis] == 1 for axis in axes) and dtype == operand.dtype and not gives_index:
             return run.reshaped(operand, extents)
@@ -162,6 +164,8 @@ def _dot(call: Call) -> Value:
         return run.unknown("the operands of a product are not matrices", left, right)
     accumulator = call.optional("acc")
     is_whole = left.dtype.known is not None and not left.dtype.floating and not left.dtype.tensors
-    dtype = call.dtype() or (run.integer if is_whole else run.single)
+    dtype = run.integer if is_whole else call.dtype() or run.single
+    # The asked type yields to wider inputs.
+    dtype = dtype if is_whole or "left" in call.named else dtype.promoted(left.dtype)
     product = run.make(Dot, left, right, extents=(*known(left.extents)[:-1], known(right.extents)[-1]), dtype=dtype)
     return run.elementwise("add", accumulator, product) if accumulator else product

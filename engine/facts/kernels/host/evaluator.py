@@ -11,7 +11,6 @@ from itertools import takewhile
 
 from rulecheck.dsl import limits
 
-from ...python import resolver
 from ...python.binder import Bound, Signature, bind
 from ...python.module import Module
 from .effects import Effect, is_launch
@@ -153,16 +152,17 @@ class Evaluator(HostStatements):
             )
 
     def _derived_arguments(self, program: Closure) -> list[tuple[HostValue, Closure]]:
-        """The arguments that the program's decorators compute at each launch."""
+        """The arguments that the program's decorators, and the calls that wrapped it, compute at each launch."""
         if isinstance(program.tree, ast.Lambda):
             return []
         written = [
             argument
-            for each in resolver.decorator_nodes(program.module, program.tree)
+            for each in program.tree.decorator_list
             if isinstance(each, ast.Call) and program.module.name_of(each.func) in self.dialect.derivers
             for argument in (*each.args, *(keyword.value for keyword in each.keywords))
         ]
-        tables = [table for each in written if isinstance(table := self.evaluate(each, program.scope), Table)]
+        given = (*program.derivations, *(self.evaluate(each, program.scope) for each in written))
+        tables = [table for table in given if isinstance(table, Table)]
         return [(name, value) for table in tables for name, value in table.items() if isinstance(value, Closure)]
 
     def invoke(

@@ -6,6 +6,7 @@ import ast
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from rulecheck.dsl import limits
 
@@ -121,6 +122,10 @@ class HostLibrary(HostExpressions):
                 return Opaque(opaque(node).label, wraps=_programs_in(list(named_programs)))
             case _, [*_, Closure() as function] if name in self.dialect.decorators:
                 return Closure(function.module, function.tree, function.scope, is_program=True)
+            case _, [*given, Closure() as function] if name in self.dialect.derivers:
+                return replace(function, derivations=(*given, *named.values(), *function.derivations))
+            case _ if name == self.dialect.tuner.get("choice"):
+                return positional[0] if positional else named.get(self.dialect.tuner["values"])
             case _, [*_, Closure() as function] if name in self.dialect.wrappers:
                 return function
             case _ if name in self.dialect.decorators or name in self.dialect.wrappers:

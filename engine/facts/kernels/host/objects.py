@@ -47,6 +47,8 @@ class Closure:
     tree: Function | ast.Lambda
     scope: Scope
     is_program: bool = False
+    # What the derivers that were called on it were given.
+    derivations: tuple[HostValue, ...] = ()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Closure) and other.tree is self.tree

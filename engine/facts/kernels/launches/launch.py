@@ -150,7 +150,8 @@ class Launch:
         """The element type, if the launch settles it."""
         parts = [self.types.get(tensor) for tensor in dtype.tensors] + ([dtype.known] if dtype.known else [])
         known = [part for part in parts if part]
-        return max(known, key=lambda scalar: scalar.rank) if known and len(known) == len(parts) else None
+        known += [self.dialect.at_least_32_bits(self.types[each]) for each in dtype.widened if each in self.types]
+        return max(known, key=lambda scalar: scalar.rank) if known and all(parts) else None
 
     @fact_method
     def type_of(self, tensor: str) -> Scalar | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,12 +16,13 @@ from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 
 from ....source.files import File
 from ....source.target_settings import Assumption
-from ...python.module import Function, Module
+from ...python.module import Function, Module, parameters_of
+from ...python.resolver import decorator_nodes
 from ..dialect import Dialect
 from ..graph.nodes import Value
 from ..host.callers import possible_values
-from ..host.modules import host_of
-from ..host.objects import Closure, HostValue
+from ..host.modules import Host, host_of
+from ..host.objects import Arguments, Closure, HostValue, Table
 from ..host.paths import Findings, cause_at
 from .launch import Launch, grid_of
 from .sites import site_launches
@@ -42,20 +43,30 @@ def launches_of(
     file, host = module.file, host_of(module.file.target)
     config = file.target.pack.tables.get("launches", {})
     program = Closure(module, definition, host.module_scope(file), is_program=True)
+    if isinstance(bound := program.scope.names.get(program.name), Closure) and bound == program:
+        program = replace(program, derivations=bound.derivations)
     tabled = _from_each(_table_files(file, config), partial(_tabled, program=program))
     sited = _from_each(_host_files(file, config), partial(site_launches, program=program))
     for launch in sited if tabled else ():
         for name, scalar in tabled[0].types.items():
             if name not in launch.types:
                 launch.types[name], launch.origins[name] = scalar, tabled[0].origin
-    from_sites, own = _distinct(sited), Findings()
+    own = Findings()
+    tuned, origin = _tuned(host, program, definition, own), "an autotuner's configuration"
+    given = _distinct(sited) or ([] if tabled else [Launch(host.dialect, "no launch")])
+    from_sites = [each for launch in given for each in _with_each(launch, tuned, origin)]
     if len(from_sites) > limits.LAUNCHES:
         own.cut(cause_at(module, definition, f"`{program.name}` passed the limit of {limits.LAUNCHES:,} launches"))
-    launches = [*_distinct(tabled), *from_sites[: limits.LAUNCHES]] or [Launch(host.dialect, "no launch")]
+    launches = [*_distinct(tabled), *from_sites[: limits.LAUNCHES]]
     for name, default in program.signature.defaults.items():
         if any(name not in launch.given for launch in launches):
-            values = possible_values(host, default, program.scope, own)
-            launches = [each for launch in launches for each in _with_default(launch, name, values)]
+            values = [{name: value} for value in possible_values(host, default, program.scope, own)]
+            launches = [each for launch in launches for each in _with_each(launch, values, "the signature's default")]
+    for parameter, _ in parameters_of(definition):
+        declared, is_pointer = host.dialect.declared(module, parameter.annotation)
+        for launch in launches:
+            if declared and is_pointer:
+                launch.types[parameter.arg], launch.origins[parameter.arg] = declared, "its annotation"
     assumed = assumptions(file)
     for launch in launches:
         launch.sizes, launch.demands = sizes, demands
@@ -88,11 +99,13 @@ def _tabled(file: File, program: Closure) -> list[Launch]:
     return doubted((launch for launches in found for launch in launches), entries, *found)
 
 
-def _with_default(launch: Launch, name: str, values: list[HostValue]) -> Iterator[Launch]:
-    if name in launch.given or not values:
+def _with_each(launch: Launch, choices: Sequence[Arguments], origin: str) -> Iterator[Launch]:
+    """A copy for each choice of values for what the launch leaves open."""
+    unsettled = [{name: each[name] for name in each if name not in launch.given} for each in choices]
+    if not any(unsettled):
         yield launch
         return
-    for value in values:
+    for values in unsettled:
         copy = replace(
             launch,
             given=dict(launch.given),
@@ -100,8 +113,24 @@ def _with_default(launch: Launch, name: str, values: list[HostValue]) -> Iterato
             types=dict(launch.types),
             origins=dict(launch.origins),
         )
-        copy.set(name, value, "the signature's default")
+        for name, value in values.items():
+            copy.set(name, value, origin)
         yield copy
+
+
+def _tuned(host: Host, program: Closure, definition: Function, findings: Findings) -> list[Arguments]:
+    """The sets of arguments that an autotuner chooses among."""
+    tuner, names = host.dialect.tuner, program.signature.names
+    written = [
+        choices
+        for call in decorator_nodes(program.module, definition)
+        if isinstance(call, ast.Call) and program.module.name_of(call.func) == tuner.get("decorator", "")
+        for choices in call.args[:1] or [each.value for each in call.keywords if each.arg == tuner["choices"]]
+    ]
+    lists = (value for node in written for value in possible_values(host, node, program.scope, findings))
+    tables = (each for listed in lists if isinstance(listed, list | tuple) for each in listed)
+    chosen = ({name: each[name] for name in names if name in each} for each in tables if isinstance(each, Table))
+    return list({str(each): each for each in chosen}.values())
 
 
 def _host_files(file: File, config: dict[str, Any]) -> list[File]:
