@@ -45,6 +45,7 @@ LAUNCHERS = {
     + PLAIN.replace("-50.0, 60.0", "*pair"),
     "a whole shape after one of its axes": "assert x.shape[1] > 0\ny = torch.empty_like(x)\n"
     + LAUNCH.replace("M, N,", "*x.shape,"),
+    "another tensor with as many elements": f"assert like.numel() == x.numel() * 7 and like.ndim == 3\n{PLAIN}",
     "strides that are asserted equal": f"assert x.stride() == like.stride()\nassert x.shape[1] % 16 == 0\n{PLAIN}",
 }
 DEFECTS = {
@@ -185,3 +186,16 @@ def test_a_huge_output_with_a_hole_needs_no_list_of_its_elements(spyre, tmp_path
     }
     [finding] = rule_of(rulecheck.check(spyre, write(tmp_path, files))[0], "outputs-covered").findings
     assert f"is never written ({8192 * 8192 - 64} elements in all)" in finding.message
+
+
+def test_a_partial_result_for_each_program_may_follow_their_number(spyre, tmp_path):
+    source = """
+        @triton.jit
+        def partial_sums(x_ptr, parts_ptr, M, N: tl.constexpr):
+            total = tl.zeros([N], tl.float32)
+            for row in range(tl.program_id(0), M, tl.num_programs(0)):
+                total += tl.load(x_ptr + row * N + tl.arange(0, N))
+            tl.store(parts_ptr + tl.program_id(0) * N + tl.arange(0, N), total)
+    """
+    report = rulecheck.check(spyre, write(tmp_path, {"k.py": HEAD + textwrap.dedent(source)}) / "k.py")[0]
+    assert rule_of(report, "split-independent").status == "PASS"

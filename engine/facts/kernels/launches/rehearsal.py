@@ -111,7 +111,8 @@ class Rehearsal(Supplying, TensorMethods):
         return self.found
 
     def require(self, test: Term) -> None:
-        if test.value is None:
+        # What is demanded after the launch does not change what the kernel is given.
+        if test.value is None and not self.is_sealed:
             self.demands += terms.conjuncts(test) or [test]
 
     def new_key(self) -> str:

@@ -72,6 +72,8 @@ class Launching:
         self.picks: dict[str, int] = {}
         self.candidates: dict[str, list[HostValue]] = {}
         self.lacking: list[str] = []
+        # Otherwise it is made up.
+        self.has_own_grid = True
         self.extents: dict[str, list[Term]] = {}
         # The axes of the original's grid that nothing bounds.
         self.open_axes: set[int] = set()
@@ -185,7 +187,8 @@ class Launching:
             self.launch.grid and self.launch.origins.get("grid", self.launch.origin) != self.launch.origin
         ):
             stated = [each.value for each in self.launch.grid or ()]
-            grid = stated if stated and None not in stated else _GRIDS[self.kernel.roles.grid_axes - 1]
+            self.has_own_grid = bool(stated) and None not in stated
+            grid = stated if self.has_own_grid else _GRIDS[self.kernel.roles.grid_axes - 1]
             ours = replace(ours, grid=[Term.of(each or 1) for each in grid])
         return self._overridden(ours, theirs, numbers)
 

@@ -362,7 +362,14 @@ class Roles:
     def is_per_program(self, tensor: str) -> bool:
         """Whether each program has a place of its own in a tensor, as for a partial sum."""
         offsets = (value.term for each in self.accesses.get(tensor, ()) if each.writes for value in each.offsets)
-        return any(term.atom and term.kind == "program_id" for term in offsets)
+        return any(
+            term.uses("program_id") and not (term.uses("counter") or term.uses("program_count")) for term in offsets
+        )
+
+    @cached_property
+    def suits_any_grid(self) -> bool:
+        """Whether it asks for the number of programs along each axis that it has a position on."""
+        return all(self.reads(ProgramCount, axis) for axis in range(self.grid_axes) if self.reads(ProgramId, axis))
 
 
 def _is_none(value: Value) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, permutations
 from typing import Literal, NamedTuple
 
 from ..launches.unknowns import Numbers, unknowns_in
@@ -105,7 +105,9 @@ def satisfy(numbers: Numbers, demands: Sequence[Demand], can_change: Callable[[A
     cannot be met."""
     kept: list[Term] = []
     for demand in demands:
-        if _repaired(numbers, demand.test, kept, can_change, depth=2 if demand.is_binding else 1):
+        if _repaired(numbers, demand.test, kept, can_change, depth=2 if demand.is_binding else 1) or (
+            demand.is_binding and _solved(numbers, demand.test, kept, can_change)
+        ):
             kept.append(demand.test)
         elif demand.is_binding:
             return demand.test
@@ -146,6 +148,21 @@ def _repaired(numbers: Numbers, test: Term, kept: list[Term], can_change: Callab
             held.append(broken)
         else:
             return True
+    return False
+
+
+def _solved(numbers: Numbers, test: Term, kept: list[Term], can_change: Callable[[Atom], bool]) -> bool:
+    """Makes two products equal, as a reshape demands: one unknown of a side takes all, and its others are 1."""
+    before = dict(numbers.given)
+    for own, other in permutations(test.operands) if test.kind == "equal" else ():
+        foreign = set(map(numbers.root, unknowns_in(other)))
+        atoms = [atom for atom in map(numbers.root, unknowns_in(own)) if can_change(atom) and atom not in foreign]
+        for chosen in atoms:
+            for atom in atoms:
+                numbers.set(atom, 1)
+            if grow(numbers, chosen, own, _value(numbers, other)) and all(_value(numbers, e) for e in (test, *kept)):
+                return True
+            numbers.given = dict(before)
     return False
 
 

@@ -104,7 +104,6 @@ class Study:
         self.launching, self.machines, self.budget, self.findings = launching, machines, budget, findings
         self.planner = Planner(launching, machines.wide, budget)
         self.roles, self.original = self.planner.roles, self.planner.original
-        self.is_launched = bool(launching.ours or launching.launch.grid)
         self._problems: dict[Recipe, Problem | None] = {}
         self._refusal = "no choice of the launcher's switches leads to the launch"
         self._has_run = self._has_compared = self._gave_nan = False
@@ -310,7 +309,7 @@ class Study:
             return None
         found = [*watch.errors(), *watch.differences()]
         if recipe.flips and not found and can_change_programs(problem.ours):
-            found += watch.differences(watch.with_fewer_programs(recipe.sizes, self.is_launched))
+            found += watch.differences(watch.with_fewer_programs(recipe.sizes, self.launching.has_own_grid))
         if data == Data() and not recipe.flips and recipe.padding != "all":
             found += self._of_the_launch(watch, recipe, differs=bool(found))
         findings.value_doubt = watch.doubt if findings.value_doubt is None else findings.value_doubt
@@ -334,16 +333,19 @@ class Study:
             self.findings.problems.append(Handover(problem, self.planner, machine, unshrunk))
 
     def _of_the_launch(self, watch: Watch, recipe: Recipe, *, differs: bool) -> Iterator[Observation]:
-        if self.is_launched:
+        if self.launching.has_own_grid:
             yield from hazards.unwritten(watch)
-        yield from hazards.races(watch, is_launched=self.is_launched)
+        if self.launching.has_own_grid or self.roles.suits_any_grid:
+            yield from hazards.races(watch, is_launched=self.launching.has_own_grid)
         if self.launching.is_fixed:
             return
         yield from hazards.on_empty_memory(watch)
         if not differs:
             yield from hazards.on_unread_memory(watch)
         side = watch.problem.ours
-        if can_change_programs(side) and (fewer := watch.with_fewer_programs(recipe.sizes, self.is_launched)):
+        if can_change_programs(side) and (
+            fewer := watch.with_fewer_programs(recipe.sizes, self.launching.has_own_grid)
+        ):
             differences = [*watch.errors(fewer), *watch.differences(fewer)]
             yield from differences
             if differences or differs or not watch.theirs:
