@@ -68,7 +68,8 @@ def races(watch: Watch, *, is_launched: bool) -> Iterator[Observation]:
         is_steered = any(each in roles.steered for name in run.side.names_of(buffer) for each in roles.accesses[name])
         other = watch.counterpart(buffer)
         is_inherited = watch.theirs and other and any(e.kind != "same" for e in meetings(watch.theirs.region(other)))
-        if (is_steered and (is_inherited or not watch.theirs)) or (is_inherited and not is_launched):
+        is_made_up = not is_launched or any(each.uses("input") for each in run.side.sizes)
+        if (is_steered and (is_inherited or not watch.theirs)) or (is_inherited and is_made_up):
             # The problem may be one that no caller would pose.
             continue
         first, result = found[0], Result(run, buffer, None, end_of(run.region(buffer)))

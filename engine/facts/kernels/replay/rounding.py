@@ -41,10 +41,10 @@ def wrong_elements(got: Result, expected: Result, unrounded: Callable[[Run], Run
 
 
 def contested(expected: Result) -> Array:
-    """The elements that are left to chance, since the data sends two writes there."""
+    """The elements that are left to chance, since the data, or the original itself, sends two writes there."""
     side, region = expected.run.side, expected.region
     roles, names = side.roles, side.names_of(expected.buffer)
-    if expected.offsets is None or not any(map(roles.is_steered, names)):
+    if expected.offsets is None or (side is not expected.run.problem.theirs and not any(map(roles.is_steered, names))):
         return np.zeros(expected.values.shape, bool)
     found = [np.zeros(0, int), *(each.offsets for each in meetings(region) if each.kind == "write")]
     if not region.reads and any(not roles.steered.isdisjoint(roles.accesses[name]) for name in names):
