@@ -236,6 +236,8 @@ class PackBuilder:
                 at=self.optional(holder("at"), "at"),
                 evidence=self.required(holder("evidence"), "evidence", "template"),
                 cause=self.optional(holder("cause"), "cause"),
+                once_per=self.optional(holder("once_per"), "once_per"),
+                explains=self.optional(holder("explains"), "explains", "template"),
                 picture=self.optional(holder("picture"), "picture"),
                 downgrade=self.optional(holder("downgrade"), "downgrade"),
                 fix=self.optional(holder("fix"), "fix", "template"),

@@ -91,7 +91,8 @@ def _check_check(check: Check, scope: Types, checker: ExpressionChecker, queries
             scope = checker.bind(stage.each.syntax[1], scope)
         scope = checker.with_lets(scope, stage.lets)
         checker.check(stage.where, scope)
-    for expression in (check.at, check.evidence, check.downgrade, check.fix, check.cause, check.picture):
+    ties = (check.cause, check.once_per, check.explains)
+    for expression in (check.at, check.evidence, check.downgrade, check.fix, check.picture, *ties):
         checker.check(expression, before_last if check.must_exist else scope)
 
 

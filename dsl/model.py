@@ -61,6 +61,8 @@ class Check(NamedTuple):
     fix: Expression | None
     cause: Expression | None = None
     picture: Expression | None = None
+    once_per: Expression | None = None
+    explains: Expression | None = None
 
 
 class Scoring(NamedTuple):

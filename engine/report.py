@@ -53,6 +53,9 @@ class Finding:
     context_line: int = 1
     cause: Annotated[str | None, "The rule whose finding at the same place this one follows from."] = None
     picture: Picture | None = None
+    # What the check's `once_per` and `explains` gave. They make no finding distinct, so fingerprints do not heed them.
+    subject: str | None = field(default=None, compare=False)
+    explains: str | None = field(default=None, compare=False)
 
     def follows_from(self, rule: str, other: Finding) -> bool:
         return (self.cause, self.path, self.line, self.column) == (rule, other.path, other.line, other.column)

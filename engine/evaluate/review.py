@@ -16,7 +16,7 @@ from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError
 from rulecheck.dsl.evaluator import Evaluator, Scope
 from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
 from rulecheck.dsl.standard import plural
-from rulecheck.dsl.values import UndecidedError, Unknown, plain, show, truth
+from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of, plain, show, truth
 
 from ..options.settings import OFF, Settings
 from ..report import (
@@ -328,18 +328,26 @@ class Review:
                 if isinstance(certain := self.evaluator.holds(check.downgrade, site.scope), Unknown):
                     doubts.append(certain.reason)
                 severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
-        fix, picture = self.text(check.fix, site.scope), _picture(self._optional(check.picture, site))
+        subject = self._optional(check.once_per, site)
+        return replace(
+            self._placed(check, site),
+            severity=severity,
+            message=message,
+            check=check.id,
+            fix=self.text(check.fix, site.scope),
+            picture=_picture(self._optional(check.picture, site)),
+            subject=None if subject is None or doubt_of(subject) is not None else show(subject),
+            explains=self.text(check.explains, site.scope) or None,
+        )
+
+    def _placed(self, check: Check, site: Site) -> Finding:
+        """A finding whose place and cause are right, and whose words are still to come."""
         cause = self._optional(check.cause, site)
         place = cause if isinstance(cause, Finding) else self._optional(check.at, site)
         if not isinstance(place, Finding):
-            return replace(
-                self.finding_at(span_of(place) or site.span, severity, message, check.id, fix), picture=picture
-            )
+            return self.finding_at(span_of(place) or site.span, check.severity, "", None, None)
         rules = (each.id for each in self._results.values() if each and any(own is cause for own in each.findings))
-        origin = place.cause or next(rules, None) if place is cause else None
-        return replace(
-            place, severity=severity, message=message, check=check.id, fix=fix, cause=origin, picture=picture
-        )
+        return replace(place, cause=place.cause or next(rules, None) if place is cause else None)
 
     def _optional(self, expression: Expression | None, site: Site) -> object:
         return self.evaluator.value_so_far(expression, site.scope) if expression else None

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..report import Finding, Report, RuleResult
+from .causes import Shown, shown
 from .escaping import printable_lines, prose
 from .repository import Repository
-from .summary import headline, settings_notes, shown, standing
+from .summary import headline, settings_notes, standing
 
 UNREAD_FILE = "rulecheck/unread-file"
 MIN_SCORE = "rulecheck/min-score"
@@ -57,22 +58,23 @@ def _alerts(report: Report) -> Iterator[Alert]:
         severity = "fail" if report.exit_status in (2, 3) else "warn"
         unread = Finding(severity, problem.path, problem.line, 1, f"Not read: {problem.message}", problem.line)
         yield Alert(UNREAD_FILE, "Every file can be read", unread)
-    effects = {(rule.id, finding) for each in shown(report) for rule, finding in each.effects}
+    causes = shown(report)
     for rule in sorted(report.rules, key=lambda rule: -(rule.gain or 0)):
-        findings = (each for each in _findings(rule, report) if (rule.id, each) not in effects)
-        yield from (Alert(rule.id, rule.title, finding) for finding in findings)
+        yield from (Alert(rule.id, rule.title, finding) for finding in _findings(rule, report, causes))
 
 
-def _findings(rule: RuleResult, report: Report) -> Iterator[Finding]:
-    if rule.status in ("UNKNOWN", "ERROR"):
+def _findings(rule: RuleResult, report: Report, causes: list[Shown]) -> Iterator[Finding]:
+    if rule.status in ("UNKNOWN", "ERROR") and not any(rule.id in each.undecided for each in causes):
         message = f"{rule.status}: {rule.reason}"
         yield Finding(rule.severity, report.target, 1, 1, message, baselined=rule.baselined, fingerprint="undecided")
-    for finding in rule.findings:
+    for found in (each for each in causes if each.rule is rule):
+        finding = found.finding
         if report.scored and finding.severity in _ROW_SEVERITIES:
             message = f"{rule.title} ({standing(rule)}): {finding.message}"
             yield replace(finding, severity=_ROW_SEVERITIES[finding.severity], message=message)
         elif not report.scored and not finding.waiver:
-            yield finding
+            reach = (f"{label.capitalize()}: {words}." for label, words in found.reach.items())
+            yield replace(finding, message=" ".join([finding.message, *reach]))
 
 
 def _placed(finding: Finding, repository: Repository) -> Finding:

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from rulecheck.dsl.model import Pack
 
 from ..report import Report
-from .escaping import table_cell
-from .summary import summary_table
+from .escaping import markdown, table_cell
+from .summary import summary_table, tally
 from .templating import render_template
 
 _DEFAULT = Path(__file__).with_name("report.md.j2")
+# A comment on GitHub holds 65,536.
+_TABLE_CHARACTERS = 60_000
 
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
-    parts = [render_template(_template_for(report, packs.get(report.pack)), report) for report in reports]
-    if len(reports) > 1:
-        rows = summary_table(reports)
-        rows.insert(1, ["---"] * len(rows[0]))
-        parts.append("## Summary\n\n" + "".join(f"| {' | '.join(map(table_cell, row))} |\n" for row in rows))
-    return "\n".join(parts)
+    alone = len(reports) < 2
+    parts = [render_template(_template_for(each, packs.get(each.pack)), each, alone=alone) for each in reports]
+    return "\n".join(parts if alone else [_summary(reports), *parts])
+
+
+def _summary(reports: Sequence[Report]) -> str:
+    """The gravest targets come first, so the rows that do not fit are the mildest."""
+    ranked = sorted(reports, key=lambda report: ("fail", "undecided", "pass").index(report.outcome))
+    rows = summary_table(ranked)
+    rows.insert(1, ["---"] * len(rows[0]))
+    lines = [f"| {' | '.join(map(table_cell, row))} |\n" for row in rows]
+    fitting = bisect_right(list(accumulate(map(len, lines))), _TABLE_CHARACTERS)
+    left_out = ranked[fitting - 2 :]
+    rest = f"\nThe table leaves out {markdown(tally(left_out))}.\n" if left_out else ""
+    return f"## Summary\n\n{markdown(tally(ranked))}.\n\n{''.join(lines[:fitting])}{rest}"
 
 
 def _template_for(report: Report, pack: Pack | None) -> Path:

@@ -16,10 +16,11 @@ from rulecheck.dsl.standard import plural
 from rulecheck.dsl.version import VERSION
 
 from ..report import Finding, Report, RuleResult
+from .causes import Shown, shown, undecided
 from .charts import charts_of
 from .escaping import printable, printable_lines
 from .pictures import drawing_of
-from .summary import Shown, count, headline, settings_notes, shown, standing
+from .summary import count, headline, settings_notes, standing
 
 _BEST_GAINS = 5
 
@@ -47,7 +48,7 @@ def _page() -> Template:
     )
     environment.filters.update(prose=_prose, share=_share, plural=plural)
     helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines, drawing_of)
-    environment.globals.update({helper.__name__: helper for helper in helpers})
+    environment.globals.update({helper.__name__: helper for helper in (*helpers, undecided)})
     return environment.get_template("page.html.j2")
 
 

@@ -2,45 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rulecheck.dsl.standard import listed, plural
 
 from ..evaluate.score import FULL
-from ..report import Finding, Report, RuleResult
+from ..report import Report, RuleResult
+from .causes import shown
 
 SUMMARY_HEADINGS = ["Target", "Verdict", "Failures", "Warnings", "Rules to look at"]
-
-
-class Shown(NamedTuple):
-    """A finding, and those of other rules that follow from it."""
-
-    rule: RuleResult
-    finding: Finding
-    effects: list[tuple[RuleResult, Finding]]
-
-    @property
-    def also(self) -> list[str]:
-        return list(dict.fromkeys(rule.id for rule, _ in self.effects))
-
-
-def shown(report: Report) -> list[Shown]:
-    """One cause is shown once. An effect stands alone if its cause is left out of the report, or is milder."""
-    found = [Shown(rule, finding, []) for rule in report.rules for finding in rule.findings]
-    causes, kept = [each for each in found if not each.finding.cause], []
-    for each in found:
-        finding = each.finding
-        own = (c for c in causes if finding.follows_from(c.rule.id, c.finding) and _weighs_as(c.finding, finding))
-        if cause := next(own, None) if finding.cause else None:
-            cause.effects.append((each.rule, finding))
-        else:
-            kept.append(each)
-    return kept
-
-
-def _weighs_as(cause: Finding, effect: Finding) -> bool:
-    return cause.severity in ("fail", effect.severity) and bool(cause.waiver) <= bool(effect.waiver)
 
 
 def count(report: Report, severity: str) -> int:
@@ -48,11 +19,20 @@ def count(report: Report, severity: str) -> int:
 
 
 def summary_row(report: Report) -> list[str]:
-    blocking = [rule.id for rule in report.rules if rule.status == "FAIL"]
+    causes = {each.rule.id for each in shown(report) if each.finding.severity == "fail" and not each.finding.waiver}
+    blocking = [rule.id for rule in report.rules if rule.status == "FAIL" and (report.scored or rule.id in causes)]
     blocking = blocking or [rule.id for rule in report.rules if rule.status in ("UNKNOWN", "ERROR")]
-    shown = ", ".join(blocking[:3]) + (f" and {len(blocking) - 3} more" if len(blocking) > 3 else "")
     verdict = f"{report.score.percent}%" if report.score else report.verdict
-    return [report.target, verdict, str(count(report, "fail")), str(count(report, "warn")), shown]
+    return [report.target, verdict, str(count(report, "fail")), str(count(report, "warn")), first_few(blocking)]
+
+
+def first_few(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:3]) + (f" and {len(ids) - 3} more" if len(ids) > 3 else "")
+
+
+def tally(reports: Sequence[Report]) -> str:
+    verdicts = Counter(report.verdict for report in reports)
+    return f"{plural(len(reports), 'target')}: " + ", ".join(f"{n} {verdict}" for verdict, n in verdicts.items())
 
 
 def summary_table(reports: Sequence[Report]) -> list[list[str]]:

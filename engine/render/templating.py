@@ -21,6 +21,7 @@ from rulecheck.dsl.version import VERSION
 from ..evaluate.watchdog import watched
 from ..report import Report
 from . import escaping
+from .causes import shown, undecided
 from .summary import settings_notes
 
 _INFLATING = (
@@ -67,12 +68,24 @@ def _with_printable_names(fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {key: escaping.printable(fields[key]) for key in _NAMES if isinstance(fields.get(key), str)}
 
 
-def render_template(path: Path, report: Report) -> str:
-    plain: dict[str, Any] = json.loads(json.dumps(report, default=vars), object_hook=_with_printable_names)
-    sections = {section["id"]: section for section in plain["sections"]}
+def _causes(report: Report) -> dict[str, object]:
+    """By rule id: its findings that are shown, and the findings of other rules that stand for the rest."""
+    own: dict[str, list[object]] = {rule.id: [] for rule in report.rules}
+    follows: dict[str, list[object]] = {rule.id: [] for rule in report.rules}
+    for each in shown(report):
+        own[each.rule.id].append(vars(each.finding) | {"reach": each.reach})
+        for effect in dict.fromkeys(each.also + each.undecided):
+            follows[effect].append({"rule": each.rule.id, "line": each.finding.line})
+    return {"shown": own, "follows": follows, "undecided": [each._asdict() for each in undecided(report)]}
+
+
+def render_template(path: Path, report: Report, *, alone: bool = True) -> str:
+    given = {"report": report, "alone": alone, **_causes(report)}
+    plain: dict[str, Any] = json.loads(json.dumps(given, default=vars), object_hook=_with_printable_names)
+    sections = {section["id"]: section for section in plain["report"]["sections"]}
     try:
         with watched(limits.TEMPLATE_SECONDS):
-            names = {"report": plain, "sections": sections, "tool_version": VERSION, "notes": settings_notes(report)}
+            names = plain | {"sections": sections, "tool_version": VERSION, "notes": settings_notes(report)}
             document = _compiled(read_text(path)).render(names).strip()
         return escaping.printable_lines(document) + "\n"
     except TemplateSyntaxError as error:

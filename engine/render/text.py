@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.standard import plural
 
 from ..report import Report, SectionResult
+from .causes import Shown, shown, undecided
 from .escaping import printable
 from .painting import WIDTH, Painter, wrapped
-from .summary import Shown, baseline_notes, count, settings_notes, shown, summary_table, verdict_note
+from .summary import baseline_notes, count, first_few, settings_notes, summary_table, tally, verdict_note
 from .text_scores import change_lines, score_lines
 
 
@@ -42,9 +42,9 @@ def _report(report: Report, paint: Painter, *, alone: bool) -> Iterator[str]:
         width = max((len(section.title) for section in report.sections), default=0)
         for section in report.sections:
             yield from _section(section, width, paint)
-        tally = f"{plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
-        tally = "; ".join(filter(None, (tally, printable(verdict_note(report)))))
-        yield from ("", f"{paint(report.verdict, report.outcome)}  {tally}")
+        counts = f"{plural(count(report, 'fail'), 'failure')}, {plural(count(report, 'warn'), 'warning')}"
+        counts = "; ".join(filter(None, (counts, printable(verdict_note(report)))))
+        yield from ("", f"{paint(report.verdict, report.outcome)}  {counts}")
     if alone or report.changes:
         yield from change_lines(report, paint)
     if not alone and (report.scored or report.changes):
@@ -60,23 +60,19 @@ def _details(report: Report, paint: Painter) -> Iterator[str]:
     found = [] if report.scored else shown(report)
     for each in sorted(found, key=lambda each: ("fail", "warn", "info").index(each.finding.severity)):
         yield from _finding(each, paint)
-    undecided: dict[tuple[str, str], list[str]] = {}
-    for rule in report.rules:
-        if rule.status in ("UNKNOWN", "ERROR"):
-            undecided.setdefault((rule.status, rule.reason or ""), []).append(rule.id)
-    for (status, reason), ids in undecided.items():
-        names = ", ".join(ids[:3]) + (f" and {len(ids) - 3} more" if len(ids) > 3 else "")
-        yield f"{paint(status.lower(), status)} {paint(names, 'strong')}"
+    for status, reason, ids in undecided(report):
+        yield f"{paint(status.lower(), status)} {paint(first_few(ids), 'strong')}"
         yield from (*wrapped(reason, "  "), "")
 
 
 def _finding(found: Shown, paint: Painter) -> Iterator[str]:
-    rule, finding, _ = found
+    rule, finding = found.rule, found.finding
     place = printable(f"{finding.path}:{finding.line}:{finding.column}")
     label = paint("waived", "quiet") if finding.waiver else paint(finding.severity, finding.severity)
     yield f"{label} {paint(rule.id, 'strong')}  {place}{paint('  (in the baseline)' * finding.baselined, 'quiet')}"
     if finding.waiver:
-        yield from (*wrapped(finding.message, "  "), *wrapped(finding.waiver, "  reason: ", "          "), "")
+        yield from (*wrapped(finding.message, "  "), *wrapped(finding.waiver, "  reason: ", "          "))
+        yield from (*_reach(found, paint), "")
         return
     yield from wrapped(finding.message, "  ")
     if finding.excerpt.strip():
@@ -90,9 +86,12 @@ def _finding(found: Shown, paint: Painter) -> Iterator[str]:
             yield paint("| ".rjust(len(gutter)), "quiet") + " " * (finding.column - 1 - indent) + marks
     if finding.fix:
         yield from wrapped(finding.fix, "  fix: ", "       ")
-    if found.also:
-        yield from (paint(line, "quiet") for line in wrapped(", ".join(found.also), "  also breaks: ", "    "))
-    yield ""
+    yield from (*_reach(found, paint), "")
+
+
+def _reach(found: Shown, paint: Painter) -> Iterator[str]:
+    for label, words in found.reach.items():
+        yield from (paint(line, "quiet") for line in wrapped(words, f"  {label}: ", "    "))
 
 
 def _section(section: SectionResult, width: int, paint: Painter) -> Iterator[str]:
@@ -119,5 +118,4 @@ def _table(reports: Sequence[Report], paint: Painter) -> Iterator[str]:
         words = "  ".join(printable(cell).ljust(width) for cell, width in zip(row[4:], widths[4:], strict=True))
         line = f"{target}  {verdict}  {row[2]:>{widths[2]}}  {row[3]:>{widths[3]}}  {words}".rstrip()
         yield line if report else paint(line, "strong")
-    tally = ", ".join(f"{number} {verdict}" for verdict, number in Counter(each.verdict for each in reports).items())
-    yield from ("", printable(f"{len(reports)} targets: {tally}"))
+    yield from ("", printable(tally(reports)))
