@@ -45,7 +45,9 @@ def _patching_once() -> Any:
 def _within(memory: Memory) -> Any:
     def translating(access: Any, pointers_at: int, mask_at: int | None, writes: bool) -> Callable[..., Any]:
         def translated(*arguments: Any, **keywords: Any) -> Any:
-            pointers, mask = arguments[pointers_at], True if mask_at is None else arguments[mask_at].data.astype(bool)
+            # Older Tritons pass a descriptor's mask as a bare array, whose `data` is a memoryview.
+            pointers = arguments[pointers_at]
+            mask = True if mask_at is None else numpy.asarray(arguments[mask_at].data, bool)
             real = TensorHandle(memory.real(pointers.data, mask, writes=writes), pointers.dtype)
             return access(*arguments[:pointers_at], real, *arguments[pointers_at + 1 :], **keywords)
 
