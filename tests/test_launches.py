@@ -80,6 +80,11 @@ def test_each_source_overrides_the_one_below_it(review: Review) -> None:
     assert "BLOCK=256 from" in note(review(commented, BLOCK=256))
 
 
+def test_a_slice_of_a_shape_is_spelt_as_in_the_source(review: Review) -> None:
+    report = review(launcher(grid="min(x.shape[n + 1 :].numel(), 32)"))
+    assert "x.shape[x.numel() + 1:]" in (rule(report, GRID).note or "")
+
+
 def test_a_grid_and_a_type_can_be_assumed(review: Review) -> None:
     assert rule(review({}, grid="(8, 8)"), GRID).status == "FAIL"
     assert rule(review({}, BLOCK=2**20, x_ptr="fp16"), TILES).status == "PASS"

@@ -6,6 +6,8 @@ where: any(launch.reaches(read) for launch in kernel.launches)
 evidence: "`{read}` is read here, and nothing has bound it. Triton will not compile this."
 fix: Assign `{read}` first, or make it a parameter.
 examined: "{plural(kernels, 'kernel')}"
+once_per: "[kernel, read]"
+explains: "`{read}` is not defined"
 tests:
   - {name: names that are bound, sample: row_sum, status: PASS}
   - name: a misspelt name

@@ -12,6 +12,7 @@ checks:
       identity: tables.identities[op.combine]
       pad: first(pad for pad in padding_of(op) if can_be_ragged(kernel, pad.axis) and not is_neutral(op, pad, identity))
     where: pad != none
+    once_per: "[kernel, pad.axis.access.node.line, pad.axis.position]"
     downgrade: ragged_excuse(kernel, pad.axis)
     evidence: >-
       {what_is_loaded(pad)} past `{pad.axis.extent}`{how_changed(pad)}, and

@@ -16,6 +16,7 @@ checks:
     each: seen in replay.errors
     at: seen.node or pair.second
     evidence: With {posed(seen.setting)}, the kernel cannot go on. {seen.error[:1].upper()}{seen.error[1:]}.
+    explains: the kernel stops at line {seen.node.node.line}
     fix: Mend this step; the original runs on the same problem.
   - id: dropped
     where: replay.dropped and differences
@@ -30,6 +31,7 @@ checks:
     where: not replay.dropped and not is_compensated(pair)
     at: found.place
     cause: first_failure(pair.second, value_causes if found.seen.kind == "value" else hole_causes + ["outputs-covered"])
+    once_per: "[pair.second, found.seen.parting.other.node.place, found.seen.parting.instead] if found.seen.parting.instead else none"
     picture: picture_of(found.seen)
     evidence: "{witness_of(found.seen)} {how_they_part(found.seen.parting)}"
     fix: >-

@@ -12,6 +12,7 @@ let:
   extent: last_extent(descriptor, launch)
   width: element_bytes(descriptor, launch)
 where: launch != none
+once_per: "[kernel, descriptor.block[-1], extent, width]"
 downgrade: >-
   f"No launch gives the element type, so {param.assumed_element_bytes} bytes are assumed." if not certain
   else "The file is marked non-portable." if non_portable_comments

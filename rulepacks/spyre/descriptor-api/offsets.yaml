@@ -17,6 +17,7 @@ let:
   steps_by_programs: >-
     loop.step.kind == "program_count" and loop.start.uses("program_id") and loop.start.remainder(axis.block) == 0
     and rest == loop.counter * loop.step
+once_per: "[kernel, axis.block, rest]"
 checks:
   - id: unscaled-step
     where: unaligned and not unscaled and steps_by_programs

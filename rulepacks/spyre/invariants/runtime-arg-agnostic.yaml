@@ -18,6 +18,7 @@ checks:
       "An assertion demands that it divides." if kernel.demands("multiple", size, divisor)
       else is_fixture and not any(launch.number(size) % launch.number(divisor) != 0 for launch in parallel_launches(kernel))
            and untriggered
+    once_per: "[kernel, divisor, floor.role]"
     at: first(value for value in kernel.values if floor.term in value.term.parts("floor"))
     evidence: >-
       `{size}` is divided by `{divisor}` rounding down, and the result sets {floor.role}. The remainder is never

@@ -30,6 +30,7 @@ checks:
         first(launch for launch in kernel.launches if launch.reaches(tile.node)
               if launch.grows(extent) or rounds_size_up and (launch.cap(extent) == none or launch.number(extent) != none))
     where: launch != none and not has_one_shape(kernel)
+    once_per: "[kernel, [part for part in extent.parts('symbol') if launch.number(part) == none] or extent]"
     downgrade: is_fixture and untriggered
     evidence: >-
       The tile extent `{extent}` follows the size of the problem{f": it is `{launch.term(extent)}` at {launch}" if not rounds_size_up else ""}.

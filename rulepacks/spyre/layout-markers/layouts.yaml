@@ -35,6 +35,7 @@ checks:
     evidence: The layout ({source}) has dimension {dim} as {listed(uses)}.
     fix: Name a dimension once, or split it into one `floordiv` and one `mod`.
   - id: stick-size
+    once_per: "[source, entry.stick, width]"
     each: entry in splits
     let:
       width: element_bytes(descriptor, launch)

@@ -19,7 +19,7 @@ fix: >-
   Batching also widens scalar loads past {param.min_last_block_bytes} bytes{f" (here {listed(narrow)})" if narrow else ""}.
   Items with differing control flow can be batched by masking. A batch too large leaves cores idle: keep
   `cdiv({batch.axis.extent}, BLOCK_ITEMS)` at {param.cores} or more.
-examined: "{peak_summary}; no loop reduces one item at a time in an almost empty scratchpad"
+examined: no loop reduces one item at a time in an almost empty scratchpad
 
 tests:
   - name: one row at a time

@@ -31,8 +31,10 @@ define:
         f"Elements of unknown type are taken as {param.assumed_element_bytes} bytes."
         if any(tile.type == "?" for tile in found.usage.tiles) else none])
   peak_summary: >-
-    f"peak {size(fullest.bytes)}, {percent_of_scratchpad(fullest.bytes)}% of {size(param.scratchpad_bytes)}"
-    if fullest else "no tiles"
+    "no tiles" if not fullest
+    else f"peak {size(fullest.bytes)}, {percent_of_scratchpad(fullest.bytes)}% of {size(param.scratchpad_bytes)}"
+         if fullest.bytes <= param.scratchpad_bytes
+    else f"peak at least {size(least_peak(fullest.kernel).bytes)} of {size(param.scratchpad_bytes)}, and {size(fullest.bytes)} as estimated"
   live_bytes_chart(found):
     let:
       lines: found.kernel.usage_by_line(found.launch, param.assumed_extent, param.assumed_element_bytes)

@@ -264,7 +264,7 @@ class HostExpressions(ABC):
         if isinstance(owner, Closure) and owner.is_program:
             return Gridded(owner, index)
         if isinstance(owner, Opaque):
-            label = f"{owner.label}[{index.label if isinstance(index, Opaque) else index!s}]"
+            label = f"{owner.label}[{_spelt(index)}]"
             return Opaque(label[:200], owner.measured, owner.dtype, wraps=owner.wraps)
         key = self.concrete(index)
         if isinstance(owner, dict | list | tuple) and owner and not isinstance(key, slice) and not _is_key(key):
@@ -342,6 +342,15 @@ def _membership(value: Opaque | Term, options: HostValue) -> Term | None:
         return None
     tests = [terms.compute("equal", term, Term.of(each)) for each in options if type(each) is int]
     return terms.truth(sum(tests, terms.ZERO)) if tests and len(tests) == len(options) else None
+
+
+def _spelt(index: object) -> str:
+    if isinstance(index, slice):
+        bounds = (index.start, index.stop, index.step)
+        return ":".join("" if each is None else _spelt(each) for each in bounds).removesuffix(":")
+    if isinstance(index, tuple | list):
+        return ", ".join(map(_spelt, index))
+    return index.label if isinstance(index, Opaque) else str(index)
 
 
 def _is_key(value: HostValue) -> bool:
