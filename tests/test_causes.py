@@ -111,7 +111,7 @@ def test_an_unknown_is_named_under_the_failure_that_explains_it(banned, format):
 def test_an_unknown_is_shown_where_it_decides_the_exit_status(banned, tmp_path):
     doubts = ["unknown('lost at line 1')"]
     waived = banned("f()  # rulecheck: ignore[banned] known\n", doubts=doubts)
-    write(tmp_path, {"rulecheck.toml": 'format = 1\n[rules]\nbanned = "warn"\n'})
+    write(tmp_path, {"rulecheck.toml": '[[packs]]\npack = "./pack"\n[packs.rules]\nbanned = "warn"\n'})
     milder = banned("f()\n", doubts=doubts)
     assert [(each.status, "lost at line 1" in each.out) for each in (waived, milder)] == [(3, True)] * 2
 
