@@ -48,6 +48,31 @@ checks:
 examined: >-
   {replayed_summary}, with the results of {listed(unique([pair.first for pair in pairs]))}. This is evidence, and no proof
 tests:
+  - name: with only a launch table, a block of the same name is the original's too
+    files:
+      spyre.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def chunks(x_ptr, out_ptr, N, B: tl.constexpr):
+            x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+            out = tl.make_tensor_descriptor(out_ptr, [N], [1], [B])
+            for at in range(tl.program_id(0) * B, N, tl.num_programs(0) * B):
+                out.store([at], tl.cumsum(x.load([at]), 0))
+      original.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def chunks_gpu(x_ptr, out_ptr, N, B: tl.constexpr):
+            at = tl.program_id(0) * B + tl.arange(0, B)
+            tl.store(out_ptr + at, tl.cumsum(tl.load(x_ptr + at, mask=at < N, other=0), 0), mask=at < N)
+      lower.py: |
+        from .spyre import chunks
+
+        VARIANTS = {"plain": {"KERNEL": chunks, "SIGNATURE": {"x_ptr": "*fp32"}, "CONSTEXPRS": {"B": 64}, "GRID": [32]}}
+    status: PASS
   - {name: one tile against a loop over bands, sample: row_sum, status: PASS}
   - name: the same value, factored
     sample: row_sum

@@ -212,6 +212,10 @@ class Launching:
         named = by_name(self.original.roles.names, list(self.given))
         blocks = {*self.original.roles.blocks, *self.original.roles.covering}
         given = {name: self.given[ours] for name, ours in named.items() if name not in blocks}
+        # A block of the same name may be part of the meaning, as a chunk or a page is.
+        for name in set(self.original.roles.blocks).intersection(self.kernel.roles.blocks):
+            if isinstance(block := self.given.get(name), int) and block.bit_count() == 1:
+                given[name] = block
         call = made_up(self.original, given, None)
         for axis in self.open_axes:
             call.bounds[axis] = unknown(f"programs along {axis}") * self._factors(axis, call)

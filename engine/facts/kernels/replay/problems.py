@@ -148,10 +148,9 @@ class Planner:
         }
         other = None
         if theirs and self.original:
-            is_borrowed = self.launching.theirs is None and self.launching.ours
             follows = {
                 name: blocks[own]
-                for name in (self.original.blocks if is_borrowed else ())
+                for name in (() if self.launching.theirs else self.original.blocks)
                 for own in blocks
                 if theirs.arguments[name] == ours.arguments[own]
                 and by_name([name], self.roles.blocks).get(name, own) == own
