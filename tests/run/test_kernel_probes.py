@@ -132,6 +132,10 @@ def with_helper(statement, operand):
     return edited(ROW_MAX, *edits, helpers_py=HELPER.format(operand))
 
 
+def with_fp16(expression):
+    return edited(ROW_MAX, ("            best = tl.max", f"            tile = {expression}\n            best = tl.max"))
+
+
 KERNELS = {
     "sound": ROW_MAX,
     "tuned": edited(ROW_MAX, ("original.py", "@triton.jit", TUNED)),
@@ -168,6 +172,9 @@ KERNELS = {
     "stride": edited(ROW_MAX, ("[N, 1]", "[M, 1]")),
     "overrun": edited(ROW_MAX, ("out_ptr, [M]", "out_ptr, [M + 1]")),
     "relies_on_its_block": edited(ROW_MAX, ("range(0, N, BN)", "range(0, tl.cdiv(N, 16) * BN, BN)")),
+    "rounded": with_fp16("(tile + 1000).to(tl.float16) - 1000"),
+    "overflows": with_fp16("(tile * 60000).to(tl.float16) / 60000"),
+    "refused_at_times": edited(ROW_MAX, ("    for band", "    if N > BN:\n        tl.wk_slice_coord(0)\n    for band")),
     "summed": TOTAL,
     "summed_wrong": edited(TOTAL, (") * 2", ") * 3")),
     "counted": edited(
@@ -240,6 +247,14 @@ def test_a_difference_comes_with_a_witness(reviewed):
 
 def test_what_only_shrunk_blocks_show_is_no_difference(reviewed):
     assert reviewed["relies_on_its_block"]["matches-original"]["status"] == "PASS"
+
+
+def test_rounding_is_no_difference_but_an_overflow_is(reviewed):
+    assert [reviewed[name]["matches-original"]["status"] for name in ("rounded", "overflows")] == ["PASS", "FAIL"]
+
+
+def test_a_problem_that_was_not_run_is_no_pass(reviewed):
+    assert reviewed["refused_at_times"]["matches-original"]["status"] == "UNKNOWN"
 
 
 def test_a_generated_kernel_is_held_to_its_oracle(reviewed):

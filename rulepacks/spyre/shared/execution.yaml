@@ -14,9 +14,13 @@ define:
     if problem else none
   result_on(kernel, experiment, trial): >-
     probed(kernel, experiment, problem_for(kernel, experiment, trial), f": {posed(trial.setting)}")
+  is_refused(result): result.status == "ok" and not result.value["comparisons"] and len(result.value["obstacles"]) > 0
+  # The launch's own blocks stand in for shrunk ones that the interpreter refuses.
+  runnable(kernel, experiment, trial): >-
+    first(trial.unshrunk + [trial]) if experiment == "original" and is_refused(result_on(kernel, experiment, trial)) else trial
   results_of(kernel, experiment): >-
     [probed(kernel, experiment, oracle_problem(kernel), "")] if experiment == "oracle"
-    else [result_on(kernel, experiment, trial) for trial in trials_for(kernel, experiment)]
+    else [result_on(kernel, experiment, runnable(kernel, experiment, trial)) for trial in trials_for(kernel, experiment)]
   obstacles_in(results): unique([each for result in results for each in result.value["obstacles"]])
   observed(kernel, results):
     let:
@@ -43,10 +47,12 @@ define:
   first_difference(kernel, experiment):
     let:
       trial: >-
-        first(each for each in trials_for(kernel, experiment)
+        first(each for planned in trials_for(kernel, experiment) for each in [runnable(kernel, experiment, planned)]
               if result_on(kernel, experiment, each).status != "ok"
                  or differs_on(kernel, experiment, each) and is_confirmed(kernel, experiment, each))
-      seen: observed(kernel, results_of(kernel, experiment) if trial == none else [result_on(kernel, experiment, trial)])
+      results: results_of(kernel, experiment) if trial == none else [result_on(kernel, experiment, trial)]
+      # A variation may be left out, but no problem that the original was posed.
+      seen: observed(kernel, [each for each in results if experiment == "original" and is_refused(each)] or results)
     value: '({"trial": trial, "seen": worst(seen)} if trial != none else none) if seen else none'
 
   witnessed(seen): >-
