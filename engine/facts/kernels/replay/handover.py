@@ -185,7 +185,7 @@ class Handover:
     @cached_property
     def shared_axes(self) -> list[int]:
         side, roles = self.problem.ours, self.problem.ours.roles
-        axes = [axis for axis in range(len(side.grid)) if roles.reads(ProgramCount, axis) or roles.shares_along(axis)]
+        axes = [axis for axis in range(len(side.grid)) if roles.reads(ProgramCount, axis) or axis in roles.items]
         return [] if is_sized_by_programs(side) else axes
 
     def scaled(self, names: Sequence[str], factor: float) -> Record | None:
