@@ -15,6 +15,8 @@ let:
     else "lookup" if any(value.kind == "load" and value.shape for value in pointer.origins)
     else "indexed" if any(value.kind == "load" for value in pointer.origins)
     else "row" if pointer.shape or access.value.shape or len(access.offsets) > 1 else "scalar"
+# A method of something unknown may be a descriptor's.
+where: known(call.callee) and call.callee.matches(r"^triton\.") or pointer.kind != "unknown" or unknown(pointer.doubt)
 evidence: "`{brief(call.text, 50)}` goes through a raw pointer. No comment excuses that."
 fix: "{raw_advice(kind if known(kind) else 'other', access if known(access) else none)}"
 examined: no raw load, store or atomic
@@ -48,6 +50,10 @@ tests:
   - name: a method of a pointer
     sample: lookup
     edit: [['out.store([0, 0], rows)', '(out_ptr + 1).atomic_add(1.0)  # expect: fail']]
+  - name: a method of a name that nothing binds
+    sample: lookup
+    edit: [['out.store(', 'lost.store(']]
+    status: UNKNOWN
   - name: a descriptor's own atomic
     sample: lookup
     edit: [['out.store(', 'out.atomic_add(']]
