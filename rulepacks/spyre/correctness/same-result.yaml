@@ -48,6 +48,34 @@ checks:
 examined: >-
   {replayed_summary}, with the results of {listed(unique([pair.first for pair in pairs]))}. This is evidence, and no proof
 tests:
+  - name: a program for each tile, and no launch
+    files:
+      tensor_descriptor.py: &tiled |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def negate(x_ptr, out_ptr, M, N, B: tl.constexpr):
+            x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [1, B])
+            out = tl.make_tensor_descriptor(out_ptr, [M, N], [N, 1], [1, B])
+            row, col = tl.program_id(0), tl.program_id(1) * B
+            out.store([row, col], -x.load([row, col]))
+      original.py: &by_pointers |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def negate_gpu(x_ptr, out_ptr, M, N, B: tl.constexpr):
+            row, cols = tl.program_id(0), tl.program_id(1) * B + tl.arange(0, B)
+            inside = (cols < N) & (row < M)
+            tl.store(out_ptr + row * N + cols, -tl.load(x_ptr + row * N + cols, mask=inside), mask=inside)
+    set: {profile: descriptor}
+    status: PASS
+  - name: no grid mends a tile that is skipped
+    files: {tensor_descriptor.py: *tiled, original.py: *by_pointers}
+    edit: [[tensor_descriptor.py, "(1) * B", "(1) * B * 2"]]
+    set: {profile: descriptor}
+    status: FAIL
   - name: with only a launch table, a block of the same name is the original's too
     files:
       spyre.py: |

@@ -19,7 +19,8 @@ checks:
     each: seen in replayed(kernel).differences_when_padded[:1] if originals and kernel in working_kernels
     let:
       place: seen.parting.node or seen.node
-    at: place.access.descriptor or place or kernel
+      access: first(access for access in kernel.accesses if place in [access, access.value])
+    at: access.descriptor or place or kernel
     evidence: >-
       The original takes a stride that this kernel, or its launch, has given up. {witness_of(seen)}
     fix: Keep the stride arguments, so that views still work.
@@ -38,6 +39,20 @@ tests:
       - [original.py, 'row * N', 'row * row_stride']
       - ['[BM, BN])', '[BM, BN])  # expect: warn']
     says: padded strides in `x_ptr`
+  - name: the strides of an output, dropped
+    sample: row_sum
+    edit:
+      - [original.py, 'N, BN:', 'N, step, BN:']
+      - [original.py, 'out_ptr + row', 'out_ptr + row * step']
+      - ['[1], [BM])', '[1], [BM])  # expect: warn']
+  - name: a stride kept under another name
+    sample: row_sum
+    delete: wrapper.py
+    edit:
+      - [original.py, 'N, BN:', 'N, row_stride, BN:']
+      - [original.py, 'row * N', 'row * row_stride']
+      - ['M, N, BM:', 'M, N, lda, BM:']
+      - ['[N, 1], [BM, BN])', '[lda, 1], [BM, BN])']
   - name: a stride that the launch has given up
     sample: row_sum
     edit:

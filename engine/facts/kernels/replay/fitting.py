@@ -149,7 +149,8 @@ class Fitting:
 
             bounds = {axis: problem.numbers(each) for axis, each in side.call.bounds.items()}
             least = least_grid(problem, side, self.machine, self.budget, is_known, longest, bounds)
-            self.launching.open_axes |= {axis for axis, each in enumerate(least) if each is None}
+            if side is problem.theirs:
+                self.launching.open_axes |= {axis for axis, each in enumerate(least) if each is None}
             return replace(side, grid=tuple(each or 1 for each in least))
 
         return replace(problem, ours=grid(problem.ours), theirs=problem.theirs and grid(problem.theirs))
@@ -183,10 +184,10 @@ class Fitting:
         calls = [side.call for side in (problem.ours, problem.theirs) if side]
         if all(problem.numbers(term) == number for call in calls for term, number in call.consulted.items()):
             ours = problem.ours
-            return replace(
-                problem,
-                ours=replace(ours, grid=tuple(max(int(problem.numbers(each)), 0) for each in ours.call.grid or ())),
-            )
+            if ours.call.grid is None:
+                return self._with_grids(problem)
+            grid = tuple(max(int(problem.numbers(each)), 0) for each in ours.call.grid)
+            return replace(problem, ours=replace(ours, grid=grid))
         fresh = self.refreshed(problem.numbers)
         return fresh and self._with_grids(replace(fresh, spreads=problem.spreads))
 

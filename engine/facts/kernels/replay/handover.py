@@ -204,12 +204,12 @@ class Handover:
             else:
                 return None
         other = replace(problem, ours=replace(side, changed=changed), numbers=numbers)
-        if not self._asks_the_same(other):
+        if side.call.grid is None or not self._asks_the_same(other):
             return None
         after = {name: other.value(each) for name, each in other.ours.arguments.items()}
         return {
             "arguments": {name: each for name, each in after.items() if each != problem.value(side.arguments[name])},
-            "grid": [numbers(each) for each in side.call.grid or ()],
+            "grid": [numbers(each) for each in side.call.grid],
         }
 
     def _is_followed(self, name: str, given: Term) -> bool:

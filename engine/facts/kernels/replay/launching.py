@@ -189,7 +189,9 @@ class Launching:
             stated = [each.value for each in self.launch.grid or ()]
             self.has_own_grid = bool(stated) and None not in stated
             grid = stated if self.has_own_grid else _GRIDS[self.kernel.roles.grid_axes - 1]
-            ours = replace(ours, grid=[Term.of(each or 1) for each in grid])
+            # Such a kernel gets the least grid that covers its tensors, as an original does.
+            is_open = not self.has_own_grid and self.kernel.roles.has_a_program_per_tile
+            ours = replace(ours, grid=None if is_open else [Term.of(each or 1) for each in grid])
         return self._overridden(ours, theirs, numbers)
 
     def _adopted(self, result: Borrowed) -> Call:

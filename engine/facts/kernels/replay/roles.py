@@ -367,6 +367,13 @@ class Roles:
         )
 
     @cached_property
+    def has_a_program_per_tile(self) -> bool:
+        """Whether its programs take their work by their position alone, so that the grid must follow the problem."""
+        axes = range(self.grid_axes)
+        shares = any(self.reads(ProgramCount, axis) or self.shares_along(axis) for axis in axes)
+        return not shares and not self.suits_any_grid
+
+    @cached_property
     def suits_any_grid(self) -> bool:
         """Whether it asks for the number of programs along each axis that it has a position on."""
         return all(self.reads(ProgramCount, axis) for axis in range(self.grid_axes) if self.reads(ProgramId, axis))
