@@ -39,12 +39,23 @@ tests:
       - [original.py, 'row * N', 'row * row_stride']
       - ['[BM, BN])', '[BM, BN])  # expect: warn']
     says: padded strides in `x_ptr`
-  - name: the strides of an output, dropped
-    sample: row_sum
-    edit:
-      - [original.py, 'N, BN:', 'N, step, BN:']
-      - [original.py, 'out_ptr + row', 'out_ptr + row * step']
-      - ['[1], [BM])', '[1], [BM])  # expect: warn']
+  - name: the stride of an output, dropped
+    source: |
+      @triton.jit
+      def clear(out_ptr, M, N, B: tl.constexpr):
+          out = tl.make_tensor_descriptor(out_ptr, [M, N], [N, 1], [1, B])  # expect: warn
+          for row in range(tl.program_id(0), M, tl.num_programs(0)):
+              for col in range(0, N, B):
+                  out.store([row, col], tl.zeros([1, B], tl.float32))
+    files:
+      original.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def clear_gpu(out_ptr, ldc, N, B: tl.constexpr):
+            cols = tl.program_id(1) * B + tl.arange(0, B)
+            tl.store(out_ptr + tl.program_id(0) * ldc + cols, 0.0, mask=cols < N)
   - name: a stride kept under another name
     sample: row_sum
     delete: wrapper.py

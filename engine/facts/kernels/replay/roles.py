@@ -369,9 +369,8 @@ class Roles:
     @cached_property
     def has_a_program_per_tile(self) -> bool:
         """Whether its programs take their work by their position alone, so that the grid must follow the problem."""
-        axes = range(self.grid_axes)
-        shares = any(self.reads(ProgramCount, axis) or self.shares_along(axis) for axis in axes)
-        return not shares and not self.suits_any_grid
+        counts = any(self.reads(ProgramCount, axis) for axis in range(self.grid_axes))
+        return not (counts or self.shares or self.suits_any_grid)
 
     @cached_property
     def suits_any_grid(self) -> bool:
