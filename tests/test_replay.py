@@ -46,6 +46,7 @@ LAUNCHERS = {
     "a whole shape after one of its axes": "assert x.shape[1] > 0\ny = torch.empty_like(x)\n"
     + LAUNCH.replace("M, N,", "*x.shape,"),
     "another tensor with as many elements": f"assert like.numel() == x.numel() * 7 and like.ndim == 3\n{PLAIN}",
+    "a joint assertion": f"assert x.shape[1] in (16, 32, 64) and x.shape[0] % like.shape[0] == 0\n{PLAIN}",
     "strides that are asserted equal": f"assert x.stride() == like.stride()\nassert x.shape[1] % 16 == 0\n{PLAIN}",
 }
 DEFECTS = {
@@ -199,3 +200,9 @@ def test_a_partial_result_for_each_program_may_follow_their_number(spyre, tmp_pa
     """
     report = rulecheck.check(spyre, write(tmp_path, {"k.py": HEAD + textwrap.dedent(source)}) / "k.py")[0]
     assert rule_of(report, "split-independent").status == "PASS"
+
+
+def test_padding_that_is_moved_between_lanes_only_warns_where_replay_agrees(check):
+    wide = "tl.make_tensor_descriptor(x_ptr, [M, 2 * N], [x_stride, 1], [BM, 2 * BN]).load([i * BM, j * 2 * BN])"
+    summed = f"tl.sum(tl.interleave(x + 1, x + 1) * {wide}, 1, keep_dims=True) * 0 + x * 100"
+    assert troubled(check(PLAIN, ("x * 100", summed)))["padding"] == "WARN"

@@ -13,7 +13,10 @@ checks:
       pad: first(pad for pad in padding_of(op) if can_be_ragged(kernel, pad.axis) and not is_neutral(op, pad, identity))
     where: pad != none
     once_per: "[kernel, pad.axis.access.node.line, pad.axis.position]"
-    downgrade: ragged_excuse(kernel, pad.axis)
+    downgrade: >-
+      ragged_excuse(kernel, pad.axis)
+      or any(value.kind == "opaque" for value in op.input.origins) and originals and agree(kernel, original_of(kernel))
+         and "The lanes are moved on the way, which this analysis cannot follow, and replay shows no difference."
     evidence: >-
       {what_is_loaded(pad)} past `{pad.axis.extent}`{how_changed(pad)}, and
       `{brief(op.node.field("function") or op.node, 30)}` (line {op.node.line})

@@ -146,7 +146,13 @@ class Rehearsal(Supplying, TensorMethods):
 
     def _statement(self, statement: ast.stmt, scope: Scope, sliced: Slice) -> None:
         self._is_asserting = isinstance(statement, ast.Assert)
-        super()._statement(statement, scope, sliced)
+        match statement:
+            case ast.Assert(ast.BoolOp(ast.And(), tests)):
+                # Small demands can be met one at a time.
+                for test in tests:
+                    self._assume(self._test(test, scope))
+            case _:
+                super()._statement(statement, scope, sliced)
 
     def _test(self, test: ast.expr, scope: Scope) -> Term:
         if isinstance(test, ast.BoolOp) or (isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)):
@@ -251,7 +257,7 @@ class Rehearsal(Supplying, TensorMethods):
             )
         elif callee.imported and callee.label == "isinstance" and isinstance(first, Opaque | Term):
             result = self._is_instance(first, positional[-1], node)
-        elif callee.imported and callee.label == "float" and type(first) is Opaque and not first.imported:
+        elif callee.imported and callee.label in ("float", "int") and type(first) is Opaque and not first.imported:
             result = first
         if result is not None:
             return result

@@ -12,9 +12,10 @@ from .unknowns import Caller
 
 
 def _words_for(function: Closure, name: str) -> list[str]:
-    """The texts that a function compares a parameter with."""
-    tests = (each for each in ast.walk(function.tree) if isinstance(each, ast.Compare))
-    parts = (part for test in tests if getattr(test.left, "id", None) == name for part in ast.walk(test))
+    """The texts that a launcher's file compares a parameter with, also once it is kept as an attribute."""
+    tests = (each for each in ast.walk(function.module.tree) if isinstance(each, ast.Compare))
+    own = (each for each in tests if name in (getattr(each.left, "id", None), getattr(each.left, "attr", None)))
+    parts = (part for test in own for part in ast.walk(test))
     return list(
         dict.fromkeys(each.value for each in parts if isinstance(each, ast.Constant) and type(each.value) is str)
     )

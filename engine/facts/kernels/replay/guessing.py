@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations, starmap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import combinations, islice, starmap
 
 from ..host.objects import HostValue
 from ..launches.unknowns import Numbers
@@ -13,7 +13,7 @@ from ..numbers.terms import Term
 # Which candidate each parameter takes. One that is not listed takes its first.
 Picks = dict[str, int]
 Candidates = Mapping[str, list[HostValue]]
-_MOST_GUESSES = 80
+_MOST_GUESSES, _MOST_LIKELY = 80, 8
 # Where no choice removes the difference, an odd one would only confuse the witness.
 _CLEAR_GAIN = 4
 
@@ -28,8 +28,18 @@ def picks_by_role(candidates: Candidates, extents: Mapping[str, list[Term]], num
     return picks
 
 
+def picks_by_work(candidates: Candidates, numbers: Numbers, ours: int, theirs: int) -> Iterator[Picks]:
+    """Where one kernel writes more elements than the other: each change of a size by just that factor."""
+    for name, (first, *others) in candidates.items() if ours != theirs else ():
+        for index, other in enumerate(others, 1):
+            if isinstance(first, Term) and isinstance(other, Term):
+                old, new = numbers(first), numbers(other)
+                if old * ours == new * theirs or old * theirs == new * ours:
+                    yield {name: index}
+
+
 def best_picks(
-    candidates: Candidates, problems: list[Numbers], likeliest: Picks, misfit: Callable[[Picks], float]
+    candidates: Candidates, problems: list[Numbers], likeliest: Iterable[Picks], misfit: Callable[[Picks], float]
 ) -> Picks:
     """Climbs towards the picks with no misfit. `problems` are those of the first picks."""
 
@@ -41,8 +51,9 @@ def best_picks(
         return True
 
     least, start = misfit({}), Picks()
-    if least and likeliest and (found := misfit(likeliest)) < least:
-        least, start = found, likeliest
+    for picks in islice(filter(None, likeliest), _MOST_LIKELY):
+        if least and (found := misfit(picks)) < least:
+            least, start = found, picks
     best, at_first = start, least
     tried, has_improved = [best], True
     while least and has_improved:

@@ -240,6 +240,11 @@ class Planner:
             lanes = step and (_ceiling(step) if step.uses("measure") else max(problem.numbers(step), 1))
             if size is not None and isinstance(lanes, int) and unknowns_in(size):
                 yield size, lanes
+        # The longest sequence may be known only to the original's grid.
+        blocks = [each for name in self.roles.blocks if isinstance(each := greatest[name], int)]
+        for count in atoms_of((problem.theirs.call.grid or ()) if problem.theirs and blocks else (), "ceil"):
+            if count.operands[0].kind == "input" and count.operands[0] not in side.arguments.values():
+                yield count.operands[0], max(blocks)
 
     def _quotients(self, problem: Problem) -> list[tuple[Term, Term]]:
         """What the original, or a launcher, divides by something other than a block."""

@@ -313,7 +313,9 @@ class Roles:
                 if loop.start is not None and loop.stop is not None:
                     yield from (end - loop.start for part in loop.stop.parts("min") for end in part.operands)
 
-        return {each for each in self.trace.accesses if any(map(is_limit, margins(each)))}
+        limited = {each for each in self.trace.accesses if any(map(is_limit, margins(each)))}
+        # Programs past a limit on loads alone may be there to fill the output, as in padding.
+        return limited if any(each.writes for each in limited) else set()
 
     def factors_of(self, axis: int) -> Term:
         """The product of the sizes that a program's position along an axis is decoded by."""

@@ -216,6 +216,11 @@ class Run:
         return list(dict.fromkeys(each.buffer for name, each in self.side.tensors.items() if name in written))
 
     @property
+    def written(self) -> int:
+        """How many elements it has stored, each as often as it did."""
+        return sum(len(touch.offsets) for region in self.memory.regions for touch in region.writes)
+
+    @property
     def tolerance(self) -> float:
         """A result is no more exact than the narrowest type that it has passed through."""
         touched = (each.format.tolerance for each in self.memory.regions if each.reads or each.writes)

@@ -27,10 +27,9 @@ from .calls import Kernel, by_name
 from .data import Data, indices_of, kinds_of_data
 from .describing import setting_of
 from .executor import Budget, OverBudgetError
-from .guessing import Picks, best_picks, picks_by_role
+from .guessing import Candidates, Picks, best_picks, picks_by_role, picks_by_work
 from .handover import Handover
 from .launching import Launching, launchings
-from .memory import offsets_of
 from .observations import Observation, PassedStride, Setting
 from .overrides import Overrides
 from .problems import Planner, Recipe
@@ -106,6 +105,8 @@ class Study:
         self.roles, self.original = self.planner.roles, self.planner.original
         self._problems: dict[Recipe, Problem | None] = {}
         self._refusal = "no choice of the launcher's switches leads to the launch"
+        # While guessing: the elements that each kernel wrote last, and the work that is left.
+        self._written, self._left_for_guesses = (0, 0), 0
         self._has_run = self._has_compared = self._gave_nan = False
 
     def carry_out(self, *, is_brief: bool) -> None:
@@ -145,14 +146,20 @@ class Study:
         return self._problems[recipe]
 
     def _guessed(self, first: Problem | None) -> Problem | None:
-        """A wrong guess can make a huge problem, so each has a small budget of its own."""
+        """The search has a budget of its own, and each guess a small part of it: a wrong one can be huge."""
         candidates, left = dict(self.launching.candidates), self.budget.left
-        by_role = picks_by_role(candidates, self.launching.extents, first.numbers) if first else {}
         numbers = [each.numbers for each in (first, self._problem(_DIVISIBLE)) if each]
-        picks = best_picks(candidates, numbers, by_role, partial(self._misfit, blind_spots(first) if first else 0))
+        self._left_for_guesses = self.budget.whole
+        misfit = partial(self._misfit, blind_spots(first) if first else 0)
+        picks = best_picks(candidates, numbers, self._likeliest(candidates, first) if first else (), misfit)
         self.budget.left = left
         self._pick(picks)
         return self._usual()
+
+    def _likeliest(self, candidates: Candidates, first: Problem) -> Iterator[Picks]:
+        written = self._written
+        yield picks_by_role(candidates, self.launching.extents, first.numbers)
+        yield from picks_by_work(candidates, first.numbers, *written)
 
     def _pick(self, picks: Picks) -> None:
         if picks != self.launching.picks:
@@ -162,23 +169,25 @@ class Study:
         """Under 1 for the share of results that differ, and 1 more if the sizes do not fit the tensors as they are.
         Picks that agree by making the problem blinder do not count."""
         self._pick(picks)
-        self.budget.left = self.budget.whole // _PARTS_FOR_A_GUESS
-        with suppress(InvalidProblemError, UndecidedError):
+        allowed = self.budget.left = min(self.budget.whole // _PARTS_FOR_A_GUESS, self._left_for_guesses)
+        try:
             problem = self._problem(Recipe())
             if problem and blind_spots(problem) <= most_blind_spots:
                 # Two numbers may be equal by chance on one problem.
                 share = self._share_wrong(problem) or self._share_wrong(self._problem(_DIVISIBLE) or problem) / 2
                 fits_badly = problem.is_resized or (problem.is_loose and share > 0)
                 return fits_badly + share / (1 + share) if share < math.inf else share
+        except (InvalidProblemError, UndecidedError):
+            pass
+        finally:
+            self._left_for_guesses -= allowed - self.budget.left
         return math.inf
 
     def _share_wrong(self, problem: Problem) -> float:
         watch = Watch(problem, self.machines, self.budget)
-        regions = watch.theirs.memory.regions if watch.theirs else ()
-        written = sum(len(offsets_of(region.writes)) for region in regions)
-        return (
-            sum(each.count for each in watch.differences()) / written if written and not watch.ours.error else math.inf
-        )
+        theirs = watch.theirs.written if watch.theirs else 0
+        self._written = watch.ours.written, theirs
+        return sum(each.count for each in watch.differences()) / theirs if theirs and not watch.ours.error else math.inf
 
     def _vary(self, usual: Problem | None) -> None:
         tile = math.prod(self.planner.launched_blocks(usual.ours.call, usual.numbers).values()) if usual else 1
