@@ -60,18 +60,19 @@ def _within(memory: Memory) -> Any:
 
 def _widening(*, is_wide: bool) -> Any:
     """The interpreter has no arithmetic for bfloat16 or 8-bit floats, so fp32 stands for them. `is_wide` adds fp16."""
-    semantic = interpreter.interpreter_semantic
+    # The class, since older Tritons make several of these.
+    semantic = type(interpreter.interpreter_semantic)
     cast, full = semantic.cast, semantic.full
 
     def widened(dtype: Any) -> Any:
         return tl.float32 if dtype.is_bf16() or dtype.is_fp8() or (is_wide and dtype.is_fp16()) else dtype
 
-    def casting(value: Any, dtype: Any, *rounding: Any, **keywords: Any) -> Any:
+    def casting(self: Any, value: Any, dtype: Any, *rounding: Any, **keywords: Any) -> Any:
         wide = widened(dtype.scalar)
-        return cast(value, dtype, *rounding, **keywords) if wide is dtype.scalar else cast(value, wide)
+        return cast(self, value, dtype, *rounding, **keywords) if wide is dtype.scalar else cast(self, value, wide)
 
     return mock.patch.multiple(
-        semantic, cast=casting, full=lambda shape, fill, dtype: full(shape, fill, widened(dtype))
+        semantic, cast=casting, full=lambda self, shape, fill, dtype: full(self, shape, fill, widened(dtype))
     )
 
 
