@@ -11,7 +11,7 @@ from rulecheck.dsl.values import Unknown
 from ..graph.nodes import Step, Trace, Value
 from ..graph.values import Cast, Combination, Elementwise, Select, Unfollowed, View
 from ..launches.launch import Launch
-from ..numbers.terms import Term, truth
+from ..numbers.terms import MOVING, Term, truth
 
 # The number that leaves the other operand as it is, and the places where it may stand.
 _NEUTRAL = {"add": (0, (0, 1)), "sub": (0, (1,)), "mul": (1, (0, 1)), "floordiv": (1, (1,))}
@@ -36,7 +36,7 @@ class Folding:
     @cached_property
     def readers(self) -> dict[Value, list[Step]]:
         found: dict[Value, list[Step]] = defaultdict(list)
-        pending = [(step, read) for step, read in self._roots() if self.launch.reaches(step)]
+        pending = [(step, read) for step, read in self._roots() if self._reaches(step)]
         while pending:
             step, read = pending.pop()
             for value in self.forms(read):
@@ -44,6 +44,10 @@ class Folding:
                     pending += [(value, each) for each in _inputs(value)]
                 found[value].append(step)
         return dict(found)
+
+    def _reaches(self, step: Step) -> bool:
+        """A compiler drops a branch only for what it knows at compile time."""
+        return not any(self._is_fixed(each) and self.launch.number(truth(each.term)) == 0 for each in step.at.guards)
 
     def _roots(self) -> Iterator[tuple[Step, Value]]:
         """What is read whether or not a result needs it: by a write, by control flow, or by what may have an effect."""
@@ -94,7 +98,15 @@ class Folding:
         return not value.doubt and not value.is_tile and self.is_compile_time(value.term)
 
     def _is_fixed_at(self, value: Value, number: int) -> bool:
-        return value.exact is not None and self.launch.number(value.exact) == number and self._is_fixed(value)
+        # Settling a term is slow, and only a formula in compile-time parameters is worth it.
+        term = value.exact
+        if term is None or term.value is not None:
+            return term == number and value.kind == "constant"
+        return (
+            not any(atom.kind in MOVING for atom in term.atoms)
+            and self._is_fixed(value)
+            and self.launch.number(term) == number
+        )
 
     def _keeps(self, result: Value, operand: Value) -> bool:
         """Adding zero to a float is not idle: it changes the sign of minus zero."""
@@ -104,7 +116,9 @@ class Folding:
     def _same_extents(self, left: Value, right: Value) -> bool:
         if isinstance(left.extents, Unknown) or isinstance(right.extents, Unknown):
             return False
-        return list(map(self.launch.settle, left.extents)) == list(map(self.launch.settle, right.extents))
+        pairs = zip(left.extents, right.extents, strict=True)
+        settle = self.launch.settle
+        return len(left.extents) == len(right.extents) and all(a == b or settle(a) == settle(b) for a, b in pairs)
 
 
 def _inputs(value: Value) -> list[Value]:
