@@ -6,7 +6,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
@@ -16,6 +16,7 @@ from ..python.module import Function, Module, module_of, start_of, within_scope
 from ..python.nodes import PythonNode, node_for
 from ..python.resolver import written_names
 from .analyses import liveness, signs, sums, sweep  # noqa: F401  Each adds its facts to the graph.
+from .analyses.compilation import Compilation
 from .analyses.datapath import DataPath
 from .analyses.folding import Folding
 from .analyses.lanes import masked_axes
@@ -24,6 +25,7 @@ from .analyses.padding import redundant_selects
 from .dialect import Dialect
 from .graph.interpreter import interpret
 from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Step, Trace, Value
+from .graph.notes import BranchRead, Construct, GlobalRead, Misfit
 from .launches.launch import Launch
 from .launches.sources import launches_of
 from .numbers.ceilings import ceilings
@@ -31,6 +33,8 @@ from .numbers.terms import Term, conjuncts
 from .replay.calls import Kernel
 from .replay.facts import Replay
 from .replay.roles import Roles
+
+N = TypeVar("N", bound=Step)
 
 
 @fact_type
@@ -114,6 +118,38 @@ class Program:
     def undefined(self) -> list[Step]:
         """The reads of names that nothing has bound."""
         return doubted(self.trace.undefined, self.trace.doubt)
+
+    def _notes(self, kind: type[N]) -> list[N]:
+        return doubted((each for each in self.trace.notes if isinstance(each, kind)), self.trace.doubt)
+
+    @fact
+    def branch_reads(self) -> list[BranchRead]:
+        """The reads of names that only some of the earlier branches bind."""
+        return self._notes(BranchRead)
+
+    @fact
+    def global_reads(self) -> list[Step]:
+        """The reads of a module's numbers, texts and lists that are not marked as compile-time values."""
+        return doubted(self._notes(GlobalRead), self.trace.doubt)
+
+    @fact
+    def constructs(self) -> list[Construct]:
+        """Its statements, and the expressions that have no place in the graph."""
+        return self._notes(Construct)
+
+    @fact
+    def misfits(self) -> list[Misfit]:
+        """Its calls whose arguments and parameters do not pair off."""
+        return self._notes(Misfit)
+
+    @fact
+    def compilations(self) -> list[Compilation]:
+        """It as the compiler sees it under each launch. Launches that differ only at run time count once."""
+        distinct: dict[object, Compilation] = {}
+        for launch in self.launches:
+            compilation = Compilation(self.trace, launch)
+            distinct.setdefault(compilation.key, compilation)
+        return doubted(distinct.values(), self.launches)
 
     @fact
     def sizes(self) -> list[str]:

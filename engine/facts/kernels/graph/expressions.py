@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -18,6 +19,7 @@ from ..numbers.operators import NAMES
 from ..numbers.terms import ONE
 from .building import Builder, pointer_base
 from .nodes import Descriptor, Escape, Step, Value
+from .notes import BranchRead, Construct, GlobalRead
 from .things import Choice, Helper, Imported, LoopLocal, Method, Thing
 from .values import Constant, Type
 
@@ -36,6 +38,8 @@ class Frame:
     # A formula of the pack has no place of its own, and calls the table's functions by their short names.
     is_formula: bool = False
     function: Function | None = None
+    # For each name that only some ways through the branches so far have bound: the other ways.
+    lacking: dict[str, tuple[Step, ...]] = field(default_factory=dict)
 
 
 class Expressions(Builder, ABC):
@@ -78,13 +82,19 @@ class Expressions(Builder, ABC):
                     result = self._logical(node, self.value(result), operand)
                 return result
             case ast.Compare(left, operations, rights):
+                if len(rights) > 1:
+                    self.note("ChainedCompare")
                 things = [self.evaluate(operand) for operand in (left, *rights)]
                 return self.all_of(list(map(self._compared, operations, things, things[1:])))
             case ast.IfExp(test, chosen, otherwise):
                 return self._conditional(self.value(self.evaluate(test)), chosen, otherwise)
             case ast.JoinedStr():
                 return self.constant("")
+        self.note(type(node).__name__)
         return self.unknown(f"a {type(node).__name__} expression is not modelled")
+
+    def note(self, form: str, test: Value | None = None) -> None:
+        self.trace.notes.append(Construct(self.at, form, test))
 
     def spread(self, items: list[ast.expr]) -> list[Thing]:
         things: list[Thing] = []
@@ -132,7 +142,10 @@ class Expressions(Builder, ABC):
         is_and = isinstance(node.op, ast.And)
         if isinstance(left, Constant):
             return self.evaluate(right) if bool(left.constant) == is_and else left
+        provisos = self.at.provisos
+        self.at = self.at._replace(provisos=(*provisos, left if is_and else self._aside("not", left)))
         other = self.value(self.evaluate(right))
+        self.at = self.at._replace(provisos=provisos)
         is_fixed = left.exact is not None and {*left.exact.symbols} & self.trace.compile_time and not left.is_tile
         is_tested = isinstance(self.frame.module.parents.get(node), _TESTING) or self.boolean in (
             left.dtype,
@@ -142,6 +155,13 @@ class Expressions(Builder, ABC):
             # As in Python, `WINDOW or n` is one of its sides.
             return self.merged(left, *((other, left) if is_and else (left, other)))
         return self.elementwise("and" if is_and else "or", self.as_test(left), self.as_test(other))
+
+    def _aside(self, function: str, operand: Value) -> Value:
+        """A value that is no part of the program."""
+        with self.writing_to([]):
+            value = self.elementwise(function, operand)
+        self.trace.values.pop()
+        return value
 
     def _compared(self, operation: ast.cmpop, left: Thing, right: Thing) -> Value:
         if isinstance(left, Choice):
@@ -174,6 +194,7 @@ class Expressions(Builder, ABC):
             return self._imported(f"{self.dialect.namespace}.{node.id}") if is_formula else self._global(node)
         thing = self.frame.names[node.id]
         if not isinstance(thing, LoopLocal):
+            self.trace.notes += [BranchRead(self.at, node.id, way) for way in self.frame.lacking.get(node.id, ())]
             return thing
         if not thing.loop.unrolled:
             self.trace.escapes.append(Escape(self.at, node.id, thing.loop))
@@ -192,16 +213,28 @@ class Expressions(Builder, ABC):
             case Definition(module, definition) if isinstance(definition, Function):
                 return Helper(module, definition)
             case Definition(module, ast.expr() as expression):
-                return self.in_module(module, expression)
+                return self._assigned_global(node, module, expression)
         return Imported(ast.unparse(node), is_own=True)
+
+    def _assigned_global(self, node: ast.expr, module: Module, expression: ast.expr) -> Thing:
+        earlier = len(self.trace.operations)
+        thing = self.in_module(module, expression)
+        is_marked = any(each.name in self.dialect.compile_time for each in self.trace.operations[earlier:])
+        is_plain = isinstance(thing, tuple) or (isinstance(thing, Constant) and thing.constant is not None)
+        if is_plain and not is_marked and isinstance(node, ast.Name) and self.frame.function:
+            self.trace.notes.append(GlobalRead(self.at))
+        return thing
 
     def _is_unbound(self, name: ast.Name) -> bool:
         """What the running function itself binds, only a later statement or a later iteration does."""
         module, function = self.frame.module, self.frame.function
         own = module.bindings(function).get(name.id, []) if function else []
         if own and not any(isinstance(each.site, ast.Import | ast.ImportFrom | ast.alias) for each in own):
-            return name.id not in module.bindings(module.tree)
+            return not self.is_global(name.id)
         return not module.reaching(name) and isinstance(resolve(module, name), Unknown)
+
+    def is_global(self, name: str) -> bool:
+        return name in self.frame.module.bindings(self.frame.module.tree) or hasattr(builtins, name)
 
     def in_module(self, module: Module, node: ast.expr) -> Thing:
         frame, at = self.frame, self.at

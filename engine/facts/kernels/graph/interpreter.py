@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from rulecheck.dsl import limits
 from rulecheck.dsl.values import UndecidedError
 
-from ...python.binder import Signature, bind
+from ...python.binder import Bound, Signature, bind
 from ...python.module import Function, Module, parameters_of
 from ..dialect import Dialect, ElementType, Entry
 from ..numbers import terms
@@ -17,6 +17,7 @@ from . import memory_kinds, shape_kinds, tile_kinds  # noqa: F401  Each register
 from .expressions import Frame
 from .kinds import KINDS, Call, Run
 from .nodes import Moment, Operation, Step, Trace, Value
+from .notes import Misfit, Unbound
 from .things import Choice, Helper, Imported, Method, Thing
 from .values import Combined, Combiner, Load, Parameter, Type, Unfollowed, for_rules
 
@@ -41,14 +42,18 @@ def interpret(module: Module, function: Function, dialect: Dialect) -> Trace:
         run.block(function.body)
     except RecursionError:
         raise UndecidedError(f"`{function.name}` is nested too deeply to follow") from None
+    run.trace.returns_value = any(thing is not None for _, thing in run.frame.returns)
     _spread_doubt(run.trace)
     return run.trace
 
 
 def _is_compile_time(module: Module, annotation: ast.expr | None, dialect: Dialect) -> bool:
-    if isinstance(annotation, ast.Constant):
-        return any(str(annotation.value).endswith(name.rpartition(".")[2]) for name in dialect.compile_time)
-    return annotation is not None and module.name_of(annotation) in dialect.compile_time
+    if annotation is None:
+        return False
+    # The compiler looks for the word in the annotation's text.
+    text = ast.unparse(annotation)
+    is_spelt = any(name.rpartition(".")[2] in text for name in dialect.compile_time)
+    return is_spelt or module.name_of(annotation) in dialect.compile_time
 
 
 def _spread_doubt(trace: Trace) -> None:
@@ -74,7 +79,21 @@ class Interpreter(Run):
         named = {keyword.arg: self.evaluate(keyword.value) for keyword in node.keywords if keyword.arg}
         if len(named) < len(node.keywords):
             return self._unfollowed(ast.unparse(node.func), "`**` in a call is not modelled", positional, named)
-        return self.with_each(callee, lambda each: self._call(node, each, positional, named))
+        return self.with_each(callee, lambda each: self._received(node, each, positional, named))
+
+    def _received(self, node: ast.Call, callee: Thing, positional: list[Thing], named: dict[str, Thing]) -> Thing:
+        earlier = len(self.trace.operations)
+        result = self._call(node, callee, positional, named)
+        if isinstance(callee, Method) and isinstance(callee.owner, Value):
+            for operation in self.trace.operations[earlier : earlier + 1]:
+                operation.receiver = callee.owner
+        return result
+
+    def _note_misfit(self, bound: Bound[Thing], missing: list[str]) -> None:
+        call = self.at.tree
+        is_written_out = isinstance(call, ast.Call) and not any(isinstance(each, ast.Starred) for each in call.args)
+        if is_written_out and not self.frame.is_formula and (unbound := Unbound.of(bound, missing)):
+            self.trace.notes.append(Misfit(self.at, unbound))
 
     def _call(self, node: ast.Call, callee: Thing, positional: list[Thing], named: dict[str, Thing]) -> Thing:
         match callee:
@@ -97,6 +116,10 @@ class Interpreter(Run):
             return self._unfollowed(name, f"`{name}` is not in the pack's table of operations", positional, named)
         signature = Signature.from_params(entry.spec.get("params", []))
         bound = bind(signature, positional, named)
+        # What a parameter's method is, is a guess: it may be a descriptor or a pointer.
+        if "required" in entry.spec and not (isinstance(callee, Method) and isinstance(callee.owner, Parameter)):
+            required = signature.names[: entry.spec["required"]]
+            self._note_misfit(bound, [name for name in required if name not in bound.arguments])
         arguments = bound.arguments | bound.unknown_keywords
         if signature.rest and signature.rest not in arguments:
             arguments[signature.rest] = tuple(bound.rest)
@@ -135,6 +158,8 @@ class Interpreter(Run):
         signature = Signature.of(helper.function)
         bound = bind(signature, positional, named)
         if bound.misfit:
+            if self.operation is None:
+                self._note_misfit(bound, bound.missing)
             return self._unfollowed(name, f"`{name}` cannot be called so: {bound.misfit}", positional, named)
         unfilled = (each for each in signature.defaults.items() if each[0] not in bound.arguments)
         frame = Frame(helper.module, {**bound.arguments}, depth=len(self.at.loops), function=helper.function)

@@ -13,9 +13,9 @@ from rulecheck.dsl.values import UndecidedError, Unknown
 
 from ..dialect import ElementType
 from ..numbers.terms import Atom, Term
-from .nodes import Operation, Plain, Range, Shape, Value
+from .nodes import Descriptor, Operation, Plain, Range, Shape, Value
 from .statements import Statements
-from .things import Thing
+from .things import Imported, Thing
 from .values import Combiner, Constant, ProgramCount, ProgramId, element_type
 
 
@@ -167,3 +167,15 @@ def _length(call: Call) -> Value:
     """The length of a list."""
     items = call.at(0)
     return call.run.constant(len(items)) if isinstance(items, tuple) else call.run.elementwise("length", items)
+
+
+@kind
+def _instance(call: Call) -> Value:
+    """Whether its first argument is of a class. `classes` says which one is `tile`, `descriptor` or `list`."""
+    subject, named = call.at(0), call.at(1)
+    asked = call.spec.get("classes", {}).get(named.dotted) if isinstance(named, Imported) else None
+    if asked and isinstance(subject, Descriptor | tuple):
+        return call.run.constant(asked == ("list" if isinstance(subject, tuple) else "descriptor"))
+    if asked and isinstance(subject, Value) and (subject.is_tile or subject.access):
+        return call.run.constant(asked == "tile")
+    raise call.undecided("the answer")

@@ -52,6 +52,8 @@ class Moment(NamedTuple):
     guards: tuple[Value, ...]
     # The calls of helpers that led here, outermost first.
     callers: tuple[Moment, ...]
+    # What the left sides of `and` and `or` demand. Where one is a compile-time value, it acts as a guard.
+    provisos: tuple[Value, ...] = ()
 
 
 @fact_type
@@ -350,6 +352,7 @@ class Operation(Step):
     # The values whose axes it reduces or contracts, each with those axes.
     reduced: list[tuple[Value, Axes | Unknown]] = field(default_factory=list)
     combine: Annotated[str | None, "For a reduction: `add`, `max`, ..., or `custom`."] = None
+    receiver: Annotated[Value | None, "The value that it is a method of, if it is written as one."] = None
 
     @fact
     def name(self) -> str:
@@ -410,6 +413,9 @@ class Trace:
     escapes: list[Escape] = field(default_factory=list)
     undefined: list[Step] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    # The steps of `notes.py`.
+    notes: list[Step] = field(default_factory=list)
+    returns_value: bool = False
     # Parameters that launches set to "the block divides this size", each with that size.
     even_flags: set[tuple[str | None, Term | None]] = field(default_factory=set)
 

@@ -7,23 +7,51 @@ import collections
 from abc import ABC
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulecheck.dsl.values import Unknown
 
 from ..numbers import terms
 from .expressions import Expressions
-from .nodes import Assertion, Descriptor, Loop, Range, Step, Value
+from .nodes import Assertion, Descriptor, Loop, Moment, Range, Step, Value
+from .notes import Rebinding
 from .things import Choice, LoopLocal, Thing
 from .values import Carried, Constant, Counter, Elementwise, Final, Trips
 
 Names = dict[str, Thing | LoopLocal]
 _LISTS = ("shape_values", "stride_values", "block_values", "offsets")
+_MOST_WAYS = 8
+
+
+class _End(NamedTuple):
+    """Where one side of an `if` ends."""
+
+    names: Names
+    lacking: dict[str, tuple[Step, ...]]
+    at: Moment
+
+    def ways_without(self, name: str) -> list[Step]:
+        if name not in self.names:
+            return [Step(self.at)]
+        # A way from before the `if` goes on through this side only under this side's conditions.
+        ways = self.lacking.get(name, ())
+        return [Step(way.at._replace(guards=tuple(dict.fromkeys((*way.at.guards, *self.at.guards))))) for way in ways]
 
 
 def _stored_names(statement: ast.stmt) -> collections.Counter[str]:
     found = (each for each in ast.walk(statement) if isinstance(each, ast.Name))
     return collections.Counter(each.id for each in found if isinstance(each.ctx, ast.Store))
+
+
+def _form(statement: ast.stmt) -> str:
+    match statement:
+        case ast.Assign([_, _, *_]):
+            return "ChainedAssign"
+        case ast.Assign([target]) | ast.AugAssign(target) if isinstance(target, ast.Subscript | ast.Attribute):
+            return f"{type(target).__name__}Assign"
+        case ast.For(orelse=[_, *_]) | ast.While(orelse=[_, *_]):
+            return "LoopElse"
+    return type(statement).__name__
 
 
 def _lists(descriptor: Descriptor) -> list[tuple[Value, ...] | None]:
@@ -68,6 +96,8 @@ class Statements(Expressions, ABC):
         return True
 
     def _statement(self, statement: ast.stmt) -> bool:
+        if not isinstance(statement, ast.If):
+            self.note(_form(statement))
         match statement:
             case ast.Assign(targets, value):
                 thing = self.evaluate(value)
@@ -117,6 +147,7 @@ class Statements(Expressions, ABC):
                     thing.is_variable |= is_variable
                     thing.replaces = previous if isinstance(previous, Value) else None
             self.frame.names[target.id] = thing
+            self.frame.lacking.pop(target.id, None)
         elif not isinstance(target, ast.Tuple | ast.List):
             self.skip(f"an assignment to `{ast.unparse(target)}` is not modelled")
         elif isinstance(thing, tuple) and len(thing) == len(target.elts):
@@ -132,15 +163,19 @@ class Statements(Expressions, ABC):
         test = self.value(self.evaluate(statement.test))
         if isinstance(test, Constant):
             return self.block(statement.body if test.constant else statement.orelse)
-        before, guards = self.frame.names, self.at.guards
+        self.note("If", test)
+        before, lacking, guards = self.frame.names, self.frame.lacking, self.at.guards
+        ends: list[_End] = []
         # For each side that reaches its end: its names, and the conditions under which it does.
         survivors: list[tuple[Names, tuple[Value, ...]]] = []
         for guard, body in ((test, statement.body), (self.elementwise("not", test), statement.orelse)):
-            self.frame.names = dict(before)
+            self.frame.names, self.frame.lacking = dict(before), dict(lacking)
             self.at = self.at._replace(guards=(*guards, guard))
             if self.block(body):
                 survivors.append((self.frame.names, self.at.guards[len(guards) :]))
+                ends.append(_End(self.frame.names, self.frame.lacking, self.at._replace(tree=statement)))
         self.at = self.at._replace(tree=statement, guards=guards)
+        self._note_scopes(test, ends)
         match survivors:
             case [(names, conditions)]:
                 self.frame.names, self.at = names, self.at._replace(guards=(*guards, *conditions))
@@ -150,6 +185,20 @@ class Statements(Expressions, ABC):
                     ways = (self.as_test(self.all_of(each)) for each in (conditions, other_conditions))
                     self.at = self.at._replace(guards=(*guards, self.elementwise("or", *ways)))
         return bool(survivors)
+
+    def _note_scopes(self, test: Value, ends: list[_End]) -> None:
+        lacking = self.frame.lacking = {}
+        for name in {name: None for end in ends for name in end.names}:
+            held = [end.names.get(name) for end in ends]
+            if len(ends) == 1 or held[0] is held[1]:
+                ways = [way for end in ends[:1] for way in end.lacking.get(name, ())]
+            else:
+                ways = [way for end in ends for way in end.ways_without(name)]
+            if ways and not self.is_global(name):
+                lacking[name] = tuple(ways[:_MOST_WAYS])
+            match held:
+                case [Value() as first, Value() as second] if first is not second and not ways:
+                    self.trace.notes.append(Rebinding(self.at, name, first, second, test))
 
     def _joined(self, test: Value, chosen: Thing | LoopLocal, otherwise: Thing | LoopLocal) -> Thing | LoopLocal:
         if not (isinstance(chosen, LoopLocal) or isinstance(otherwise, LoopLocal)):
@@ -173,6 +222,7 @@ class Statements(Expressions, ABC):
         stored = _stored_names(statement)
         steps = self._inductions(statement, stored)
         before = dict(self.frame.names)
+        fresh = {*self.frame.lacking, getattr(getattr(statement, "target", None), "id", None)}
         # What an unrolled loop binds is in scope after it.
         starts = {name: self._as_one(_in_scope(before.get(name))) for name in stored}
         self.body.append(loop)
@@ -196,6 +246,8 @@ class Statements(Expressions, ABC):
         self.at = loop.at._replace(time=self.at.time + 1)
         for name, parts in carried.items():
             self._leave(loop, name, parts, is_local=starts[name] is None)
+            if name not in fresh and not loop.unrolled:
+                self.trace.notes += [Rebinding(loop.at, name, each, each.update) for each in parts if each.update]
         for name, step in steps.items():
             trips = self.make(Trips, loop=loop, exact=loop.trips)
             self.frame.names[name] = self._grown(starts[name], step, trips)

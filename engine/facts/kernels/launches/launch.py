@@ -13,6 +13,7 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 from ....source.nodes import Span
 from ..dialect import Dialect, ElementType, Scalar
 from ..graph.nodes import Step, Value
+from ..graph.notes import Unbound
 from ..host.objects import Arguments, Condition, Entry, HostValue, Opaque, as_term, is_plain
 from ..numbers import terms
 from ..numbers.ceilings import Ceilings, ceilings
@@ -43,6 +44,7 @@ class Launch:
     constants: Annotated[list[str], "The parameters that its table fixes at compile time."] = field(
         default_factory=list
     )
+    unbound: Annotated[Unbound | None, "For a launch site: what does not pair off with the signature."] = None
     given: Arguments = field(default_factory=dict)
     # Each argument, as a formula in the launcher's own unknowns.
     values: dict[str, Term] = field(default_factory=dict)

@@ -11,7 +11,9 @@ from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 from ....source.files import File
 from ...python.module import Module
 from ...python.nodes import node_for
+from ...python.resolver import decorators_of, written_names
 from ..dialect import Dialect
+from ..graph.notes import Unbound
 from ..host.callers import entered, launchers_of, possible_values
 from ..host.effects import is_launch
 from ..host.evaluator import bound_to
@@ -163,11 +165,22 @@ def _served_sites(file: File) -> list[Site]:
     return [*plain, *filter(_fits, substituted)]
 
 
+def _is_bare(site: Site, dialect: Dialect) -> bool:
+    """Whether nothing stands between the site and the program that could supply arguments, as a tuner does."""
+    module, tree = site.program.module, site.program.tree
+    if isinstance(tree, ast.Lambda) or not {*decorators_of(module, tree)} <= {*dialect.decorators}:
+        return False
+    decorators = {each for scope in site.module.scopes for each in getattr(scope, "decorator_list", ())}
+    calls = (node for node in site.module.parents if isinstance(node, ast.Call) and node not in decorators)
+    return not any(name in dialect.wrappers for call in calls for name in written_names(site.module, call.func))
+
+
 def _launch(site: Site, dialect: Dialect) -> Launch:
     node = node_for(site.module, site.tree)
     launch = Launch(dialect, f"{node.file.name}:{node.line}", node, None, grid_of(site.grid))
     launch.entry, launch.conditions, launch.samples = site.entry, site.conditions, site.samples
     bound = bound_to(site.program.signature, site.positional, site.named)
+    launch.unbound = Unbound.of(bound, bound.missing if bound.missing and _is_bare(site, dialect) else ())
     for name, value in (bound.arguments | {name: site.named[name] for name in bound.repeated}).items():
         launch.set(name, value)
     for name in bound.unknown_keywords | bound.rest_named:
