@@ -192,6 +192,27 @@ MEMORY = {
         source, target = {ROWS.format("a_fp32_ptr", 1)}, {ROWS.format("b_fp32_ptr", 1)}
         target.scatter(source.gather(k_i32 * 2 - 3, 32 - pid * 16), lanes * 7 % 23, pid * 16)
     """,
+    "descriptors through functions": tuple(
+        f"""
+        source, target = {ROWS.format("a_fp32_ptr", 1)}, {ROWS.format("b_fp32_ptr", 1)}
+        {scatter}{gather}k_i32, 16), lanes, pid * 16)
+        {store}
+        """
+        for scatter, gather, store in [
+            (
+                "tl.descriptor_scatter(target, ",
+                "tl.descriptor_gather(source, ",
+                "tl.descriptor_store(target, tl.descriptor_load(source, [1, 0]), [20, pid * 16])",
+            ),
+            ("target.scatter(", "source.gather(", "target.store([20, pid * 16], source.load([1, 0]))"),
+        ]
+    ),
+    "a descriptor is no tile": f"""
+        source = {ROWS.format("a_fp32_ptr", 1)}
+        if isinstance(source, tl.tensor_descriptor):
+            if not isinstance(a_fp32, tl.tensor_descriptor):
+                tl.store({MINE}, tl.expect_zero(a_fp32, a_fp32 == 0))
+    """,
     "a descriptor by its earlier name": tuple(
         f"tl.store({MINE}, tl.{prefix}make_tensor_descriptor(a_fp32_ptr, [n], [1], [16]).load([pid * 16]))"
         for prefix in ("_experimental_", "")
@@ -248,6 +269,7 @@ MEMORY = {
 COMBINES = ["add", "max", "min", "and", "or", "xor"]
 ATOMICS = {
     **{f"atomic_{how}": f"tl.atomic_{how}(a_i32_ptr + k_i32, b_i32, mask=a_i1)" for how in COMBINES},
+    "atomic_load and atomic_store": "tl.atomic_store(z_i32_ptr + pid * 16 + lanes, tl.atomic_load(a_i32_ptr + k_i32))",
     **{f"atomic_{how} of floats": f"tl.atomic_{how}(m_fp32_ptr + k_i32, k_fp32 - 8)" for how in COMBINES[:3]},
     **{
         f"atomic_{how} gives what was there": f"""

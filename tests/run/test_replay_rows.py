@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -20,9 +21,20 @@ PYTHON = os.environ.get("RULECHECK_TEST_PYTHON")
 pytestmark = pytest.mark.skipif(not PYTHON, reason="RULECHECK_TEST_PYTHON names no Python with Triton")
 PACK = rulecheck.load_pack("triton")
 # Rows that compute nothing, or that replay does not compute. test_executor.py tests what it does with the latter.
-SILENT = ["print", "tuple", *(f"triton.language.{name}" for name in ("tuple", "static_print", "device_print"))]
-UNKNOWN = [f"triton.language.{name}" for name in ("dot_scaled", "inline_asm_elementwise", "map_elementwise")]
-STAND_INS = [f"triton.language.libdevice.{name}" for name in ("j0", "j1", "y0", "y1", "cyl_bessel_i0", "cyl_bessel_i1")]
+SILENT = ["print", "tuple", "list", *(f"triton.language.{name}" for name in ("tuple", "static_print", "device_print"))]
+SILENT += [f"triton.language.extra.cuda.gdc_{name}" for name in ("wait", "launch_dependents")]
+UNKNOWN = [
+    f"triton.language.{name}" for name in ("dot_scaled", "inline_asm_elementwise", "map_elementwise", "atomic_poll")
+]
+RARE = re.compile(
+    r"[jy][01n]|cyl_bessel_i[01]|\w+_r[duz]|\w+2\w+_rn|double2..int|hiloint2double|\w*longlong\w*|r?norm[34]d|rhypot|"
+    r"r?hadd|mul24|mulhi|sad|brev|byte_perm|erfcinv|erfcx|i?logb|rcp64h"
+)
+STAND_INS = [
+    name
+    for name in PACK.tables["operations"]
+    if RARE.fullmatch(name.removeprefix("triton.language.libdevice.")) and name not in PACK.tables["arithmetic"]
+]
 
 
 class Case(NamedTuple):

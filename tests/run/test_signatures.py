@@ -32,7 +32,8 @@ def members(owner):
 
 owners = {"triton.language": tl, "triton.language.libdevice": libdevice, "descriptor": tl.tensor_descriptor}
 functions = {f"{key}.{name}": described(each) for key, owner in owners.items() for name, each in members(owner).items()}
-print(json.dumps({"functions": functions, "methods": list(members(tl.tensor)), "builtins": list(CodeGenerator.builtin_namespace)}))
+methods, builtins = list(members(tl.tensor)), list(CodeGenerator.builtin_namespace)
+print(json.dumps({"functions": functions, "methods": methods, "builtins": builtins}))
 """
 
 

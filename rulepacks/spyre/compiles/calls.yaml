@@ -18,9 +18,11 @@ checks:
     each: op in kernel.operations if op.kind == "unknown" or op.name in this.data.other_builtins
     let:
       parts: op.name.split(".")
-    where: >-
-      (op.name in this.data.other_builtins or parts[:-1] == ["triton", "language"] and not parts[-1].startswith("_")
-        and parts[-1] not in this.data.functions) and translating(kernel, op)
+      # For Spyre, `spyre-front-end` has the shorter list.
+      is_lacking: >-
+        not for_spyre and parts[:-1] == ["triton", "language"] and not parts[-1].startswith("_")
+        and parts[-1] not in this.data.functions
+    where: (op.name in this.data.other_builtins or is_lacking) and translating(kernel, op)
     evidence: "Triton has no `{op.node.callee if len(parts) == 1 else 'tl.' + parts[-1]}`."
     fix: Use a function of `triton.language`. Of Python's builtins, a kernel has only {listed(this.data.builtins, 11)}.
   - id: method
@@ -39,8 +41,16 @@ examined: "{plural(kernels, 'kernel')}"
 tests:
   - {name: calls that fit, sample: row_sum, status: PASS}
   - name: a function that does not exist
+    set: {profile: descriptor}
     sample: row_sum
-    edit: [["tl.sum(x * x, axis=1)", "tl.mean(x * x, axis=1)  # expect: fail"]]
+    files:
+      tensor_descriptor.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr):
+            tl.store(x_ptr, tl.mean(tl.arange(0, 8)))  # expect: fail
     says: no `tl.mean`
   - name: a builtin that Triton lacks
     sample: row_sum
@@ -59,4 +69,12 @@ tests:
   - name: a helper with an argument too many
     sample: row_sum
     edit: [["x * x, axis=1)", "square(x, x), axis=1)  # expect: fail"], ["@triton.jit\n", "@triton.jit\ndef square(x):\n    return x * x\n\n@triton.jit\n"]]
+  - name: a module that cannot be read is no tile
+    source: |
+      from ..elsewhere import extension
+
+      @triton.jit
+      def k(x_ptr):
+          tl.store(x_ptr, extension.program_id(0))
+    status: PASS
   - {name: a keyword that only tunes, sample: row_sum, edit: [["range(0, N, BN)", "tl.range(0, N, BN, flatten=True)"]], status: PASS}

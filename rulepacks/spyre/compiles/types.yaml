@@ -50,6 +50,14 @@ checks:
       `{form.value}` is {"a float" if only_floats(form) else "64 bits wide"}, and a descriptor takes offsets and indices
       that are whole numbers of at most {this.data.widest_index} bits.
     fix: Convert it with `.to(tl.int32)`. Between whole numbers, `/` gives a float.
+  - id: offset-shape
+    each: access in kernel.accesses if access.descriptor
+    where: >-
+      built.reach(access) == "always" and (any(form.size != none and form.size > 1 for form in built.forms(access.offsets))
+        or any(form.shape != none and not form.shape for form in built.forms(access.indices)))
+    at: access
+    evidence: A descriptor takes single numbers as offsets, and a tile as the rows of a gather or a scatter.
+    fix: Pass where the block starts, and not its lanes. A gather takes its rows first.
   - id: loop-bound
     each: op in kernel.operations if op.kind == "loop" for form in built.forms([op.arg("arg1"), op.arg("arg2"), op.arg("step")])
     where: (only_floats(form) or form.size != none and form.size > 1) and built.reach(op) == "always"
@@ -84,6 +92,9 @@ tests:
   - name: a float offset
     sample: row_sum
     edit: [["[band * BM], total)", "[band / BM], total)  # expect: fail"]]
+  - name: lanes as an offset
+    sample: row_sum
+    edit: [["[band * BM], total)", "[band * BM + tl.arange(0, BM)], total)  # expect: fail"]]
   - name: a float bound
     sample: row_sum
     edit: [["range(0, N, BN):", "range(0, N / 2, BN):  # expect: fail"]]

@@ -133,9 +133,9 @@ class Compilation:
 
     def _in_access(self, access: Access) -> Iterator[Pair]:
         if block := access.descriptor or access.block_pointer:
-            is_block = access.kind == "store" and not isinstance(block.block_values, Unknown)
-            for stored in self.forms(access.value if is_block else None):
-                shape = self._forms.extents(tuple(each.term for each in block.block_values))  # type: ignore[union-attr]
+            if access.kind == "store" and access.value and not isinstance(block.block_values, Unknown):
+                stored = self._forms.of(access.value)
+                shape = self._forms.extents(tuple(each.term for each in block.block_values))
                 kind: Meeting = "block" if access.descriptor else "stretch"
                 yield Pair(access.at, kind, stored, replace(self._forms.of(block.base), shape=shape), str(block))
             return

@@ -176,8 +176,9 @@ class Forms:
         is_constant = None if number == 1 else False
         if name in self._tensors or (listed and launch.variant is None):
             return Form(value, (), types.any, is_constant, may_point=True)
-        scalar = value.dtype.known or listed
-        return Form(value, (), frozenset([scalar]) if scalar else types.any, is_constant)
+        if scalar := value.dtype.known or listed:
+            return Form(value, (), frozenset([scalar]), is_constant)
+        return Form(value, (), types.any - types.whole if isinstance(given, float) else types.any, is_constant)
 
     def _in_loop(self, value: Carried | Final) -> Form:
         first = self.of(value.operands[0])

@@ -116,8 +116,9 @@ class Interpreter(Run):
             return self._unfollowed(name, f"`{name}` is not in the pack's table of operations", positional, named)
         signature = Signature.from_params(entry.spec.get("params", []))
         bound = bind(signature, positional, named)
-        # What a parameter's method is, is a guess: it may be a descriptor or a pointer.
-        if "required" in entry.spec and not (isinstance(callee, Method) and isinstance(callee.owner, Parameter)):
+        # The row of a method is only a guess where its owner may be no tile.
+        is_guess = isinstance(callee, Method) and isinstance(callee.owner, Value) and not callee.owner.is_tile
+        if "required" in entry.spec and not is_guess:
             required = signature.names[: entry.spec["required"]]
             self._note_misfit(bound, [name for name in required if name not in bound.arguments])
         arguments = bound.arguments | bound.unknown_keywords
