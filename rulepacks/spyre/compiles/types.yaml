@@ -95,6 +95,20 @@ tests:
   - name: lanes as an offset
     sample: row_sum
     edit: [["[band * BM], total)", "[band * BM + tl.arange(0, BM)], total)  # expect: fail"]]
+  - {name: a power as a bound, sample: row_sum, edit: [["range(0, N, BN)", "range(0, 2 ** BM, BN)"]], status: PASS}
+  - name: a float after an unknown star, where a decorator supplies the block
+    source: |
+      from tuning import tuned
+
+      @tuned
+      @triton.jit
+      def k(x_ptr, n, row_stride, col_stride, eps, B: tl.constexpr):
+          for i in range(0, n, B):
+              tl.store(x_ptr + i, eps)
+
+      def go(x, n, strides):
+          k[(32,)](x, n, *strides, 0.5)
+    status: PASS
   - name: a float bound
     sample: row_sum
     edit: [["range(0, N, BN):", "range(0, N / 2, BN):  # expect: fail"]]

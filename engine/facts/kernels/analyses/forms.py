@@ -245,7 +245,8 @@ class Forms:
         if len(sides) == 2 and any(each.is_constant is not False for each in sides):
             scalars = self._beside_literal(value, sides, scalars)
         if row.get("floating") and scalars & types.whole:
-            scalars = scalars - types.whole | types.single
+            # On constants, Python's `**` keeps whole numbers whole.
+            scalars = (scalars if function == "pow" else scalars - types.whole) | types.single
         if function in ("min", "max", "shl", "shr"):
             return scalars | sides[0].scalars | types.widened(scalars, [s.name for s in scalars if s.bits < 32])
         return types.widened(scalars, row.get("widens", ()))

@@ -175,11 +175,20 @@ def _is_bare(site: Site, dialect: Dialect) -> bool:
     return not any(name in dialect.wrappers for call in calls for name in written_names(site.module, call.func))
 
 
+def _placeable(site: Site, dialect: Dialect) -> list[HostValue]:
+    """What follows an unknown `*` is counted from the end, unless a decorator may supply the last parameter."""
+    stars = [position for position, each in enumerate(site.positional) if each is Ellipsis]
+    unnamed = [each for each in site.program.tree.args.args if each.arg not in site.named.by_name]
+    if stars and unnamed and unnamed[-1].annotation and not _is_bare(site, dialect):
+        return site.positional[: stars[0] + 1]
+    return site.positional
+
+
 def _launch(site: Site, dialect: Dialect) -> Launch:
     node = node_for(site.module, site.tree)
     launch = Launch(dialect, f"{node.file.name}:{node.line}", node, None, grid_of(site.grid))
     launch.entry, launch.conditions, launch.samples = site.entry, site.conditions, site.samples
-    bound = bound_to(site.program.signature, site.positional, site.named)
+    bound = bound_to(site.program.signature, _placeable(site, dialect), site.named)
     launch.unbound = Unbound.of(bound, bound.missing if bound.missing and _is_bare(site, dialect) else ())
     for name, value in (bound.arguments | {name: site.named[name] for name in bound.repeated}).items():
         launch.set(name, value)
