@@ -48,7 +48,7 @@ def left_out_notice(job: Job, names: list[str]) -> str | None:
     paths = list(dict.fromkeys(each.shown for each in found if not job.settings.excludes_target(each)))
     if not paths:
         return None
-    shown = ", ".join(paths[:3]) + (", ..." if paths[3:] else "")
+    shown = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if paths[3:] else "")
     noun = job.pack.noun
     return f"Left out {plural(paths, 'file')} with {noun}s, in no {noun}'s folder: {shown}. Name a file to review it."
 

@@ -32,7 +32,11 @@ targets:
     - {name: conversion, files: tensor_descriptor.py, when: param.profile == "descriptor"}
     - {name: fixture, files: kernel.py, beside: meta.py, when: param.profile == "spyre"}
     - {name: model, files: triton_kernel.py, when: param.profile == "spyre"}
-    - {name: loose, files: "*.py", loose: true, where: len(programs(target.main)) > 0}
+    - name: loose
+      files: "*.py"
+      loose: true
+      # The words spare a run over a large folder from parsing every file, to count those that it left out.
+      where: target.main.text.matches(r"jit|\btl\b") and len(programs(target.main)) > 0
 
 include: [shared]
 
