@@ -136,6 +136,45 @@ def test_one_undefined_name_is_one_failure_and_no_unknown(cli, kernel):
     assert "**Status:** UNKNOWN — see `defined-names` at line" in markdown
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("tl.cdiv", "tl.divide_up"),
+        (".to(tl.float32)", ".into(tl.float32)"),
+        ("axis=1", "axis=2"),
+        ("scale[:, None]", "scale[None, :]"),
+        ("            y_desc.store(", "            break\n            y_desc.store("),
+    ],
+)
+def test_what_does_not_compile_is_one_failure_and_no_unknown(cli, kernel, old, new):
+    out = cli("--pack", "spyre", edited(kernel, "spyre.py", old, new)).out
+    assert (out.count("\nfail "), "\nunknown " in out, "leaves undecided" in out) == (1, False, True), out
+
+
+def test_an_oversized_extent_is_shown_once_for_all_its_tiles(cli, tmp_path):
+    source = """
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, N, BLOCK: tl.constexpr):
+            whole = tl.zeros([BLOCK], tl.float32)
+            twice = tl.zeros([2 * BLOCK], tl.float32)
+            tl.store(x_ptr, tl.sum(whole) + tl.sum(twice))
+
+        def launch(x):
+            k[(1,)](x, x.numel(), BLOCK=triton.next_power_of_2(x.numel()))
+        """
+    write(tmp_path, {"k.py": source})
+    out = cli("--pack", "spyre", "k.py", "--select", "tile-fits-scratchpad").out
+    assert (out.count("follows the size"), "also at: line 7" in out) == (1, True), out
+
+
+def test_an_unscaled_offset_is_shown_once_for_all_its_descriptors(cli, kernel):
+    out = cli("--pack", "spyre", edited(kernel, "spyre.py", "batch * ROWS", "batch")).out
+    assert (out.count("\nfail block-offsets"), "also at: lines" in out) == (1, True), out
+
+
 def test_an_overflow_is_not_shown_beside_a_pass(cli, kernel):
     out = cli("--pack", "spyre", kernel, "--set", "scratchpad_bytes=1024").out
     assert ("WARN     Scratchpad utilization" in out, "1 failure, 0 warnings" in out) == (True, True)

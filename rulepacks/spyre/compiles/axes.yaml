@@ -34,6 +34,7 @@ checks:
     evidence: "`{op.node.text}` names an axis that no grid has."
     fix: Use 0, 1 or 2.
 at: op
+explains: cannot be worked out (line {op.node.line})
 examined: "{plural(kernels, 'kernel')}"
 tests:
   - {name: an axis from the right, sample: row_sum, edit: [["axis=1", "axis=-1"]], status: PASS}

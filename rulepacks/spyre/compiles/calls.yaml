@@ -25,6 +25,8 @@ checks:
     where: (op.name in this.data.other_builtins or is_lacking) and translating(kernel, op)
     evidence: "Triton has no `{op.node.callee if len(parts) == 1 else 'tl.' + parts[-1]}`."
     fix: Use a function of `triton.language`. Of Python's builtins, a kernel has only {listed(this.data.builtins, 11)}.
+    once_per: "[kernel, op.name]"
+    explains: "`{op.name}` is not in the pack's table"
   - id: method
     each: op in kernel.operations if op.receiver and op.node.receiver and op.node.name not in this.data.methods
     where: >-
@@ -32,6 +34,8 @@ checks:
         for built in kernel.compilations for form in built.forms(op.receiver))
     evidence: A tile has no method `{op.node.name}`.
     fix: Call a function of `triton.language` on it.
+    once_per: "[kernel, op.name]"
+    explains: "`{op.name}` is not in the pack's table"
   - id: arguments
     each: call in kernel.misfits
     where: translating(kernel, call)

@@ -47,6 +47,8 @@ checks:
       {f"Use `tl.{last(name.split('.'))}`." if last(name.split(".")) in this.data.functions
        else "Use `2 * tl.sigmoid(2 * x) - 1`." if name.endswith("tanh")
        else "Build it from the functions of `tl`, such as `tl.exp`, `tl.log` and `tl.erf`."}
+    once_per: "[kernel, name]"
+    explains: "`{op.name}` is not in the pack's table"
   - id: dot-precision
     each: op in kernel.operations if op.kind == "dot"
     let:

@@ -45,6 +45,7 @@ checks:
     at: construct
     evidence: The test of this `if` is a tile of {extents(form.shape)}, and must be one value.
     fix: Use `tl.where`, or reduce the test.
+explains: is not modelled (line {construct.node.line})
 examined: "{plural(kernels, 'kernel')}"
 tests:
   - {name: plain loops, sample: row_sum, status: PASS}

@@ -16,6 +16,7 @@ checks:
     each: seen in replay.errors
     at: seen.node or pair.second
     evidence: With {posed(seen.setting)}, the kernel cannot go on. {seen.error[:1].upper()}{seen.error[1:]}.
+    cause: refusal_at(seen.node.node)
     explains: the kernel stops at line {seen.node.node.line}
     fix: Mend this step; the original runs on the same problem.
   - id: dropped

@@ -55,6 +55,9 @@ define:
     first(finding for name in names for finding in rule(name.split("/")[0], waived=true).findings
           if finding.severity == "fail" and finding.cause == none and ("/" not in name or name.split("/")[1] == finding.check)
           if len(working_kernels) == 1 or kernel.node.line <= finding.line <= kernel.node.end_line)
+  refusal_at(node): >-
+    first(finding for each in rules if each.section == "compiles" if known(rule(each.id))
+          for finding in rule(each.id, waived=true).findings if finding.severity == "fail" and finding.line == node.line)
   sharing_causes: >-
     ["grid-fits-32-cores/" + check for check in ["no-distribution-loop", "literal-core-count", "clamped-too-low"]]
     + ["block-offsets"]
