@@ -22,7 +22,8 @@ checks:
       is_lacking: >-
         not for_spyre and parts[:-1] == ["triton", "language"] and not parts[-1].startswith("_")
         and parts[-1] not in this.data.functions
-    where: (op.name in this.data.other_builtins or is_lacking) and translating(kernel, op)
+      is_builtin: op.name in this.data.other_builtins and not op.node.field("function").definitions
+    where: (is_builtin or is_lacking) and translating(kernel, op)
     evidence: "Triton has no `{op.node.callee if len(parts) == 1 else 'tl.' + parts[-1]}`."
     fix: Use a function of `triton.language`. Of Python's builtins, a kernel has only {listed(this.data.builtins, 11)}.
     once_per: "[kernel, op.name]"
@@ -59,6 +60,14 @@ tests:
   - name: a builtin that Triton lacks
     sample: row_sum
     edit: [["x * x, axis=1)", "abs(x), axis=1)  # expect: fail"]]
+  - name: a builtin's name that the file binds
+    source: |
+      from ..elsewhere import round
+
+      @triton.jit
+      def k(x_ptr, sum: tl.constexpr):
+          tl.store(x_ptr, sum(round(tl.load(x_ptr))))
+    status: PASS
   - name: a method of PyTorch
     sample: row_sum
     edit: [[".to(tl.float32)", ".float()  # expect: fail"]]

@@ -33,7 +33,7 @@ checks:
   - id: assertion
     each: built in kernel.compilations if op.name == "triton.language.static_assert" for form in built.forms(op.arg("cond"))
     where: form.is_constant and built.launch.number(form.value.term) == 0 and built.reach(op) == "always"
-    evidence: "`{brief(form.value.node.text)}` does not hold {constants_given(kernel, built)}"
+    evidence: "`{brief(form.value.node.text)}` does not hold {constants_given(kernel, built)}."
     fix: Launch it with values that the assertion allows.
 at: op
 examined: "{plural(kernels, 'kernel')}"
@@ -53,6 +53,19 @@ tests:
       @triton.jit
       def lanes(n):
           return tl.arange(0, n)
+    status: PASS
+  - name: a helper of another file may be given tiles of any shape
+    source: |
+      @triton.jit
+      def halves(x):
+          tl.static_assert(len(x.shape) == 2)
+          return x.reshape(x.shape[0], x.shape[1] // 2, 2)
+    status: PASS
+  - name: a function that Python runs at compile time
+    sample: row_sum
+    edit:
+      - ["@triton.jit\n", "@triton.constexpr_function\ndef twice(n):\n    wide = n * 2\n    return wide\n\n@triton.jit\n"]
+      - ["[BM, BN])", "[BM, twice(BN)])"]
     status: PASS
   - name: an assertion that the launch breaks
     sample: row_sum

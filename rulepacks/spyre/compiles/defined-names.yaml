@@ -38,6 +38,14 @@ tests:
     sample: row_sum
     edit: [["    start =", "    if BM == 1 and shares > 0:\n        return\n    start ="]]
     status: PASS
+  - name: a name that a star import may bring
+    source: |
+      from ..elsewhere import *
+
+      @triton.jit
+      def k(x_ptr):
+          tl.store(x_ptr, SCALE)
+    status: PASS
   - name: a local named after a builtin
     sample: row_sum
     edit: [["    start =", "    max = max(M, N)\n    start ="]]

@@ -19,6 +19,7 @@ data:
     Match: ["`match`", Use `if` and `elif`.]
     FunctionDef: [a nested function, Make it a jitted function of the module.]
     Lambda: ["`lambda`", Make it a jitted function of the module.]
+    PlainCall: [a call of a plain Python function, "Put `@triton.jit` on the function."]
     Dict: [a dict, Use a tuple.]
     Set: [a set, Use a tuple.]
     GeneratorExp: [a generator, Use `tl.static_range`.]
@@ -61,6 +62,13 @@ tests:
   - name: a helper that returns is called in a loop
     sample: row_sum
     edit: [["x * x,", "square(x),"], ["@triton.jit\n", "@triton.jit\ndef square(x):\n    return x * x\n\n@triton.jit\n"]]
+    status: PASS
+  - name: a helper that is not jitted
+    sample: row_sum
+    edit: [["x * x, axis=1)", "square(x), axis=1)  # expect: fail"], ["@triton.jit\n", "def square(x):\n    return x * x\n\n@triton.jit\n"]]
+  - name: a dict in a function that Python runs at compile time
+    sample: row_sum
+    edit: [["x * x,", "x * scale(BM),"], ["@triton.jit\n", "@triton.constexpr_function\ndef scale(n):\n    return {16: 2}[n]\n\n@triton.jit\n"]]
     status: PASS
   - name: raise where no launch leads
     source: |

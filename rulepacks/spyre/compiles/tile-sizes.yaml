@@ -12,7 +12,7 @@ checks:
       form.size != none and form.size not in [2 ** power for power in range(32)]
       and built.reach(op) in ["always", "optional"]
     at: op
-    evidence: "`{op.node.text}` has {form.size} lanes, which is not a power of two {constants_given(kernel, built)}"
+    evidence: "`{op.node.text}` has {form.size} lanes, which is not a power of two {constants_given(kernel, built)}."
     fix: Round the length up to a power of two, and mask the rest.
     downgrade: unless_sure(built, op)
   - id: elements
@@ -23,7 +23,7 @@ checks:
     at: large.value
     evidence: >-
       A tile of {extents(large.shape)} has {large.size} elements, and Triton takes {this.data.most_elements}
-      {constants_given(kernel, built)}
+      {constants_given(kernel, built)}.
     fix: Use smaller blocks, and loop.
   - id: axes
     each: descriptor in kernel.descriptors if known(descriptor.shape)

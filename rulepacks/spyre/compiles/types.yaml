@@ -20,7 +20,7 @@ checks:
     at: op
     evidence: >-
       `{op.node.name}` takes {" or ".join(row.types)}, and is given {type_words(form)}
-      {given(built.launch, form.value.dtype.tensors)}
+      {given(built.launch, form.value.dtype.tensors)}.
     fix: Convert the operand with `.to(tl.float32)` first.
   - id: changed
     each: pair in built.pairs if pair.kind in ["carry", "branch"]

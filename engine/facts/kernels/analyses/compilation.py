@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from rulecheck.dsl.values import Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
 from ..graph.nodes import Access, Operation, Step, Trace, Value
-from ..graph.notes import Rebinding
+from ..graph.notes import Rebinding, ShapeRead
 from ..graph.values import Elementwise, Select, View
 from ..launches.launch import Launch
 from ..numbers import terms
@@ -74,6 +75,18 @@ class Compilation:
         """Whether the compiler translates a step: `always`, `never`, `optional` if that is up to compile-time
         parameters that the launch leaves open, or `unknown`. It translates both sides of a run-time `if`. The
         conditions that lead to the step `given` are taken to hold."""
+        if step.at.is_python or step.at.time >= self._unsure_from:
+            return "unknown"
+        return self._reach_of(step, given)
+
+    @cached_property
+    def _unsure_from(self) -> float:
+        """When the graph first took a shape for a number, though that shape is not sure here."""
+        reads = (each for each in self.trace.notes if isinstance(each, ShapeRead))
+        unsure = (each for each in reads if self._forms.of(each.value).shape is None or not self._forms.is_kernel)
+        return next((each.at.time for each in unsure if self._reach_of(each) != "never"), math.inf)
+
+    def _reach_of(self, step: Step, given: Step | None = None) -> Reach:
         granted = given.at.guards if given else ()
         found = [self._reach(test) for test in (*step.at.guards, *step.at.provisos) if test not in granted]
         for loop in step.at.loops:

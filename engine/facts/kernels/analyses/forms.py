@@ -121,6 +121,9 @@ class Forms:
         is_block = value.access is not None and (value.access.descriptor or value.access.block_pointer) is not None
         is_sure = is_block or all(self.of(each).shape is not None for each in value.operands)
         shape = self.extents(value.extents) if is_sure else None
+        if value.kind == "view" and shape is None and self.of(value.operands[0]).is_constant is not False:
+            # It may be an item of a list.
+            return self._anything(value)
         return Form(value, shape, self._scalars(value), False, self._may_point(value))
 
     def _may_point(self, value: Value) -> bool:

@@ -19,7 +19,7 @@ from ..numbers.operators import NAMES
 from ..numbers.terms import ONE
 from .building import Builder, pointer_base
 from .nodes import Descriptor, Escape, Step, Value
-from .notes import BranchRead, Construct, GlobalRead
+from .notes import BranchRead, Construct, GlobalRead, ShapeRead
 from .things import Choice, Helper, Imported, LoopLocal, Method, Thing
 from .values import Constant, Type
 
@@ -231,14 +231,16 @@ class Expressions(Builder, ABC):
         own = module.bindings(function).get(name.id, []) if function else []
         if own and not any(isinstance(each.site, ast.Import | ast.ImportFrom | ast.alias) for each in own):
             return not self.is_global(name.id)
-        return not module.reaching(name) and isinstance(resolve(module, name), Unknown)
+        if module.reaching(name) or not isinstance(resolve(module, name), Unknown):
+            return False
+        return not any(isinstance(each, ast.alias) and each.name == "*" for each in module.parents)
 
     def is_global(self, name: str) -> bool:
         return name in self.frame.module.bindings(self.frame.module.tree) or hasattr(builtins, name)
 
     def in_module(self, module: Module, node: ast.expr) -> Thing:
         frame, at = self.frame, self.at
-        self.frame, self.at = Frame(module, {}), at._replace(module=module)
+        self.frame, self.at = Frame(module, {}), at._replace(module=module, is_python=True)
         thing = self.evaluate(node)
         self.frame, self.at = frame, at
         return thing
@@ -276,6 +278,7 @@ class Expressions(Builder, ABC):
             return self.unknown(value.extents, value)
         if name == "T":
             return self.rearranged(value, range(value.rank)[::-1])
+        self.trace.notes.append(ShapeRead(self.at, value))
         return (
             tuple(map(self.size, value.extents)) if name == "shape" else self.size(math.prod(value.extents, start=ONE))
         )

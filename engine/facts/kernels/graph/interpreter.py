@@ -11,6 +11,7 @@ from rulecheck.dsl.values import UndecidedError
 
 from ...python.binder import Bound, Signature, bind
 from ...python.module import Function, Module, parameters_of
+from ...python.resolver import decorators_of
 from ..dialect import Dialect, ElementType, Entry
 from ..numbers import terms
 from . import memory_kinds, shape_kinds, tile_kinds  # noqa: F401  Each registers its kinds.
@@ -97,7 +98,9 @@ class Interpreter(Run):
 
     def _call(self, node: ast.Call, callee: Thing, positional: list[Thing], named: dict[str, Thing]) -> Thing:
         match callee:
-            case Helper():
+            case Helper(module, function):
+                if module is self.frame.module and not decorators_of(module, function):
+                    self.note("PlainCall")
                 return self._inline(callee, positional, named)
             case Type() if len(positional) == 1:
                 return self.cast(self.value(positional[0]), callee)
@@ -168,7 +171,8 @@ class Interpreter(Run):
         if signature.rest:
             frame.names[signature.rest] = tuple(bound.rest)
         outer, at = self.frame, self.at
-        self.frame, self.at = frame, at._replace(module=helper.module, callers=(*callers, at))
+        is_python = at.is_python or not self.dialect.marks(helper.module, helper.function)
+        self.frame, self.at = frame, at._replace(module=helper.module, callers=(*callers, at), is_python=is_python)
         self.block(helper.function.body)
         self.frame, self.at = outer, at._replace(time=self.at.time)
         if len(frame.returns) < 2:

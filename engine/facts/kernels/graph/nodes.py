@@ -54,6 +54,8 @@ class Moment(NamedTuple):
     callers: tuple[Moment, ...]
     # What the left sides of `and` and `or` demand. Where one is a compile-time value, it acts as a guard.
     provisos: tuple[Value, ...] = ()
+    # In code that Python runs at compile time: a module's, or a helper's that is no program.
+    is_python: bool = False
 
 
 @fact_type

@@ -20,7 +20,7 @@ class Construct(Step):
     form: Annotated[
         str,
         "Python's name for it, such as `Break` or `Lambda`; or `ChainedCompare`, `ChainedAssign`, `SubscriptAssign`, "
-        "`AttributeAssign` or `LoopElse`.",
+        "`AttributeAssign`, `LoopElse`, or `PlainCall` for a call of an undecorated function of its file.",
     ]
     test: Annotated[Value | None, "For an `If`: its condition."] = None
 
@@ -43,6 +43,13 @@ class BranchRead(Step):
 @dataclass(eq=False, repr=False)
 class GlobalRead(Step):
     """A read of a module's number, text or list that is not marked as a compile-time value."""
+
+
+@dataclass(eq=False, repr=False)
+class ShapeRead(Step):
+    """A read of a value's shape or size. What follows it is only as sure as that shape."""
+
+    value: Value
 
 
 @dataclass(eq=False, repr=False)

@@ -144,7 +144,7 @@ class Statements(Expressions, ABC):
             if isinstance(thing, Value | Descriptor) and thing.name is None:
                 thing.name = target.id
                 if isinstance(thing, Value):
-                    thing.is_variable |= is_variable
+                    thing.is_variable |= is_variable and not self.at.is_python
                     thing.replaces = previous if isinstance(previous, Value) else None
             self.frame.names[target.id] = thing
             self.frame.lacking.pop(target.id, None)
