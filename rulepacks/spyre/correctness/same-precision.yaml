@@ -46,6 +46,21 @@ checks:
     where: item.dtype.known != none and not item.dtype.known.floating and twin != none
     evidence: This converts to {item}, where the original converts to {twin}. Half of the range is lost.
     fix: Convert to {twin}.
+  - id: factors
+    each: item in dots_of(pair.second)
+    let:
+      mixed: item.operands[0].dtype.tensors != item.operands[1].dtype.tensors
+      open: first(each for each in item.operands if each.dtype.known == none and each.dtype.tensors)
+    # Where a launch gives the type, `compiles` judges it.
+    where: >-
+      mixed and open != none and any(each.dtype.known.floating for each in item.operands)
+      and all(launch.scalar(open.dtype) == none for launch in launches) and dots_of(pair.first)
+      and all(each.dtype.known == none for other in dots_of(pair.first) for each in other.operands)
+    at: item
+    evidence: >-
+      One factor here has a type of its own, and the other that of {listed(open.dtype.tensors)}. The original gives both
+      its tensors' type, so it takes inputs for which this does not compile.
+    fix: Convert one factor to the other's type, as the original does.
 examined: accumulators, arithmetic and conversions are as wide as the original's
 tests:
   - {name: the same types, sample: row_sum, status: PASS}
@@ -90,6 +105,13 @@ tests:
     edit: [*product, ["col]).to(tl.float32)", "col])"]]
     assume: {x_ptr: fp16}
     status: FAIL
+  - name: a factor that is no longer converted to the other's type
+    sample: row_sum
+    edit:
+      - [original.py, "tl.sum(x * x, axis=0)", "tl.sum(tl.dot(x[None, :].to(y.dtype), y[:, None]))"]
+      - [original.py, "    tl.store(", "    y = tl.load(x_ptr + cols, mask=cols < N)\n    tl.store("]
+      - ["x * x, axis=1)", "tl.dot(x, x_desc.load([0, col]).T), axis=1)  # expect: fail"]
+    says: does not compile
   - name: another output type
     sample: row_sum
     edit: [["BM], total)", "BM], total.to(tl.bfloat16))  # expect: fail"]]

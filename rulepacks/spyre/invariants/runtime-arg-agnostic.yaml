@@ -97,6 +97,14 @@ tests:
       - ["tl.cdiv(bands, tl.num_programs(0))", "bands // tl.num_programs(0)"]
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, bands if tl.program_id(0) == tl.num_programs(0) - 1 else start + share):"]
     status: PASS
+  - name: proportional shares, beside a shifted load
+    sample: row_sum
+    delete: original.py
+    edit:
+      - ["start = tl.program_id(0) * share", "pid, cores = tl.program_id(0), tl.num_programs(0)"]
+      - ["range(start, tl.minimum(start + share, bands)):", "range(pid * bands // cores, (pid + 1) * bands // cores):"]
+      - ["[band * BM, col]", "[band * BM + 1, col]"]
+    status: PASS
   - name: a trip count rounded down
     sample: row_sum
     edit: [["tl.cdiv(M, BM)", "M // BM  # expect: fail"]]

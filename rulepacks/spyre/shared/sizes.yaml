@@ -3,14 +3,15 @@ define:
   blocks(kernel): unique([extent for descriptor in kernel.descriptors for extent in descriptor.block if extent != 1])
   has_size(kernel, term): any(name in kernel.sizes for name in term.symbols)
 
-  # Dividing by two, or by another size, splits an axis. Dividing a counter decodes a flat index.
+  # Dividing by two, or by another size, splits an axis. Dividing a counter decodes a flat index, and
+  # `pid * total // programs` is where a proportional share starts.
   rounds_a_size(kernel, floor):
     let:
       dividend: floor.operands[0]
       divisor: floor.operands[1]
       by_tiles: divisor in blocks(kernel) or divisor.uses("program_count")
     value: >-
-      not dividend.uses("counter")
+      not dividend.uses("counter") and not dividend.uses("program_id")
       and (by_tiles and (dividend.uses("loaded") or not kernel.is_compile_time(dividend) and dividend.symbols)
            or has_size(kernel, dividend) and (by_tiles or divisor != 2 and not has_size(kernel, divisor)))
 
