@@ -17,12 +17,12 @@ demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not accuracy'
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not slow'
 
 # Several hundred reviews of kernels whose right verdict is known.
 accuracy: $(VENV)/installed
 	$(BIN)/python benchmarks/accuracy.py
-	$(BIN)/python -m pytest -q --numprocesses auto --ignore tests/run -m accuracy
+	$(BIN)/python -m pytest -q --numprocesses auto --ignore tests/run -m slow
 
 # The pre-commit hook and the GitHub Action each install the project from scratch.
 test-install: $(VENV)/installed

@@ -24,7 +24,7 @@ from rulecheck.evaluate.score import with_scores
 # Reviews are slow, so `make test` takes three of these, and `make accuracy` the rest.
 QUICK = ("column_sums", "layer_norm", "silu_and_mul")
 KERNELS = [
-    pytest.param(path.parent, id=path.parent.name, marks=() if path.parent.name in QUICK else pytest.mark.accuracy)
+    pytest.param(path.parent, id=path.parent.name, marks=() if path.parent.name in QUICK else pytest.mark.slow)
     for path in sorted(ROOT.glob("benchmarks/kernels/*/edits.toml"))
 ]
 SERVICE = EXAMPLES / "packs/web-service"

@@ -86,6 +86,7 @@ CORRECTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "count"), [("spyre", 232), ("pytorch-ice", 225)])
 def test_a_vendored_copy_passes_its_own_tests(cli, name, count):
     out, corrected = cli("test", "--no-config", "--pack", f"rules/{name}").out, CORRECTED[name]

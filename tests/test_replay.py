@@ -88,7 +88,8 @@ def test_a_sound_kernel_passes_under_any_launcher(check, launcher):
 @pytest.mark.parametrize(
     ("launcher", "defect"),
     [
-        *((launcher, defect) for launcher in ("plain", "none", "both") for defect in DEFECTS),
+        *(("plain", defect) for defect in DEFECTS),
+        *(pytest.param(each, defect, marks=pytest.mark.slow) for each in ("none", "both") for defect in DEFECTS),
         ("limits of a type", "a maximum for a minimum"),
         ("rows by another tensor's width", "another tensor's stride"),
         ("rows by its own width", "another tensor's stride"),

@@ -29,6 +29,7 @@ def outcome(pack, target, cache, *options, **environment):
     return done.returncode, json.dumps(reports, indent=0).split("\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pack", TARGETS)
 def test_the_cache_and_the_hash_seed_change_nothing(pack, tmp_path):
     cache, run = tmp_path / "cache", (pack, TARGETS[pack])
@@ -69,6 +70,7 @@ def test_a_copy_is_not_checked_again_and_only_its_edits_are_parsed(make_pack, tm
     assert ([call.args[1] for call in parse.call_args_list], check.call_count) == (["3 > 4", "new"], 1)
 
 
+@pytest.mark.slow
 def test_the_number_of_jobs_changes_nothing(tmp_path):
     # One more kernel than jobs, so that a worker takes a second.
     for listing in sorted(ROOT.glob("benchmarks/kernels/*/edits.toml"))[-4:]:

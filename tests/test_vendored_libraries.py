@@ -123,6 +123,8 @@ def test_edited_tables_of_a_released_copy_stay_in_effect(cli, released, spyre):
 def test_a_released_copy_with_an_edited_manifest_gets_its_library(cli, released):
     edit(released / "pack.yaml", ("cores: {default: 32", "cores: {default: 64"))
     assert cli("vendor", "--update", released).status == 0
-    assert rulecheck.load_pack(released).parameters["cores"].default == 64
+    pack = rulecheck.load_pack(released)
+    assert (pack.parameters["cores"].default, "defined-names" in pack.rules) == (64, True)
+    assert "pack.yaml" not in cli("vendor", "--update", released).out
     reports = cli("-p", released, "examples/kernels", "-f", "json").reports
     assert [report["verdict"] for report in reports] == ["NON-COMPLIANT", "COMPLIANT", "NON-COMPLIANT"]

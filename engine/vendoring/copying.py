@@ -21,6 +21,7 @@ from .changes import Changes, Drift, drift, merge
 from .contents import LITTER, LOCK_NAME, digest, hash_copy
 from .libraries import bases_of_edited_files, read_with_libraries
 from .lock import Lock, read_lock
+from .merging import merged_files
 from .origin import choose_origin, opened
 from .replacing import remove_files, replace_files, scratch_beside, write_files
 
@@ -59,6 +60,7 @@ def vendor(
         for name in overlays:
             changes.left_out.pop(name, None)
         written = {name: contents[name] for name in (*changes.added, *changes.updated)} | bases
+        written |= merged_files(copy, changes, contents)
         with scratch_beside(copy) as draft:
             _draft(copy, draft, changes.removed, written)
             pack = _load_draft(draft, copy)

@@ -22,10 +22,15 @@ def read_with_libraries(folder: Path) -> dict[str, bytes]:
     return contents
 
 
+def earlier_texts() -> dict[str, bytes]:
+    """Released files of the built-in packs that copies have often edited, by their digests."""
+    return {digest(text): text for text in map(Path.read_bytes, (builtin_root() / "moved").glob(f"*{BASE_SUFFIX}"))}
+
+
 def bases_of_edited_files(lock: Lock, local: dict[str, str], upstream: dict[str, str]) -> dict[str, bytes]:
     """For each edited file whose tables have moved to a built-in library, the text that it was edited from.
     With that beside it, the file overrides the library only where it was edited."""
-    moved = {digest(text): text for text in map(Path.read_bytes, (builtin_root() / "moved").glob(f"*{BASE_SUFFIX}"))}
+    moved = earlier_texts()
     return {
         name + BASE_SUFFIX: moved[locked]
         for name, locked in (lock.files | lock.edited_from).items()

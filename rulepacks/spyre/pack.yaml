@@ -13,17 +13,17 @@ parameters:
   scratchpad_bytes: {default: 2097152, help: The scratchpad of one core.}
   stick_bytes: {default: 128, help: The size of one stick of a layout.}
   min_last_block_bytes: {default: 16, help: The least size of a block's last dimension. 0 lifts the limit.}
-  edge_fill:
-    default: zero
-    choices: [zero, undefined]
-    help: "What a descriptor loads past a tensor's edge. Triton promises `zero`; Spyre's simulator does not keep to it."
-  demand_unconfirmed_gaps: {default: false, help: Whether gaps that the compiler's source does not confirm need an annotation too.}
   low_use_percent: {default: 10, help: "Under this share of the scratchpad, batching is recommended."}
   max_block_items: {default: 64, help: The largest batch to recommend.}
   assumed_extent: {default: 64, help: A block extent for estimates where no launch gives one. No FAIL rests on it.}
   assumed_element_bytes: {default: 4, help: An element size for estimates where no launch gives one. No FAIL rests on it.}
   require_original: {default: true, help: Whether a conversion with no original.py is UNDECIDED.}
   kb: {type: path, help: "A checkout of upstream's documentation, for the pre-flight check."}
+  edge_fill:
+    default: zero
+    choices: [zero, undefined]
+    help: "What a descriptor loads past a tensor's edge. Triton promises `zero`; Spyre's simulator does not keep to it."
+  demand_unconfirmed_gaps: {default: false, help: Whether gaps that the compiler's source does not confirm need an annotation too.}
 
 targets:
   under: kernels
