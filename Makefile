@@ -19,7 +19,7 @@ demo: $(VENV)/installed
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not slow'
 
-# Several hundred reviews of kernels whose right verdict is known.
+# Several hundred reviews of kernels whose right verdict is known, and the tests that take seconds each.
 accuracy: $(VENV)/installed
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python -m pytest -q --numprocesses auto --ignore tests/run -m slow

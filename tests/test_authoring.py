@@ -121,6 +121,7 @@ def test_explain_shows_the_filters_of_each(cli, tmp_path):
     assert "dropped by  if n > 1\n      n = 1\n" in out and "finding  n = 2" in out
 
 
+@pytest.mark.slow
 def test_explain_agrees_with_every_built_in_rule(cli, spyre):
     for rule in spyre.rules:
         result = cli("explain", rule, "--pack", "spyre", EXAMPLES / "kernels/log_softmax")

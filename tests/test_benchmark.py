@@ -91,6 +91,7 @@ def test_a_mutant_of_another_source_is_refused():
 
 
 @pytest.mark.parametrize("folder", corpus.conversions(), ids=lambda folder: folder.name)
+@pytest.mark.slow
 def test_the_stored_mutants_are_the_seeds_own_draw(folder):
     seed = json.loads((folder / corpus.STORE).read_text("utf-8"))["seed"]
     stored = [each.mutant for each in corpus.read_mutants(folder)]
@@ -154,5 +155,6 @@ def sample():
 
 
 @pytest.mark.parametrize("case", sample(), ids=lambda case: case.name)
+@pytest.mark.slow
 def test_a_sample_gets_the_right_answers(tmp_path, case):
     assert accuracy.review(tmp_path, case) == ("passed" if case.label == "sound" else "caught")

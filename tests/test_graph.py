@@ -115,6 +115,7 @@ LONG = {
 
 
 @pytest.mark.parametrize("form", LONG)
+@pytest.mark.slow
 def test_cost_grows_with_length(check, form):
     started = time.process_time()
     body = f"{LONG[form]}\nyd.store([at], tl.zeros([B], tl.float32) + tl.max(tl.exp(x)))"

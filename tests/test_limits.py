@@ -44,6 +44,7 @@ def own_folder(tmp_path, monkeypatch):
 
 @on_linux
 @pytest.mark.parametrize("cap", ["true", "ulimit -v 400000"])
+@pytest.mark.slow
 def test_oversized_kernels_are_reported(kernel, cap):
     for name, (text, _) in TOO_MUCH.items():
         write(shutil.copytree(kernel, kernel.with_name(name)), {"spyre.py": text.encode()})

@@ -157,6 +157,7 @@ def test_configuration_takes_effect(cli, file):
         ("pytorch-ice", "--answers=answers.yaml", ("16.1", 0, 2)),
     ],
 )
+@pytest.mark.slow
 def test_a_report_is_compared_with(cli, name, option, moved):
     def changes(*options):
         reports = review(cli, f"rules/{name}", TARGETS[name], "--compare", f"reports/{name}.json", *options).reports
