@@ -207,3 +207,13 @@ def test_padding_that_is_moved_between_lanes_only_warns_where_replay_agrees(chec
     wide = "tl.make_tensor_descriptor(x_ptr, [M, 2 * N], [x_stride, 1], [BM, 2 * BN]).load([i * BM, j * 2 * BN])"
     summed = f"tl.sum(tl.interleave(x + 1, x + 1) * {wide}, 1, keep_dims=True) * 0 + x * 100"
     assert troubled(check(PLAIN, ("x * 100", summed)))["padding"] == "WARN"
+
+
+def test_an_output_that_never_holds_a_number_is_no_pass(check):
+    nothing = ("tl.minimum(tl.maximum(x * 100, low), high)", "tl.sqrt(-1 - x * x)")
+    result = rule_of(check(original=ORIGINAL.replace(*nothing)), "same-result")
+    assert (result.status, "writes no number in `y_ptr`" in result.reason) == ("UNKNOWN", True)
+
+
+def test_a_count_of_tiles_by_the_other_block_is_seen(check):
+    assert troubled(check(PLAIN, ("tl.cdiv(M, BM)", "tl.cdiv(M, BN)")))["same-result"] == "FAIL"

@@ -4,7 +4,7 @@ kernel to launch, stay."""
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..host.evaluator import Evaluator
 from ..host.objects import Arguments, Closure, HostValue, Namespace, Opaque, Scope, Table
@@ -15,7 +15,12 @@ def _words_for(function: Closure, name: str) -> list[str]:
     """The texts that a launcher's file compares a parameter with, also once it is kept as an attribute."""
     tests = (each for each in ast.walk(function.module.tree) if isinstance(each, ast.Compare))
     own = (each for each in tests if name in (getattr(each.left, "id", None), getattr(each.left, "attr", None)))
-    parts = (part for test in own for part in ast.walk(test))
+    parts: Iterable[ast.AST] = (part for test in own for part in ast.walk(test))
+    if any(getattr(getattr(each, "slice", None), "id", None) == name for each in ast.walk(function.tree)):
+        # It picks from a table.
+        parts = (
+            key for each in ast.walk(function.module.tree) if isinstance(each, ast.Dict) for key in each.keys if key
+        )
     return list(
         dict.fromkeys(each.value for each in parts if isinstance(each, ast.Constant) and type(each.value) is str)
     )

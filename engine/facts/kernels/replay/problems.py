@@ -125,6 +125,12 @@ class Planner:
         free = [each for each in _SHRUNK if each not in [other for other in others if isinstance(other, int)]] or [4]
         order, free = sorted(set(launched.values())), free[:1] if sizes == "divisible" else free
         shrunk = {name: min(each, free[min(order.index(each), len(free) - 1, 2)]) for name, each in launched.items()}
+        kept = [
+            call.arguments[name] for each in self.roles.tilings for name in each.block.symbols if name not in launched
+        ]
+        for name in shrunk:
+            below = [each for each in kept if isinstance(each, int) and each < launched[name]]
+            shrunk[name] = max([shrunk[name], *(2 * each for each in below if each <= _SHRUNK[2])])
         for extent, block in self.roles.tilings:
             size = in_terms_of(extent, call.arguments)
             while (

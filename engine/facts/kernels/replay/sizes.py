@@ -49,10 +49,13 @@ def grow(numbers: Numbers, atom: Atom, term: Term, target: int, least: int = 1) 
 
 
 def fewer_programs(sizes: Sizes, items: int) -> int:
-    """On the small problem one program has all items. On the ragged one, the shares leave exactly one over."""
+    """On the small problem one program has all items. On the ragged one, two programs halve a few items, and the
+    shares of many leave exactly one over."""
     about = max(items // _ITEMS_EACH, 3)
     if items < 3 or (sizes == "small" and items <= _ITEMS_ALONE):
         return 1
+    if sizes == "ragged" and items <= _ITEMS_ALONE:
+        return 2
     left_over = (1,) if sizes == "ragged" else range(2, items)
     return min(range(2, items), key=lambda count: (items % count not in left_over, abs(count - about)))
 

@@ -107,7 +107,9 @@ class Study:
         self._refusal = "no choice of the launcher's switches leads to the launch"
         # While guessing: the elements that each kernel wrote last, and the work that is left.
         self._written, self._left_for_guesses = (0, 0), 0
-        self._has_run = self._has_compared = self._gave_nan = False
+        self._has_run = self._gave_nan = False
+        # For each output of the original: whether it held a number on any problem.
+        self._compared: dict[str, bool] = {}
 
     def carry_out(self, *, is_brief: bool) -> None:
         launching, findings = self.launching, self.findings
@@ -125,10 +127,13 @@ class Study:
         findings.launches_both |= bool(launching.ours and launching.theirs)
         if not self._has_run:
             findings.cut(Unknown(f"no problem could be replayed: {self._refusal}. Give `values` in inputs.yaml"))
-        elif self.original and not self._has_compared and findings.value_doubt is None:
-            findings.value_doubt = Unknown(
-                "the original writes no finite result on any problem. Give its tensors a `range` in inputs.yaml"
-            )
+        elif self.original and findings.value_doubt is None and not findings.has_failed:
+            blank = [f" in `{name}`" for name, was_compared in self._compared.items() if not was_compared]
+            if blank or not self._compared:
+                findings.value_doubt = Unknown(
+                    f"the original writes no number{next(iter(blank), '')} on any problem. Give its tensors a `range` "
+                    "in inputs.yaml"
+                )
 
     def _usual(self) -> Problem | None:
         return self._problem(Recipe()) or self._problem(Recipe(blocks="launched"))
@@ -187,7 +192,10 @@ class Study:
         watch = Watch(problem, self.machines, self.budget)
         theirs = watch.theirs.written if watch.theirs else 0
         self._written = watch.ours.written, theirs
-        return sum(each.count for each in watch.differences()) / theirs if theirs and not watch.ours.error else math.inf
+        wrong = sum(each.count for each in watch.differences())
+        # Where the original leaves no number, anything would agree.
+        is_blank = not all(watch.compared.values()) and not watch.gives_nan
+        return wrong / theirs if theirs and not watch.ours.error and not is_blank else math.inf
 
     def _vary(self, usual: Problem | None) -> None:
         tile = math.prod(self.planner.launched_blocks(usual.ours.call, usual.numbers).values()) if usual else 1
@@ -322,7 +330,7 @@ class Study:
         if data == Data() and not recipe.flips and recipe.padding != "all":
             found += self._of_the_launch(watch, recipe, differs=bool(found))
         findings.value_doubt = watch.doubt if findings.value_doubt is None else findings.value_doubt
-        self._has_compared |= watch.has_compared or bool(found)
+        self._compared |= {name: share > 0 or self._compared.get(name, False) for name, share in watch.compared.items()}
         if is_counted:
             self._has_run = True
             findings.settings.append(setting_of(watch.ours))

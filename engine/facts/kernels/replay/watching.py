@@ -52,7 +52,8 @@ class Watch:
         self.problem, self.machines, self.budget, self.with_values = problem, machines, budget, with_values
         # Why values could not be compared.
         self.doubt: Unknown | None = None
-        self.has_compared = False
+        # For each output that the original writes: the share of its elements that hold a number to compare with.
+        self.compared: dict[str, float] = {}
         self._unrounded_runs: dict[Run, Run] = {}
         theirs = problem.theirs
         self.theirs = self.run(theirs, taped=theirs.roles.derived(_selects_loads)) if theirs else None
@@ -121,7 +122,9 @@ class Watch:
             if len(got.strays) and len(strays := np.setdiff1d(got.strays, expected.strays)):
                 yield observed("extra", got, None, None, offset=int(strays[0]), count=len(strays))
                 continue
-            self.has_compared |= bool((np.isfinite(expected.values) & (expected.writes > 0)).any())
+            if expected.region.writes and expected.values.size:
+                has_number = ~np.isnan(expected.values) & (expected.writes > 0)
+                self.compared[theirs.side.names_of(other)[0]] = float(has_number.mean())
             if (is_wrong := self._wrong(got, expected)).any():
                 first = int(is_wrong.argmax())
                 kind: Seen = "value" if got.writes.flat[first] else "missing"
@@ -176,5 +179,5 @@ class Watch:
     @cached_property
     def gives_nan(self) -> bool:
         outputs = (results(self.ours, buffer, self.ours, buffer)[0] for buffer in self.ours.outputs)
-        stored = (each.values[each.writes > 0] for each in outputs if each.offsets is not None)
+        stored = (each.values[each.writes > 0] for each in outputs)
         return self.has_values and any(np.isnan(each).any() for each in stored)
