@@ -217,3 +217,9 @@ def test_an_output_that_never_holds_a_number_is_no_pass(check):
 
 def test_a_count_of_tiles_by_the_other_block_is_seen(check):
     assert troubled(check(PLAIN, ("tl.cdiv(M, BM)", "tl.cdiv(M, BN)")))["same-result"] == "FAIL"
+
+
+@pytest.mark.parametrize("result", ["y.view_as(like)", "y.view(low)"])
+def test_a_reshaped_result_is_compared_whole(check, result):
+    late_rows = ("x * 100", "x * tl.where(i > 0, -100, 100)")
+    assert troubled(check(f"{PLAIN}\ny = {result}", late_rows))["same-result"] == "FAIL"

@@ -49,8 +49,8 @@ tables:
     .view: {is: reshaped}
     .reshape: {is: reshaped}
     torch.reshape: {is: reshaped}
-    .view_as: {is: reshaped}
-    .reshape_as: {is: reshaped}
+    .view_as: {is: reshaped_as}
+    .reshape_as: {is: reshaped_as}
     .flatten: {is: flattened}
     .ravel: {is: flattened}
     torch.flatten: {is: flattened}

@@ -230,6 +230,9 @@ class TensorMethods(ABC):
         if shape is None:
             return None
         stated = math.prod((each for each in shape if each != -1), start=ONE)
+        if self.is_sealed and stated != tensor.count:
+            # Nothing makes the shape fit now, and a result must keep all of its elements.
+            return self.gives_contiguous(tensor, ()).view([tensor.count], [ONE])
         key = tensor.buffer.key
         is_related = any(atom.ref == key for each in shape for atom in each.atoms if atom.kind == "measure")
         is_given_whole = tensor.buffer.state in ("supplied", "computed") and tensor is tensor.buffer.whole
@@ -251,6 +254,9 @@ class TensorMethods(ABC):
 
     def _are_equal(self, one: Term, other: Term) -> bool:
         return one == other or any(each.kind == "equal" and set(each.operands) == {one, other} for each in self.demands)
+
+    def gives_reshaped_as(self, tensor: Tensor, given: Given) -> HostValue:
+        return self.gives_reshaped(tensor, [self.tensor(each) for each in given])
 
     def gives_flattened(self, tensor: Tensor, given: Given) -> HostValue:
         start, end = (self.axis(tensor, each) for each in [*given, *(0, -1)[len(given) :]][:2])
