@@ -3,7 +3,7 @@ VENV ?= .venv
 RUN_VENV ?= .venv-run
 BIN := $(VENV)/bin
 
-.PHONY: demo test accuracy test-install test-run lint docs
+.PHONY: demo test test-slow accuracy test-install test-run lint docs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -19,10 +19,13 @@ demo: $(VENV)/installed
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not slow'
 
-# Several hundred reviews of kernels whose right verdict is known, and the tests that take seconds each.
+# Several hundred reviews of kernels whose right verdict is known.
 accuracy: $(VENV)/installed
 	$(BIN)/python benchmarks/accuracy.py
-	$(BIN)/python -m pytest -q --numprocesses auto --ignore tests/run -m slow
+
+# The tests that take seconds each.
+test-slow: $(VENV)/installed
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m slow
 
 # The pre-commit hook and the GitHub Action each install the project from scratch.
 test-install: $(VENV)/installed

@@ -40,6 +40,7 @@ def test_a_new_pack_passes_its_tests_and_carries_its_schemas(cli, tmp_path, flag
     ("base", "section"),
     [("spyre", "invariants"), ("spyre", "fixtures"), ("spyre", "layout-markers"), ("pytorch-ice", "3")],
 )
+@pytest.mark.slow
 def test_a_new_rule_passes_in_an_extending_pack(cli, base, section, flags):
     assert cli("new", "pack", "p", "--extend", base, *flags).status == 0
     assert cli("new", "rule", "mine", "--pack", "p", "--section", section, *flags)[::2] == (0, "")
@@ -94,6 +95,7 @@ def test_facts_of_cpp(cli, tmp_path):
     assert "(call_expression)" in out and '.owner = "A"' in out and "cpp_calls(" in out
 
 
+@pytest.mark.slow
 def test_facts_at_every_line_of_a_tile_program(cli):
     path = EXAMPLES / "kernels/log_softmax/spyre.py"
     results = [cli("facts", f"{path}:{line}") for line in range(1, len(path.read_text().splitlines()) + 1)]

@@ -29,6 +29,7 @@ NO_ATOMICS = {
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_the_exit_status_is_the_same_in_every_format(cli, kernel, format):
     assert cli("--pack", "spyre", "-f", format, kernel).status == 0
     assert cli("--pack", "spyre", "-f", format, kernel, EXAMPLES / "kernels/swiglu").status == 1
@@ -97,6 +98,7 @@ def test_a_kernel_that_cannot_be_reviewed_is_never_compliant(cli, kernel, source
     ("imports", "call"),
     [("", "tl.atomic_add"), ("from triton import language as L", "L.atomic_max"), ("add = tl.atomic_add", "add")],
 )
+@pytest.mark.slow
 def test_a_dropped_in_invariant_fires_under_any_alias(cli, kernel, tmp_path, suffix, imports, call):
     shutil.copytree(ROOT / "rulepacks/spyre", tmp_path / "pack")
     write(tmp_path / "pack", {f"invariants/no-atomics.{suffix}": NO_ATOMICS[suffix]})

@@ -13,10 +13,8 @@ from rulecheck.facts import load_all
 from rulecheck.facts.kernels.graph.interpreter import KINDS
 
 
-@pytest.mark.parametrize(
-    "page",
-    [pytest.param(each, id=each.name, marks=[pytest.mark.slow] * (each.name == "tutorial.md")) for each in PAGES],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, cli):
     text, folder = page.read_text("utf-8"), scratch_repository(tmp_path)
     # The tutorial uses every command, so it shows that each works in a process of its own.

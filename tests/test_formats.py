@@ -134,6 +134,7 @@ def assert_only_text(output, format="text"):
 @pytest.mark.skipif(os.name != "posix", reason="other systems refuse such names")
 @pytest.mark.parametrize("odd", ODD_TEXTS.values(), ids=ODD_TEXTS)
 @pytest.mark.parametrize("pack", ["./pack", "spyre", "pytorch-ice"])
+@pytest.mark.slow
 def test_names_and_text_from_a_target_stay_text_everywhere(cli, make_pack, tmp_path, monkeypatch, pack, odd):
     make_pack(calls_to("eval").replace("{call.text}", "{call.file.path} {call.text}"))
     shutil.copytree(EXAMPLES / ("backend" if pack == "pytorch-ice" else "kernels/swiglu"), tmp_path / odd)
@@ -310,6 +311,7 @@ def in_chromium(html, folder):
     return Page(subprocess.run(command, capture_output=True, encoding="utf-8", check=True, timeout=120).stdout)
 
 
+@pytest.mark.slow
 def test_a_browser_shows_a_targets_markup_as_text(mixed, tmp_path):
     page = in_chromium(mixed("html"), tmp_path)
     assert not {tag for tag, _ in page.tags} & {"script", "img", "link", "iframe"}
@@ -317,6 +319,7 @@ def test_a_browser_shows_a_targets_markup_as_text(mixed, tmp_path):
     assert ODD_NAME in page.text
 
 
+@pytest.mark.slow
 def test_a_browser_shows_both_packs_on_one_page(both_packs, tmp_path):
     html = both_packs("html")
     assert not re.search(r"url\(|@import| src=|href=\"[^#]", html)

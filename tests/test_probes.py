@@ -90,6 +90,7 @@ def test_probes_share_a_child_and_a_crash_costs_one(cli, pack, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands escaped grandchildren back")
+@pytest.mark.slow
 def test_a_hang_is_stopped_with_all_that_it_started(cli, pack, tmp_path):
     calls = [f"'hangs', '{tmp_path / 'pids'}'", "'echo'"]
     hung, later = messages(cli("--pack", pack(*calls), "target", "--run", "--probe-seconds", "2", "-f", "json"))

@@ -21,7 +21,7 @@ from rulecheck.dsl.errors import Place
 from rulecheck.dsl.parser import parse
 from rulecheck.evaluate.score import with_scores
 
-# Reviews are slow, so `make test` takes three of these, and `make accuracy` the rest.
+# Reviews are slow, so `make test` takes three of these, and `make test-slow` the rest.
 QUICK = ("column_sums", "layer_norm", "silu_and_mul")
 KERNELS = [
     pytest.param(path.parent, id=path.parent.name, marks=() if path.parent.name in QUICK else pytest.mark.slow)

@@ -113,6 +113,7 @@ def test_an_untouched_copy_updates_to_what_a_new_copy_holds(cli, tmp_path, name)
 
 
 @pytest.mark.parametrize("pack", ["spyre", "rules/spyre"])
+@pytest.mark.slow
 def test_a_baseline_silences_the_same_findings(cli, pack):
     assert review(cli, pack, "examples/kernels").status == 1
     result = review(cli, pack, "examples/kernels", "--baseline", "baseline.json")

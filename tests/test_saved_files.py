@@ -51,6 +51,7 @@ def faulty(tmp_path):
 
 
 @pytest.mark.parametrize("form", ["crlf", "cr", "bom", "no-last-newline", "tabs"])
+@pytest.mark.slow
 def test_kernels(cli, faulty, form):
     save = FORMS.get(form, lambda text: text.replace("    ", "\t").encode())
     plain = summary(cli(faulty, *SPYRE))
@@ -143,6 +144,7 @@ def test_what_pasting_left_is_named(make_pack, name, text):
 
 
 @each_form
+@pytest.mark.slow
 def test_configuration_and_baseline(cli, faulty, tmp_path, save):
     configuration = '# é\nfail_on = "WARN"\n[[packs]]\npack = "spyre"\nrules = { layout-markers = "Off" }\n'
     write(tmp_path, {"rulecheck.toml": save(configuration)})

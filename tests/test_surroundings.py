@@ -28,6 +28,7 @@ def python(program, *arguments):
     ("closing", "arguments", "status"),
     [(">&-", FAILS, 1), ("<&- >&- 2>&-", PASSES, 0), (">&-", ["rules", *PASSES[:3]], 0), ("2>&-", ["-p", "none"], 2)],
 )
+@pytest.mark.slow
 def test_a_closed_stream_keeps_the_exit_status(closing, arguments, status):
     done = subprocess.run(["bash", "-c", f'exec "$@" {closing}', "-", *COMMAND, *arguments], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (status, b"", b"")
