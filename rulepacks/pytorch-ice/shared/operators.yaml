@@ -131,13 +131,11 @@ define:
 
   # Together.
   aten_kernels: cpp_kernels + python_kernels + yaml_kernels
-  refused_operators: '[k.op for k in aten_kernels if k.kind == "throws"]'
-  native_kernels: unique([k for k in aten_kernels if k.op and k.kind == "native"], "op")
-  native_operators: '[k.op for k in native_kernels]'
-  reachable_operators: native_operators + [k.op for k in aten_kernels if k.op and k.kind == "fallback"]
-  route_to(name, operators): >-
-    first(route for route in tables.operator_routes[name] if all(op in operators for op in route))
-    if tables.operator_routes[name][0][0] in operators or tables.operator_routes[name][0][0] not in refused_operators else none
+  source_kernels: >-
+    [kernel_record(k.name, dispatch_key, "cpu" if k.kind == "fallback" else k.kind, k.at) for k in aten_kernels]
+    + [kernel_record("*", dispatch_key, "cpu" if k.kind == "fallback" else k.kind, k.at) for k in device_catch_alls]
+  source_unexplained: >-
+    [unexplained(each, f"The submodule `{each.text}` is absent and may hold more", none) for each in present([operator_submodule])]
 
   device_catch_alls: >-
     [{"at": call, "kind": "fallthrough" if "makeFallthrough" in call.words

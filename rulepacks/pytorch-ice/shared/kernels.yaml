@@ -1,0 +1,30 @@
+# The two lists that every operator row reads: the backend's kernels, and what could not be explained.
+define:
+  # name  The operator as the dispatcher spells it, without `aten::`: `add.out`, `relu`. `add.*` is every overload of
+  #       `add`, as a table behind `__torch_dispatch__` may have it. `*` is a catch-all.
+  # key   The dispatch key.
+  # kind  `native`, `cpu`, `throws` or `fallthrough`.
+  # at    The registration: anything with a place, or none.
+  kernel_record(name, key, kind, at): >-
+    {"name": name.removeprefix("aten::").removesuffix(".default"), "key": key, "kind": kind, "at": at}
+  # Something that may hold more kernels. `why` is a sentence that names the file. `names` are the operators that it may
+  # serve, spelt as above, or none for any.
+  unexplained(at, why, names): '{"at": at, "why": why, "names": names}'
+
+  backend_kernels: source_kernels
+  unexplained_kernels: source_unexplained
+
+  # The checklist's operators that a kernel serves.
+  operators_served(name): >-
+    unique([tables.operator_of_kernel[each] for each in tables.operator_of_kernel if each.split(".")[0] == name[:-2]])
+    if name.endswith(".*") else present([tables.operator_of_kernel.get(name)])
+  served: >-
+    [{"op": op, "name": k.name, "kind": k.kind, "at": k.at} for k in backend_kernels
+     if k.key in [dispatch_key, "Autograd" + dispatch_key] for op in operators_served(k.name)]
+  refused_operators: '[k.op for k in served if k.kind == "throws"]'
+  native_kernels: unique([k for k in served if k.kind == "native"], "op")
+  native_operators: '[k.op for k in native_kernels]'
+  reachable_operators: native_operators + [k.op for k in served if k.kind == "cpu"]
+  route_to(name, operators): >-
+    first(route for route in tables.operator_routes[name] if all(op in operators for op in route))
+    if tables.operator_routes[name][0][0] in operators or tables.operator_routes[name][0][0] not in refused_operators else none
