@@ -19,6 +19,7 @@ from ...source.targets import as_words
 from .bodies import classify
 from .calls import CppCall, CppCode, is_live
 from .outline import Declared, function_name, missed, outline_of
+from .signatures import Signature, signature_of
 from .text import text_of
 
 _OPENS_BODY = rb"\((?:[^;{}()]|\([^;{}()]*\))*\)[^;{}()]*\{"
@@ -41,6 +42,8 @@ class CppFunction(CppCode):
     declared: Declared
     # The class through which a method was found, whose overrides its virtual calls reach.
     receiver: CppClass | None = None
+    # For an out-of-line definition: what its class declares, which alone says `virtual` and `override`.
+    declaration: CppFunction | None = None
 
     @classmethod
     def of(cls, codebase: Codebase, file: File, declared: Declared) -> CppFunction:
@@ -58,6 +61,35 @@ class CppFunction(CppCode):
         """Its braces and what they hold; none where it is only declared."""
         body = self.declared.syntax.child_by_field_name("body")
         return CppCode.at(self.codebase, self.file, *body.byte_range) if body else None
+
+    @cached_property
+    def signature(self) -> Signature:
+        return self.declaration.signature if self.declaration else signature_of(self.file, self.declared)
+
+    @fact
+    def parameter_types(self) -> list[str]:
+        """Without names, defaults, namespaces or a `const` on the value itself: `ns::T const &x` is `const T&`."""
+        return list(self.signature.parameter_types)
+
+    @fact
+    def is_const(self) -> bool:
+        """Whether `const` follows its parameters."""
+        return self.signature.is_const
+
+    @fact
+    def is_virtual(self) -> bool:
+        """Whether it says `virtual`, `override` or `final`."""
+        return self.signature.is_virtual
+
+    @fact
+    def is_pure(self) -> bool:
+        """Whether it is declared `= 0`."""
+        return self.signature.is_pure
+
+    @fact
+    def is_override(self) -> bool:
+        """Whether it says `override` or `final`."""
+        return self.signature.is_override
 
     @fact
     def uses_arguments(self) -> bool:
@@ -197,7 +229,13 @@ class CppClass(CppCode):
         apart = gathered(self.codebase.search([f"{self.name}::", f"{self.name}<"], "cpp", find))
         # Once each declaration has its definition, no other file can hold one.
         lacking = apart if len(inline) + len(apart) < len(declared) else None
-        return doubted([*inline, *apart] or declared, lacking, self._missed(word))
+        bodiless = [each for each in declared if each not in inline]
+        for definition in apart:
+            definition.declaration = _declaration_of(definition, bodiless)
+        # An overload whose definition is not here is still declared.
+        defined = [each.declaration for each in apart]
+        undefined = [each for each in bodiless if each not in defined] if None not in defined else []
+        return doubted([*inline, *apart, *undefined], lacking, self._missed(word))
 
     @fact_method
     def overloads(self, names: Any) -> list[CppFunction]:
@@ -220,6 +258,14 @@ class CppClass(CppCode):
         if best is not None and best.classified == ("real", None):
             return best
         return tentative(best, found, *(each.classified[1] for each in found if each is not best))
+
+
+def _declaration_of(definition: CppFunction, declared: list[CppFunction]) -> CppFunction | None:
+    """The one with the same parameters, or else the only one with as many: a typedef may spell them otherwise."""
+    wanted = definition.signature
+    alike = [each for each in declared if len(each.parameter_types) == len(wanted.parameter_types)]
+    same = [each for each in alike if each.signature[:2] == wanted[:2]]
+    return next(iter(same), alike[0] if len(alike) == 1 else None)
 
 
 def _definitions(file: File, name: str) -> list[Declared]:
