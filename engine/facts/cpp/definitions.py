@@ -62,7 +62,7 @@ class CppFunction(CppCode):
         body = self.declared.syntax.child_by_field_name("body")
         return CppCode.at(self.codebase, self.file, *body.byte_range) if body else None
 
-    @cached_property
+    @property
     def signature(self) -> Signature:
         return self.declaration.signature if self.declaration else signature_of(self.file, self.declared)
 
