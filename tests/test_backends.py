@@ -18,6 +18,11 @@ FORK = {
     "c10/core/DispatchKey.h": "#define ALL(_, extra) \\\n  _(CPU, extra) \\\n  _(ZPU, extra)\n",
     "torch/utils/registration.py": "def rename(name):\n    rename_privateuse1_backend(name)\n",
 }
+FORK_ON_ITS_PARENTS_KEYS = {
+    "c10/core/DispatchKey.h": "enum class DispatchKey {\n  Dense,\n  EACH(\n    A_MACRO,\n    Sparse)\n};\n",
+    "aten/guards.cpp": "C10_REGISTER_GUARD_IMPL(Vulkan, V);\nC10_REGISTER_GUARD_IMPL(CUDA, C);\n",
+}
+COMPILED = {"torch_toy/_C.so": b"\0", "torch_toy-1.dist-info/METADATA": "Name: torch-toy\nRequires-Dist: torch\n"}
 
 
 @pytest.fixture
@@ -66,6 +71,12 @@ def test_the_checklist_is_whole():
         ({"key.h": "#define OUR_KEY IPU\n", "a.cpp": "C10_REGISTER_GUARD_IMPL(OUR_KEY, G);\n"}, "ipu", "in-tree-key"),
         (FORK, "zpu", "fork"),
         (FORK | RENAME, "toy", "hybrid"),
+        (FORK_ON_ITS_PARENTS_KEYS, "cuda", "fork"),
+        (RENAME | {"sdk/DeviceType.h": "enum class DeviceType {\n  Card = 0,\n};\n"}, "toy", "pu1"),
+        ({"a.py": "import torch\nlib = torch.library.Library('aten', 'IMPL', 'MTIA')\n"}, "mtia", "in-tree-key"),
+        (COMPILED | RENAME | {"include/guard.h": "C10_REGISTER_GUARD_IMPL(PrivateUse1, G);\n"}, "toy", "private"),
+        (COMPILED | {"torch_toy/__init__.py": "import torch\nfirst = torch.device('toy:0')\n"}, "toy", "private"),
+        (COMPILED | RENAME | {"guard.cpp": "C10_REGISTER_GUARD_IMPL(PrivateUse1, G);\n"}, "toy", "pu1"),
         ({"sdk/core.so": b"\0", "sdk/__init__.py": "import torch\n"}, "backend", "private"),
     ],
 )
