@@ -79,11 +79,11 @@ tables:
     avg_pool2d: [[avg_pool2d]]
     adaptive_avg_pool2d: [[adaptive_avg_pool2d], [_adaptive_avg_pool2d]]
     index: [[index]]
-    index_put: [[index_put], [_index_put_impl_]]
+    index_put: [[index_put], [index_put_], [_index_put_impl_]]
     index_select: [[index_select]]
     gather: [[gather]]
     scatter: [[scatter]]
-    masked_fill: [[masked_fill]]
+    masked_fill: [[masked_fill], [masked_fill_]]
     reshape: [[reshape], [view], [view_copy], [_reshape_alias]]
     view: [[view], [view_copy]]
     permute: [[permute], [as_strided], [permute_copy]]
@@ -92,8 +92,8 @@ tables:
       _copy_from], [empty_strided, copy_], [empty_strided, _copy_from]]
     cat: [[cat]]
     stack: [[stack], [cat]]
-    chunk: [[chunk], [split], [as_strided], [slice], [split_copy]]
-    split: [[split], [as_strided], [slice], [split_copy]]
+    chunk: [[chunk], [split], [slice], [as_strided], [slice_copy], [split_copy]]
+    split: [[split], [slice], [as_strided], [slice_copy], [split_copy]]
     unsqueeze: [[unsqueeze], [as_strided], [unsqueeze_copy]]
     squeeze: [[squeeze], [as_strided], [squeeze_copy]]
     expand: [[expand], [as_strided], [expand_copy]]
@@ -118,7 +118,6 @@ tables:
     _adaptive_avg_pool2d: _adaptive_avg_pool2d
     _batch_norm_impl_index: _batch_norm_impl_index
     _batch_norm_with_update: _batch_norm_with_update
-    _batch_norm_with_update.out: _batch_norm_with_update
     _convolution: _convolution
     _convolution.deprecated: _convolution
     _copy_from: _copy_from
@@ -130,9 +129,7 @@ tables:
     _log_softmax: _log_softmax
     _log_softmax.out: _log_softmax
     _native_batch_norm_legit: _native_batch_norm_legit
-    _native_batch_norm_legit.out: _native_batch_norm_legit
     _native_batch_norm_legit.no_stats: _native_batch_norm_legit
-    _native_batch_norm_legit.no_stats_out: _native_batch_norm_legit
     _reshape_alias: _reshape_alias
     _scaled_dot_product_efficient_attention: _scaled_dot_product_efficient_attention
     _scaled_dot_product_flash_attention: _scaled_dot_product_flash_attention
@@ -141,40 +138,32 @@ tables:
     _softmax: _softmax
     _softmax.out: _softmax
     abs: abs
-    abs_: abs
     abs.out: abs
     adaptive_avg_pool2d: adaptive_avg_pool2d
-    adaptive_avg_pool2d.out: adaptive_avg_pool2d
     add: add
     add.Tensor: add
-    add_.Tensor: add
     add.out: add
     add.Scalar: add
-    add_.Scalar: add
     addcmul: addcmul
     addcmul.out: addcmul
-    addcmul_: addcmul
     addmm: addmm
     addmm.out: addmm
     addmm.dtype: addmm
-    addmm.dtype_out: addmm
-    addmm_: addmm
     all: all
     all.dim: all
-    all.dims: all
     all.out: all
+    all.dims: all
     all.dims_out: all
     all.all_out: all
     any: any
     any.dim: any
-    any.dims: any
     any.out: any
+    any.dims: any
     any.dims_out: any
     any.all_out: any
     arange: arange
     arange.start: arange
     arange.start_step: arange
-    arange.out: arange
     arange.start_out: arange
     argmax: argmax
     argmax.out: argmax
@@ -182,9 +171,7 @@ tables:
     argmin.out: argmin
     argsort: argsort
     argsort.stable: argsort
-    argsort.stable_out: argsort
     as_strided: as_strided
-    as_strided_: as_strided
     avg_pool2d: avg_pool2d
     avg_pool2d.out: avg_pool2d
     batch_norm: batch_norm
@@ -195,7 +182,6 @@ tables:
     bmm: bmm
     bmm.out: bmm
     bmm.dtype: bmm
-    bmm.dtype_out: bmm
     cat: cat
     cat.out: cat
     chunk: chunk
@@ -213,22 +199,16 @@ tables:
     convolution_overrideable: convolution_overrideable
     copy_: copy_
     cos: cos
-    cos_: cos
     cos.out: cos
     cross_entropy_loss: cross_entropy_loss
     div: div
     div.Tensor: div
-    div_.Tensor: div
     div.out: div
     div.Tensor_mode: div
-    div_.Tensor_mode: div
     div.out_mode: div
     div.Scalar: div
-    div_.Scalar: div
     div.Scalar_mode: div
-    div_.Scalar_mode: div
     dropout: dropout
-    dropout_: dropout
     einsum: einsum
     embedding: embedding
     embedding_bag: embedding_bag
@@ -238,14 +218,11 @@ tables:
     empty_like: empty_like
     empty_strided: empty_strided
     eq: eq
-    eq_.Scalar: eq
-    eq_.Tensor: eq
-    eq.Scalar_out: eq
     eq.Scalar: eq
-    eq.Tensor_out: eq
+    eq.Scalar_out: eq
     eq.Tensor: eq
+    eq.Tensor_out: eq
     exp: exp
-    exp_: exp
     exp.out: exp
     expand: expand
     expand_copy: expand_copy
@@ -253,242 +230,183 @@ tables:
     fill_.Scalar: fill_
     fill_.Tensor: fill_
     full: full
-    full.out: full
     gather: gather
     gather.out: gather
     ge: ge
-    ge.Scalar_out: ge
     ge.Scalar: ge
-    ge.Tensor_out: ge
+    ge.Scalar_out: ge
     ge.Tensor: ge
-    ge_.Scalar: ge
-    ge_.Tensor: ge
+    ge.Tensor_out: ge
     gelu: gelu
     gelu.out: gelu
-    gelu_: gelu
     group_norm: group_norm
     gt: gt
-    gt.Scalar_out: gt
     gt.Scalar: gt
-    gt.Tensor_out: gt
+    gt.Scalar_out: gt
     gt.Tensor: gt
-    gt_.Scalar: gt
-    gt_.Tensor: gt
+    gt.Tensor_out: gt
     index: index
     index.Tensor: index
     index.Tensor_out: index
     index_put: index_put
-    index_put_: index_put
+    index_put_: index_put_
     index_select: index_select
-    index_select.out: index_select
     instance_norm: instance_norm
     layer_norm: layer_norm
     le: le
-    le.Scalar_out: le
     le.Scalar: le
-    le.Tensor_out: le
+    le.Scalar_out: le
     le.Tensor: le
-    le_.Scalar: le
-    le_.Tensor: le
+    le.Tensor_out: le
     linear: linear
-    linear.out: linear
     linspace: linspace
+    linspace.out: linspace
     linspace.Tensor_Tensor: linspace
     linspace.Tensor_Scalar: linspace
     linspace.Scalar_Tensor: linspace
-    linspace.out: linspace
-    linspace.Tensor_Tensor_out: linspace
-    linspace.Tensor_Scalar_out: linspace
-    linspace.Scalar_Tensor_out: linspace
     log: log
-    log_: log
     log.out: log
     log_sigmoid_forward: log_sigmoid_forward
-    log_sigmoid_forward.output: log_sigmoid_forward
     log_softmax: log_softmax
     log_softmax.int: log_softmax
-    log_softmax.int_out: log_softmax
     lt: lt
-    lt.Scalar_out: lt
     lt.Scalar: lt
-    lt.Tensor_out: lt
+    lt.Scalar_out: lt
     lt.Tensor: lt
-    lt_.Scalar: lt
-    lt_.Tensor: lt
+    lt.Tensor_out: lt
     masked_fill: masked_fill
-    masked_fill_.Scalar: masked_fill
     masked_fill.Scalar: masked_fill
-    masked_fill_.Tensor: masked_fill
     masked_fill.Tensor: masked_fill
+    masked_fill_: masked_fill_
+    masked_fill_.Scalar: masked_fill_
+    masked_fill_.Tensor: masked_fill_
     matmul: matmul
-    matmul.out: matmul
     max: max
     max.dim: max
     max.dim_max: max
-    max.unary_out: max
     max_pool2d: max_pool2d
     max_pool2d_with_indices: max_pool2d_with_indices
     max_pool2d_with_indices.out: max_pool2d_with_indices
     maximum: maximum
     maximum.out: maximum
     mean: mean
-    mean.dtype_out: mean
     mean.dim: mean
     mean.out: mean
     min: min
     min.dim: min
     min.dim_min: min
-    min.unary_out: min
     minimum: minimum
     minimum.out: minimum
     mm: mm
     mm.out: mm
     mm.dtype: mm
-    mm.dtype_out: mm
     mse_loss: mse_loss
     mse_loss.out: mse_loss
     mul: mul
     mul.Tensor: mul
-    mul_.Tensor: mul
     mul.out: mul
     mul.Scalar: mul
-    mul_.Scalar: mul
     native_batch_norm: native_batch_norm
-    native_batch_norm.out: native_batch_norm
     native_dropout: native_dropout
     native_group_norm: native_group_norm
     native_layer_norm: native_layer_norm
     ne: ne
-    ne.Scalar_out: ne
     ne.Scalar: ne
-    ne.Tensor_out: ne
+    ne.Scalar_out: ne
     ne.Tensor: ne
-    ne_.Scalar: ne
-    ne_.Tensor: ne
+    ne.Tensor_out: ne
     neg: neg
-    neg_: neg
     neg.out: neg
     nll_loss: nll_loss
-    nll_loss.out: nll_loss
     nll_loss_forward: nll_loss_forward
     nll_loss_forward.output: nll_loss_forward
     normal_: normal_
     ones: ones
-    ones.out: ones
     permute: permute
     permute_copy: permute_copy
     pow: pow
-    pow.Tensor_Tensor_out: pow
     pow.Tensor_Tensor: pow
-    pow.Scalar_out: pow
+    pow.Tensor_Tensor_out: pow
     pow.Scalar: pow
-    pow.Tensor_Scalar_out: pow
+    pow.Scalar_out: pow
     pow.Tensor_Scalar: pow
-    pow_.Scalar: pow
-    pow_.Tensor: pow
+    pow.Tensor_Scalar_out: pow
     prod: prod
     prod.dim_int: prod
     prod.int_out: prod
     rand: rand
     rand.generator: rand
-    rand.out: rand
-    rand.generator_out: rand
     randn: randn
     randn.generator: randn
-    randn.out: randn
-    randn.generator_out: randn
     relu: relu
-    relu_: relu
     remainder: remainder
-    remainder.Scalar_out: remainder
     remainder.Scalar: remainder
-    remainder_.Scalar: remainder
-    remainder.Tensor_out: remainder
     remainder.Tensor: remainder
-    remainder_.Tensor: remainder
+    remainder.Tensor_out: remainder
     remainder.Scalar_Tensor: remainder
     repeat: repeat
     reshape: reshape
     scaled_dot_product_attention: scaled_dot_product_attention
     scatter: scatter
     scatter.src: scatter
-    scatter_.src: scatter
     scatter.src_out: scatter
     scatter.value: scatter
-    scatter_.value: scatter
     scatter.value_out: scatter
     scatter.reduce: scatter
-    scatter_.reduce: scatter
     scatter.reduce_out: scatter
     scatter.value_reduce: scatter
-    scatter_.value_reduce: scatter
     scatter.value_reduce_out: scatter
     sigmoid: sigmoid
-    sigmoid_: sigmoid
     sigmoid.out: sigmoid
     silu: silu
-    silu_: silu
     silu.out: silu
     sin: sin
-    sin_: sin
     sin.out: sin
     slice: slice
     slice.Tensor: slice
+    slice_copy: slice_copy
+    slice_copy.Tensor: slice_copy
     softmax: softmax
     softmax.int: softmax
-    softmax.int_out: softmax
     sort: sort
-    sort.values: sort
-    sort.values_stable: sort
     sort.stable: sort
+    sort.values_stable: sort
     split: split
     split.Tensor: split
     split.sizes: split
     split_copy: split_copy
     split_copy.Tensor: split_copy
-    split_copy.Tensor_out: split_copy
     sqrt: sqrt
-    sqrt_: sqrt
     sqrt.out: sqrt
     squeeze: squeeze
     squeeze.dim: squeeze
     squeeze.dims: squeeze
-    squeeze_: squeeze
-    squeeze_.dim: squeeze
-    squeeze_.dims: squeeze
     squeeze_copy: squeeze_copy
     squeeze_copy.dim: squeeze_copy
     squeeze_copy.dims: squeeze_copy
     stack: stack
-    stack.out: stack
     sub: sub
-    sub.out: sub
     sub.Tensor: sub
-    sub_.Tensor: sub
+    sub.out: sub
     sub.Scalar: sub
-    sub_.Scalar: sub
     sum: sum
     sum.dim_IntList: sum
     sum.IntList_out: sum
     tanh: tanh
-    tanh_: tanh
     tanh.out: tanh
     topk: topk
     topk.values: topk
     transpose: transpose
     transpose.int: transpose
-    transpose_: transpose
     transpose_copy: transpose_copy
     transpose_copy.int: transpose_copy
     unfold: unfold
     uniform_: uniform_
     unsqueeze: unsqueeze
-    unsqueeze_: unsqueeze
     unsqueeze_copy: unsqueeze_copy
     view: view
     view_copy: view_copy
     view_copy.dtype: view_copy
     zero_: zero_
     zeros: zeros
-    zeros.out: zeros
     zeros_like: zeros_like
