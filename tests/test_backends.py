@@ -112,6 +112,23 @@ def test_a_folder_with_no_backend_is_an_error(ice, tmp_path, files):
         ({"requirements.txt": "torch==2.9.0.dev1+cpu ; os_name == 'posix'\n"}, "2.9.0.dev1+cpu"),
         ({"setup.py": "setup(version='2.2.0', install_requires=['torch~=2.7.1'])\n"}, "2.7.1"),
         ({"setup.py": "setup(version='2.2.0')\n"}, "2.13"),
+        ({"dev-requirements.txt": "torch==2.9 ; os_name == 'nt'\ntorch==2.7 ; os_name != 'nt'\n"}, "2.7"),
+        ({"requirements.txt": "torch>=2.9\ntorch==2.2; python_version < '3.8'\n"}, "2.9"),
+        ({"requirements.txt": "torch>=2.9\n", "docs-requirements.txt": "torch==2.2\n"}, "2.9"),
+        ({"requirements.txt": "torch>=2.9\n", "models/big/requirements.txt": "torch==2.2\n"}, "2.9"),
+        ({"requirements.txt": "torch<2.7\n"}, "2.6"),
+        ({"PKG-INFO": "Requires-Dist: torch==2.2; extra == 'old'\nRequires-Dist: torch>=2.5\n"}, "2.5"),
+        ({"pyproject.toml": '[tool.poetry.dependencies]\ntorch = "^2.5.1"\n'}, "2.5.1"),
+        ({"pyproject.toml": '[tool.poetry.dependencies]\ntorch = {version = "2.6.0", source = "cpu"}\n'}, "2.6.0"),
+        (
+            {"setup.py": "OLD = ['torch==2.2']\nsetup(extras_require={'a': OLD}, install_requires=['torch>=2.5'])"},
+            "2.5",
+        ),
+        ({"setup.py": "setup(description='Faster than torch==2.2', install_requires=['torch>=2.5'])"}, "2.5"),
+        ({"setup.py": "PIN = '2.6.0'\nsetup(install_requires=[f'torch=={PIN}'])"}, "2.6.0"),
+        ({"setup.cfg": "[options]\ninstall_requires =\n  torch>=2.5\n[options.extras_require]\na = torch==2.2"}, "2.5"),
+        ({"setup.py": "LEAST_SUPPORTED_TORCH = (2, 7)\ncheck(torch.__version__, LEAST_SUPPORTED_TORCH)\n"}, "2.7"),
+        ({"build.sh": "PYTORCH_TAG=v2.7.1\n"}, "2.7.1"),
         ({"build/profiles.json": '{"torch_versions": {"old": "2.3.0", "current": "2.5.1"}}'}, "2.5.1"),
     ],
 )
@@ -202,11 +219,15 @@ def test_the_report_file_is_complete(ice, tmp_path):
 
 def test_a_private_backend_gets_research_with_sources_and_questions(ice, tmp_path):
     write(tmp_path, {"saved/guide.md": "Models are compiled ahead of time into a package.\n"})
-    write(tmp_path / "sdk", {"zed/core.so": b"\0", "zed/api.py": "import torch\ndef load_package(): ...\n"})
+    write(
+        tmp_path / "sdk",
+        {"zed/core.so": b"\0", "zed/api.py": "import torch\ndef load_package(): ...\ndef empty_cache(): ...\n"},
+    )
     assert ice("sdk", "--set", "docs=saved", "-f", "json").reports[0]["score"] is None
     page = (tmp_path / "torch-ice-report/torch_readiness_research_sdk.md").read_text("utf-8")
     statements, questions = page.split("## Questions for the vendor")
     assert "(guide.md:1)" in statements
-    assert "`load_package` (zed/api.py:2)" in statements
+    assert "`empty_cache` (zed/api.py:3)" in statements
+    assert "load_package" not in statements
     assert "Training" in questions
     assert "Execution model" not in questions

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from rulecheck.dsl.confinement import is_inside
 from rulecheck.dsl.decoding import UnreadableError, read_text
-from rulecheck.dsl.values import show
-from rulecheck.dsl.vocabulary import fact, fact_type, function, global_name
+from rulecheck.dsl.values import UndecidedError, show
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function, global_name
 
 from ...source.files import File
 from ...source.nodes import Span, span_of
@@ -63,6 +63,25 @@ class Requirement:
     def place(self) -> str | None:
         """`path:line`."""
         return self.node.place if self.node else None
+
+    @fact_method
+    def allows(self, version: str) -> bool:
+        """Whether the version is within its bounds."""
+        from packaging.requirements import Requirement as Parsed
+
+        return Parsed(self.text).specifier.contains(version, prereleases=True)
+
+    @fact_method
+    def holds_on(self, platform: dict[str, str]) -> bool:
+        """Whether its marker is true with these values, such as `sys_platform`, and with no extra."""
+        from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
+        from packaging.requirements import Requirement as Parsed
+
+        marker = Parsed(self.text).marker
+        try:
+            return marker is None or marker.evaluate({**platform, "extra": ""})
+        except (UndefinedComparison, UndefinedEnvironmentName) as error:
+            raise UndecidedError(f"the marker of `{self.text}` cannot be evaluated: {error}") from error
 
 
 @function

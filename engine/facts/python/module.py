@@ -132,7 +132,13 @@ class Module:
     @cached_property
     def by_span(self) -> dict[tuple[int, int], ast.AST]:
         """Of nodes with one span, the innermost."""
-        return {self.span(node): node for node in self.parents if hasattr(node, "lineno")}
+        return {self.span(node): node for node in self.parents if self._has_own_span(node)}
+
+    def _has_own_span(self, node: ast.AST) -> bool:
+        """Python 3.11 gives each part of an f-string the span of the whole."""
+        parent = self.parents[node]
+        is_format = isinstance(parent, ast.FormattedValue) and node is parent.format_spec
+        return hasattr(node, "lineno") and not isinstance(parent, ast.JoinedStr) and not is_format
 
     def span(self, node: ast.AST) -> tuple[int, int]:
         if isinstance(node, ast.Module):
