@@ -158,6 +158,15 @@ def unique(items: Any, by: str | None = None) -> list[Any]:
 
 
 @function
+def grouped(items: Any, by: str) -> dict[str, list[Any]]:
+    """A record from each text of the attribute `by` to the items that have it. Looking in it is quick."""
+    groups: dict[str, list[Any]] = {}
+    for item in _every(items):
+        groups.setdefault(show(_definite_field(item, by)), []).append(item)
+    return groups
+
+
+@function
 def present(items: Any) -> list[Any]:
     """The items that are not none. An unknown item may be none, so it leaves the list incomplete."""
     found = [item for item in items_of(items) if item is not None]

@@ -204,6 +204,7 @@ class _Reader:
         """Of a base's files, a pack may name only the templates and scripts that the base names too."""
         report = manifest.get("report", {})
         named = [spec["script"] for spec in manifest.get("probes", {}).values()]
+        named += manifest.get("scripts", {}).values()
         named += [spec["template"] for spec in report.get("files", ())]
         for name in [*named, report["markdown"]] if "markdown" in report else named:
             require_inside(folder / name, folder, manifest.place)

@@ -12,6 +12,7 @@ parameters:
     help: "The integration path. Default: detected from the source."
   device: {type: text, help: "The device's name. Default: detected from the source."}
   test_results: {type: path, help: A JUnit XML file of the backend's own tests.}
+  registrations: {type: path, help: "What the dispatcher holds, from the script that `rulecheck print-script registrations` prints."}
   trust_tests: {default: false, help: "Give an existing test 2 points, as upstream's evaluators do."}
   docs: {type: path, help: "A folder of saved documents, for the research on a private backend."}
 
@@ -41,6 +42,8 @@ require:
       {target} shows no sign of a PyTorch backend. Looked for: a rename of PrivateUse1; a guard or kernels registered on
       PrivateUse1, or on a key that PyTorch owns; a device type or dispatch key that PyTorch lacks; compiled libraries
       or model conversion in a package. If it is one, say which kind with --set path=pu1, fork, in-tree-key, hybrid or private.
+  - that: dump_fault == none
+    otherwise: "{param.registrations} {dump_fault}."
 
 roles:
   ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
@@ -51,6 +54,9 @@ roles:
   template: ["*.jinja", "*.jinja2", "*.j2", "*.in", "*.tmpl", "*.tpl", "*.template"]
 
 include: [shared]
+
+scripts:
+  registrations: scripts/registrations.py
 
 probes:
   readiness: {script: probes/readiness.py, needs: [torch], seconds: 180, fresh_for_each_target: true,
@@ -111,6 +117,7 @@ metadata:
     {"Public functions and classes of the device module": uncovered_module_apis, "Hook overrides": uncovered_hooks,
      "Custom operators": custom_operators}
   ci_relay: ci_relay
+  core_operators: core_operators
 
 report:
   folder: torch-ice-report
@@ -120,5 +127,6 @@ report:
   files:
     - {name: "torch_readiness_research_{backend}.md", template: research.md.j2, when: not is_scored}
     - {name: "torch_readiness_report_{backend}.md", template: report.md.j2, when: is_scored}
+    - {name: "{core_operators_file}", template: operators.md.j2, when: lists_core_operators}
 
 verdicts: {pass: SCORED, fail: BELOW MINIMUM, undecided: INCOMPLETE}

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from rulecheck.dsl.documents import Mapping, Sequence
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.reading import parse_document
-from rulecheck.dsl.values import show
+from rulecheck.dsl.values import UndecidedError, show
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
-from ...source.files import File
+from ...source.files import File, shown_path
 from ...source.nodes import Span
+
+if TYPE_CHECKING:
+    from ...evaluate.review import Review
 
 
 @fact_type
@@ -80,6 +84,17 @@ class Datum:
 def data(file: File | None) -> Datum | None:
     """The contents of a YAML, TOML or JSON file."""
     return file.derived(_read) if file else None
+
+
+@function
+def named_data(context: Review, path: str) -> Datum:
+    """As `data`, for a file that the user named as a parameter. A bad file is an error."""
+    file = File(context.target, os.path.abspath(path))
+    file.relative = shown_path(path)
+    try:
+        return _read(file)
+    except UndecidedError as error:
+        raise RulecheckError(error.unknown.reason) from None
 
 
 def _read(file: File) -> Datum:

@@ -11,8 +11,8 @@ define:
   # serve, spelt as above, or none for any.
   unexplained(at, why, names): '{"at": at, "why": why, "names": names}'
 
-  backend_kernels: source_kernels
-  unexplained_kernels: source_unexplained
+  backend_kernels: dumped_kernels if dump else source_kernels
+  unexplained_kernels: dumped_unexplained if dump else source_unexplained
 
   # The checklist's operators that a kernel serves.
   operators_served(name): >-
