@@ -11,6 +11,7 @@ PROVIDERS = (
     "data.structured",
     "kernels.program",
     "probes",
+    "project.build_files",
     "project.entry_points",
     "project.junit",
     "project.pytest_and_gtest",

@@ -36,7 +36,11 @@ class Language(NamedTuple):
         return _support(self.provider)
 
 
-_CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".cu", ".cuh", ".mm", ".mu", ".muh", ".mlu", ".inl")
+_CPP_SUFFIXES = (
+    *(".cpp", ".cc", ".cxx", ".c++", ".c", ".cppm", ".mm"),
+    *(".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp", ".tcc"),
+    *(".cu", ".cuh", ".hip", ".sycl", ".mu", ".muh", ".mlu"),
+)
 LANGUAGES = {
     "python": Language("python", (".py", ".pyi"), "tree_sitter_python", "rulecheck.facts.python.nodes"),
     "cpp": Language("cpp", _CPP_SUFFIXES, "tree_sitter_cpp", "rulecheck.facts.cpp.definitions"),

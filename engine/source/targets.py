@@ -215,7 +215,9 @@ class Target:
         last = order.index(self.role_of(f"{folder.rstrip('/')}/"))
         return not wanted or any(role in wanted for role in order[: last + 1])
 
+    @fact_method
     def role_of(self, relative: str) -> str:
+        """The role that a file at this path would have."""
         return next((role for role, patterns in self._roles if patterns.match(relative)), "product")
 
     @cached_property

@@ -1,4 +1,4 @@
-# What counts as evidence, and how a row is worded. Tests, docs, comments and vendored code never count for a source row.
+# How a body is classed, and how a row is worded.
 tables:
   cpp:
     throws:
@@ -20,14 +20,21 @@ tables:
     abstract: [object, ABC, Protocol, ModuleType]
 
 define:
-  source: codebase(target.files(role=["product", "template"]))
-  tests: codebase(target.files(role="test"))
-
   # The outcomes of a row. `at` is anything with a place, or none.
   earns(points, at, evidence): '{"points": points, "at": at, "evidence": evidence, "verified": true}'
   may_earn_more(points, at, evidence): '{"points": points, "at": at, "evidence": evidence, "verified": false}'
   not_applicable(reason): '{"points": none, "evidence": reason}'
-  absent(sought): earns(0, none, f"Not found. Looked for {sought}")
+  absent(sought):
+    let:
+      name: first(sought.find_all(r"`(?:\w+(?:\.|::))*(\w+)`"))
+      unbuilt: first(file for file in unbuilt_files if name in file.words)
+      misfiled: first(file for file in doubtful_files if name in file.text and name in file.words)
+    value: >-
+      may_earn_more(0, none, f"Looked for {sought}. `{name}` is in {misfiled.relative}, which is taken for {misfiled.role} code")
+      if name and misfiled
+      else earns(0, none, f"Not in the build. Looked for {sought}. `{name}` is in {unbuilt.relative}, which the build leaves out")
+      if name and unbuilt
+      else earns(0, none, f"Not found. Looked for {sought}")
 
   off_path(row): >-
     not_applicable(f"For the {row.path} path; this backend's is {path}")
