@@ -27,28 +27,43 @@ rows:
     title: Backward passes written as autograd functions
     fix: Subclass `torch.autograd.Function` with a `backward`, or call `torch.library.register_autograd`.
 let:
-  schema_at: first_schema
-  schema_points: >-
-    earns(2, schema_at, f"{plural(len(custom_operators) or len(custom_schemas) or 1, 'schema')}, the first at {schema_at.place}") if schema_at
-    else unless_in_submodule(absent("`TORCH_LIBRARY`, `custom_op` and `Library.define` in a namespace of the backend's own"))
+  foreign_blocks: >-
+    [b.block for b in cpp_calls(source, ["TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT"]) + library_blocks
+     if b.block and not is_own_namespace(first(b.args))]
+  # However its library was opened, a `def` that is given a whole schema declares an operator.
+  schema_at: >-
+    first_schema
+    or first(m for m in cpp_mentions(source, [") -> ", ")->"], r"\.(?:def|op)\(\s*(?:\w+\(\s*)?\x22(?!aten::)[\w:.]+\([^;]*?\)\s*->")
+             if not any(block.contains(m) for block in foreign_blocks))
 
-  binding_at: >-
+  # A kernel that names its own key: `m.impl("swirl", torch::kCUDA, &swirl)`.
+  inline_kernel: r"\.impl\(\s*\x22(?!aten::)[^;{}]*?(?:::k?|\bk)"
+  bound_at: >-
     first(b for b in device_blocks if is_own_namespace(b.args[0]) and b.block.words)
     or first(each.at for each in python_on_device(".") if is_own_namespace(each.space)
              or each.space == none and each.at.name == "register_kernel" and first_schema)
     or first(each.at for each in custom_schemas if each.at.file.language == "cpp"
              and each.at.code.matches(f"(::k?|\\bk){dispatch_key}\\b"))
-    or first(call for b in cpp_calls(source, ["TORCH_LIBRARY", "TORCH_LIBRARY_FRAGMENT"])
-             if b.block and is_own_namespace(first(b.args))
-             for call in b.block.calls("impl") if call.code.matches(f"(::k?|\\bk){dispatch_key}\\b"))
+    or first(m for m in cpp_mentions(source, [f"k{dispatch_key}", f"::{dispatch_key}"], inline_kernel + f"{dispatch_key}\\b")
+             if not any(block.contains(m) for block in foreign_blocks))
     or first(listed_custom_schemas).at
     or first(call for call in schema_calls if call.name != "define"
              and (backend in texts_given(call) or call.arg("device_types").text.matches(f"{backend}|privateuseone")))
-  generic: first_schema
+
+  # Kernels with no schema in sight, or a library that is opened in order to define something.
+  schema_trace: >-
+    bound_at or trace_of(["DEF\x22", "DEF\x27", "FRAGMENT\x22", "FRAGMENT\x27", "Library::DEF", "Library::FRAGMENT", "RegisterOperators",
+                          "MAKE_TORCH_LIBRARY(", "custom_op"],
+                         r"[\x22\x27:](?:DEF|FRAGMENT)\b|\bRegisterOperators\b|\bMAKE_TORCH_LIBRARY\(|\b\w*custom_op\(")
+  schema_points: >-
+    earns(2, schema_at, f"{plural(len(custom_operators) or len(custom_schemas) or 1, 'schema')}, the first at {schema_at.place}") if schema_at
+    else unless_traced(absent("`TORCH_LIBRARY`, `custom_op` and `Library.define` in a namespace of the backend's own"), schema_trace)
+
   binding_points: >-
-    earns(2, binding_at, f"Bound to `{dispatch_key}` at {binding_at.place}") if binding_at
-    else earns(1, generic, f"Defined at {generic.place}, with no kernel for `{dispatch_key}` in particular") if generic
-    else unless_in_submodule(absent(f"kernels on `{dispatch_key}` in a namespace of the backend's own"))
+    earns(2, bound_at, f"Bound to `{dispatch_key}` at {bound_at.place}") if bound_at
+    else may_earn_more(1, schema_at, f"Defined at {schema_at.place}; no kernel for `{dispatch_key}` in particular was found. {ask_the_dispatcher}")
+      if schema_at
+    else unless_traced(absent(f"kernels on `{dispatch_key}` in a namespace of the backend's own"), schema_trace)
 
   # Operators that the backend adds to aten, by patching PyTorch, are its own too.
   patched_in: >-
@@ -58,34 +73,61 @@ let:
     first(b for b in blocks_on("Meta") if is_own_namespace(b.args[0]) and b.block.words)
     or first(each.at for each in python_on(["Meta", "meta"]) if is_own_namespace(each.space))
     or first(use for file in source.containing(["register_fake", "impl_abstract", "register_meta"], "python")
-             if first_schema and known(calls(file))
+             if (schema_at or bound_at) and known(calls(file))
              for use in calls(file) + [d for function in functions(file) for d in function.decorators]
-             if (use.name in ["register_fake", "impl_abstract"]
+             if (use.name in ["register_fake", "_register_fake", "impl_abstract"]
                  or use.name == "register_meta" and use.text.matches(r"\bops\.\w+\."))
              and not any(space in tables.foreign_namespaces for space in use.text.find_all(r"\b(\w+)(?:::|\.\w)")))
     or first(use for name in patched_in for use in python_calls(source, ["register_fake", "impl_abstract"])
              if f"aten::{name}" in texts_given(use))
+    or first(m for m in cpp_mentions(source, ["kMeta", "::Meta"], inline_kernel + r"Meta\b")
+             if not any(block.contains(m) for block in foreign_blocks))
+  meta_trace: >-
+    trace_of(["register_fake", "impl_abstract", "register_meta", "fake_impl", "\x22Meta\x22", "\x27Meta\x27", "Key::Meta", " Meta:"],
+             r"register_fake|impl_abstract|register_meta|fake_impl|[\x22\x27]Meta[\x22\x27]|Key::Meta\b| Meta:")
+    if schema_at or schema_trace else none
   meta_points: >-
     earns(2, meta_at, f"Registered at {meta_at.place}") if meta_at
-    else unless_in_submodule(absent("`register_fake`, `impl_abstract` and `Meta` kernels for the backend's own operators"))
+    else unless_traced(absent("`register_fake`, `impl_abstract` and `Meta` kernels for the backend's own operators"), meta_trace)
 
   backward_at: >-
     first(m for m in cpp_mentions(source, ["autograd::Function<", "public Function<"],
                                   r"(?<!:):\s*(?:public\s+)?(?:::)?(?:torch::)?(?:autograd::)?Function<"))
     or first(each.member("backward").node
              for file in source.containing("def backward(", "python")
-             for each in python_subclasses(codebase([file]), ["autograd.Function", "autograd.function.Function"])
+             for each in python_subclasses(codebase([file]), ["autograd.Function", "autograd.function.Function", "InplaceFunction"])
              if each.member("backward").body in ["real", "constant"])
     or first(python_calls(source, "register_autograd"))
     or first(cpp_mentions(source, "autograd::Function<", r"(?<!:):\s*public\s+(?:::)?torch::autograd::Function<", templates=true))
+  # A node of the graph written by hand, a Function whose backward is elsewhere, or formulas for a generator.
+  backward_trace: >-
+    first(cpp_mentions(source, ["autograd::Node", "TraceableFunction"], r":\s*public\s+[\w:]*(?:autograd::Node|TraceableFunction)\b"))
+    or first(found for file in source.containing("autograd.Function", "python") if "def backward(" not in file.text
+             for found in file.search(r"^[ \t]*class \w+\(.*autograd\.Function"))
+    or first(file.at_line(1) for file in target.files("*derivatives*.yaml", role="product"))
   backward_points: >-
     earns(2, backward_at, f"A custom backward at {backward_at.place}") if backward_at
-    else unless_in_submodule(absent("subclasses of `autograd.Function` with a `backward`, and `register_autograd`"))
+    else unless_traced(absent("subclasses of `autograd.Function` with a `backward`, and `register_autograd`"), backward_trace)
+
+  in_source: >-
+    unless_in_submodule(schema_points if row.id == "8.5.1" else binding_points if row.id == "8.5.2"
+                        else meta_points if row.id == "8.5.3" else backward_points)
+
+  held: >-
+    {"8.5.1": first(dumped_custom_operators).node,
+     "8.5.2": dumped_custom_kernel([dispatch_key, "Autograd" + dispatch_key]),
+     "8.5.3": dumped_custom_kernel(["Meta"]),
+     "8.5.4": dumped_custom_kernel(["Autograd", "Autograd" + dispatch_key])}
+  sought: >-
+    {"8.5.1": "custom operator", "8.5.2": f"custom operator with a kernel on `{dispatch_key}`",
+     "8.5.3": "custom operator with a kernel on `Meta`", "8.5.4": "custom operator with a backward"}
+  # The script cannot tell operators added to PyTorch itself from PyTorch's, nor see an `autograd.Function`.
+  may_be_hidden: path in ["fork", "hybrid"] or patched_in or row.id == "8.5.4"
 points: >-
-  schema_points if row.id == "8.5.1"
-  else binding_points if row.id == "8.5.2"
-  else meta_points if row.id == "8.5.3"
-  else backward_points
+  in_source if not dump or may_be_hidden and not held[row.id]
+  else earns(1, held["8.5.1"], f"The dispatcher holds custom operators, but no kernel for `{dispatch_key}` in particular")
+    if row.id == "8.5.2" and held["8.5.1"] and not held[row.id]
+  else settled(in_source, held[row.id], sought[row.id])
 tests:
   - name: a custom operator in C++
     sample: bare
@@ -154,3 +196,42 @@ tests:
       codegen/text.py: |
         GRADIENT = "struct $name : public torch::autograd::Function<$name> { $members };"
     points: {8.5.4: 2, "*": 0}
+  - name: a library that a macro of the backend's own opens
+    sample: bare
+    files:
+      csrc/custom.cpp: |
+        OPEN_TOY_OPERATORS(ops) {
+          ops.def("swirl(Tensor x) -> Tensor");
+          ops.impl("swirl", torch::kPrivateUse1, &swirl);
+          ops.impl("swirl", torch::kMeta, &swirl_shape);
+        }
+    points: {8.5.4: 0, "*": 2}
+  - name: a function bound to Python is no schema
+    sample: bare
+    files:
+      csrc/module.cpp: |
+        PYBIND11_MODULE(_C, m) { m.def("count", []() -> int { return count(); }); }
+    points: {"*": 0}
+    verified: true
+  - name: what could not be followed is unverified
+    sample: bare
+    files:
+      csrc/custom.cpp: |
+        static auto made = c10::RegisterOperators().op(schema_of(kSwirl), options(c10::DispatchKey::Meta));
+        struct SwirlBackward : public torch::autograd::Node { variable_list apply(variable_list&& grads) override; };
+    points: {"*": 0}
+    verified: false
+  - name: the dispatcher holds what the source does not show
+    sample: [bare, dumped]
+    set: {registrations: dump.json}
+    edit: [[dump.json, '"custom_operators": {}', '"custom_operators": {"toy::swirl": ["Autograd", "Meta", "PrivateUse1"]}']]
+    points: {"*": 2}
+  - name: the dispatcher holds another library's operator, and not the one that is written
+    sample: [bare, dumped]
+    set: {registrations: dump.json}
+    edit: [[dump.json, '"custom_operators": {}', '"custom_operators": {"torchvision::nms": ["Meta", "PrivateUse1"]}']]
+    files:
+      csrc/custom.cpp: |
+        TORCH_LIBRARY(toy, m) { m.def("swirl(Tensor x) -> Tensor"); }
+    points: {8.5.1: 1, 8.5.2: 1, "*": 0}
+    verified: true

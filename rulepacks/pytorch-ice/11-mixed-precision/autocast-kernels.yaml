@@ -21,8 +21,11 @@ rows:
     title: A float32 policy for softmax, layer norm and losses
     fix: Register `softmax`, `layer_norm` and the loss functions with an `fp32` policy.
 let:
-  blocks: '[b for b in autocast_blocks if b.args[0] != "_" and b.block.words]'
-  python: python_on(["Autocast" + dispatch_key])
+  key: '"Autocast" + dispatch_key'
+  # CUDA's key also goes by its older name.
+  all_blocks: blocks_on(key) + (blocks_on("Autocast") if dispatch_key == "CUDA" else [])
+  blocks: '[b for b in all_blocks if b.args[0] != "_" and b.block.words]'
+  python: python_on([key])
   casts: '[each.at for each in python if each.at.name != "fallback"]'
   # Where a generator fills the block, or one macro picks the policy, the policies are in the files that apply them.
   indirect: >-
@@ -39,22 +42,46 @@ let:
                              r"\b[A-Z][A-Z0-9_]++\(\s*\w+\s*,[^()\n]*(?i:lower_?precision|fp32)\w*\s*\)")
      if m.words[1] in bound_bare and not m.code.matches("^KERNEL_(CPU|CUDA)")] if bound_bare else []
 
-  policy_at: first(b for b in blocks if b.args[0] == "aten") or first(blocks + casts)
-  passes: first(catch_alls(autocast_blocks)) or first(python).at
+  # A kernel written by hand has no policy word. Its body shows what it casts to.
+  by_hand: >-
+    [{"at": call, "text": first(call.strings) or "",
+      "words": [word for function in cpp_functions(source, last(call.arguments[-1].words) or call.name) for word in function.words]}
+     for call in policies if call.name == "impl" and call.arguments and not call.code.matches("(?i)precision|fp32|promote|banned|fallthrough")]
+    + [{"at": call, "text": " ".join(python_kernel_names(call)), "words": call.text.find_all(r"\w+") + (python_object(first(call.args[1:])).words or [])}
+       for call in casts]
+  by_hand_in_float32: '[each for each in by_hand if any(word.matches(r"(?i)fp32|float32|full|^k?float$") for word in each.words)]'
+  products: r"(^|[ :])(mm|bmm|addmm|matmul|linear|_?conv)"
+
+  casts_all: first(call for call in catch_alls(all_blocks) if "makeFallthrough" not in call.words)
+  policy_at: >-
+    first(b for b in blocks if b.args[0] == "aten") or first(blocks + casts) or casts_all
+  passes: first(catch_alls(all_blocks)) or first(python).at
   policy_points: >-
-    earns(2, policy_at, f"Registered on `Autocast{dispatch_key}` at {policy_at.place}") if policy_at
+    earns(2, policy_at, f"Registered on `{key}` at {policy_at.place}") if policy_at
     else earns(1, passes, f"Only a fallthrough at {passes.place}; no operator is cast") if passes
-    else absent(f"registrations on `Autocast{dispatch_key}`")
+    else absent(f"registrations on `{key}`")
+
+  # What may hold policies that were not read.
+  unread: >-
+    casts_all or first(each.at for each in by_hand if each not in by_hand_in_float32)
+    or first(call for call in policies if not tabled and call.name.matches("^(?!TORCH_|ADD_NS)[A-Z0-9_]+$")
+             and not call.code.matches("(?i)precision|fp32|promote"))
+    or first(b for b in blocks if b.file.role == "template" and not indirect)
+  policy_words: r"\bKERNEL_PRIVATEUSEONE\b|\b(?i:lower_precision_fp)\b"
+  trace: >-
+    unread or (none if policy_at else
+               trace_of(["KERNEL_PRIVATEUSEONE", "lower_precision_fp", "LOWER_PRECISION_FP"], policy_words)
+               or (none if passes else trace_of_key("Autocast")))
+  upstream_has_policies: path == "in-tree-key" and dispatch_key in ["XPU", "MTIA", "MAIA", "MPS"]
 
   lowering_at: >-
     first(call for call in policies if call.code.matches("(?i)lower?_precision|_(fp16|bf16)\\b"))
     or first(m for m in tabled if m.code.matches("(?i)lower_?precision"))
     or first(cpp_mentions(codebase(unique(indirect)), "lower_precision_fp"))
-    or first(call for call in casts
-             if any(name.matches("^(mm|bmm|addmm|matmul|linear|conv)") for name in python_kernel_names(call)))
+    or first(each.at for each in by_hand if each.text.matches(products))
   lowering_points: >-
     earns(2, lowering_at, f"Lower precision is applied at {lowering_at.place}") if lowering_at
-    else absent(f"operators with the `lower_precision_fp` policy on `Autocast{dispatch_key}`")
+    else absent(f"operators with the `lower_precision_fp` policy on `{key}`")
 
   # PyTorch's own lists, which a backend can apply whole, cover these operators.
   wanted: >-
@@ -64,18 +91,34 @@ let:
     [{"at": call, "text": call.code} for call in policies + tabled if call.code.matches("(?i)fp32")]
     + [{"at": m, "text": m.code} for m in cpp_mentions(codebase(unique(indirect)), "lower_precision_fp",
                                                        r"(?i)fp32\w*\s*=?\s*\{[^;]*|^.*\bfp32\w*\)")]
-    + [{"at": call, "text": " ".join(python_kernel_names(call))} for call in casts
-       if call.text.matches(r"(?i)fp32|float32|full|\bfloat\b")]
+    + by_hand_in_float32
   missing: '[name for name in wanted if not any(each.text.matches(wanted[name]) for each in kept)]'
   float32_at: first(each.at for name in wanted for each in kept if each.text.matches(wanted[name])) or first(kept).at
   float32_points: >-
-    absent(f"operators with an `fp32` policy on `Autocast{dispatch_key}`") if not float32_at
+    absent(f"operators with an `fp32` policy on `{key}`") if not float32_at
     else earns(1, float32_at, f"A float32 policy at {float32_at.place}, but not for {', '.join(missing)}") if missing
     else earns(2, float32_at, f"Softmax, layer norm and losses stay in float32: {float32_at.place}")
-points: >-
-  policy_points if row.id == "11.1"
-  else lowering_points if row.id == "11.5"
-  else float32_points
+
+  read: policy_points if row.id == "11.1" else lowering_points if row.id == "11.5" else float32_points
+  in_source: >-
+    may_earn_more(read.points, read.at, f"{read.evidence}. Recent releases of PyTorch have policies of their own for this key. {ask_the_dispatcher}")
+    if upstream_has_policies and not policy_at
+    else unless_traced(read, trace)
+
+  # The dispatcher shows which operators are cast, but not to what.
+  held: '[each for each in dumped_on(key) if each.form != "fallthrough"]'
+  not_held: '[name for name in wanted if not any(each.name == "*" or each.name.matches(wanted[name]) for each in held)]'
+  held_float32: first(each.at for name in wanted for each in held if each.name == "*" or each.name.matches(wanted[name]))
+  by_dispatcher: >-
+    (earns(1, dumped_on(key)[0].at, f"The dispatcher holds only fallthroughs on `{key}`; no operator is cast")
+     if dumped_on(key) and not held else settled(in_source, first(held).at, f"kernel on `{key}`")) if row.id == "11.1"
+    else settled(in_source, first(each.at for each in held if each.name == "*" or each.name.matches(products)),
+                 f"kernel on `{key}` for a matrix product or a convolution") if row.id == "11.5"
+    else settled(in_source, none, f"kernel on `{key}` for softmax, layer norm or a loss") if not held_float32
+    else earns(1, held_float32, f"The dispatcher holds no kernel on `{key}` for {', '.join(not_held)}") if not_held
+    else in_source if in_source.points == 2 or in_source.points == 1 and in_source.verified
+    else may_earn_more(1, held_float32, f"The dispatcher holds kernels on `{key}` for all three, and cannot show that they keep float32. `--run` does")
+points: by_dispatcher if dump else in_source
 tests:
   - name: policies through macros without semicolons
     sample: bare
@@ -140,3 +183,44 @@ tests:
       csrc/cast.cpp: |
         TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, m) { TOY_CAST(layer_norm) }
     points: {11.1: 2, 11.5: 0, 11.6: 1}
+  - name: a fork that keeps CUDA's key writes it as Autocast
+    files:
+      c10/core/DispatchKey.h: "enum class DispatchKey : uint16_t {\n  Undefined = 0,\n};\n"
+      c10/cuda/guard.cpp: C10_REGISTER_GUARD_IMPL(CUDA, ToyGuard);
+      aten/cast.cpp: |
+        TORCH_LIBRARY_IMPL(aten, Autocast, m) { KERNEL_CUDA(mm, lower_precision_fp) }
+    points: {11.6: 0, "*": 2}
+  - name: kernels written by hand are judged by their bodies
+    sample: bare
+    files:
+      csrc/cast.cpp: |
+        Tensor narrow_mm(const Tensor& a, const Tensor& b) { return at::mm(a.to(at::kHalf), b.to(at::kHalf)); }
+        Tensor wide_softmax(const Tensor& a, int64_t dim) { return at::softmax(a.to(at::kFloat), dim); }
+        TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, m) { m.impl("mm", narrow_mm); m.impl("softmax.int", wide_softmax); }
+    points: {11.6: 1, "*": 2}
+  - name: policies that are applied out of the dispatcher's sight are unverified
+    sample: bare
+    files:
+      torch_toy/amp.py: |
+        POLICIES = {"mm": Policy.LOWER_PRECISION_FP}
+    points: {"*": 0}
+    verified: false
+    says: torch_toy/amp.py:1
+  - name: with no sign of autocast, the zeros are verified
+    sample: bare
+    points: {"*": 0}
+    verified: true
+  - name: the dispatcher shows what is cast, but not that it stays in float32
+    sample: [bare, dumped]
+    set: {registrations: dump.json}
+    edit:
+      - - dump.json
+        - '"AutocastPrivateUse1": {}'
+        - '"AutocastPrivateUse1": {"aten::mm": "kernel", "aten::softmax.int": "kernel", "aten::layer_norm": "kernel", "aten::l1_loss": "kernel"}'
+    points: {11.6: 1, "*": 2}
+  - name: the dispatcher holds only a fallthrough
+    sample: [bare, dumped]
+    set: {registrations: dump.json}
+    edit: [[dump.json, '"AutocastPrivateUse1": {}', '"AutocastPrivateUse1": {"*": "fallthrough"}']]
+    points: {11.1: 1, "*": 0}
+    verified: true

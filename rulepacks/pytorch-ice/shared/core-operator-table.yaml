@@ -139,7 +139,8 @@ tables:
     mul.Scalar: {kernels: [mul.Scalar, mul], routes: [[mul.Tensor], [mul.out]]}
     mul.Tensor: {kernels: [mul.Tensor, mul.out, mul]}
     native_dropout: {kernels: [native_dropout]}
-    native_group_norm: {kernels: [native_group_norm], routes: [[native_batch_norm, addcmul]]}
+    native_group_norm: {kernels: [native_group_norm], routes: [[var_mean, sub, rsqrt, mul, add], [native_batch_norm,
+      addcmul]]}
     native_group_norm_backward: {kernels: [native_group_norm_backward]}
     native_layer_norm: {kernels: [native_layer_norm], routes: [[native_batch_norm, addcmul]]}
     native_layer_norm_backward: {kernels: [native_layer_norm_backward]}

@@ -21,7 +21,10 @@ define:
       routes: entry.get("routes") or []
       route: route_of_kinds(routes, ["native"])
       slow_route: route_of_kinds(routes, ["native", "cpu"])
-      catch_all: first(k for k in device_kernels_by_name.get("*") if k.key == dispatch_key and k.kind != "throws")
+      # No catch-all can allocate, and PyTorch's own kernel for a convolution throws before one is asked.
+      catch_all: >-
+        first(k for k in device_kernels_by_name.get("*") if k.key == dispatch_key and k.kind != "throws")
+        if not name.startswith(["empty", "convolution"]) else none
       doubt: >-
         first(each.why for related in ["*"] + entry["kernels"] + [step for steps in routes for step in steps]
               for each in doubts_by_stem.get(related.split(".")[0]))

@@ -50,14 +50,14 @@ tables:
     batch_norm: [[batch_norm], [native_batch_norm], [_native_batch_norm_legit], [_batch_norm_with_update],
       [_batch_norm_impl_index]]
     layer_norm: [[layer_norm], [native_layer_norm], [native_batch_norm, addcmul]]
-    group_norm: [[group_norm], [native_group_norm], [native_batch_norm, addcmul]]
+    group_norm: [[group_norm], [native_group_norm], [var_mean, sub, rsqrt, mul, add], [native_batch_norm, addcmul]]
     instance_norm: [[instance_norm], [batch_norm], [native_batch_norm], [_native_batch_norm_legit],
       [_batch_norm_with_update], [_batch_norm_impl_index]]
     softmax: [[softmax], [_softmax]]
     log_softmax: [[log_softmax], [_log_softmax]]
     scaled_dot_product_attention: [[scaled_dot_product_attention], [_scaled_dot_product_fused_attention_overrideable],
       [_scaled_dot_product_flash_attention], [_scaled_dot_product_efficient_attention], [matmul, softmax], [matmul,
-      _softmax], [mm, bmm, softmax], [mm, bmm, _softmax]]
+      _softmax], [bmm, softmax], [bmm, _softmax]]
     clone: [[clone], [empty_like, copy_], [empty_like, _copy_from], [empty, copy_], [empty, _copy_from], [empty_strided,
       copy_], [empty_strided, _copy_from]]
     copy_: [[copy_], [_copy_from]]
@@ -346,6 +346,8 @@ tables:
     remainder.Scalar_Tensor: remainder
     repeat: repeat
     reshape: reshape
+    rsqrt: rsqrt
+    rsqrt.out: rsqrt
     scaled_dot_product_attention: scaled_dot_product_attention
     scatter: scatter
     scatter.src: scatter
@@ -404,6 +406,9 @@ tables:
     uniform_: uniform_
     unsqueeze: unsqueeze
     unsqueeze_copy: unsqueeze_copy
+    var_mean: var_mean
+    var_mean.dim: var_mean
+    var_mean.correction: var_mean
     view: view
     view_copy: view_copy
     view_copy.dtype: view_copy

@@ -57,6 +57,7 @@ define:
      for what in ["a catch-all" if entry.name == "*" else f"a boxed kernel for `{entry.name}`"]]
 
   dumped_custom_operators: '[each for each in dump.get("custom_operators").children if is_own_namespace(each.key.split("::")[0])]'
+  dumped_custom_kernel(keys): first(each.node for each in dumped_custom_operators if any(key in each.value for key in keys))
 
   # A row that asks whether something is registered. `in_source` is what the source alone earns, `held` the place in the
   # dump that shows it, or none, and `what` a phrase such as "kernel on `Meta`".
@@ -66,8 +67,3 @@ define:
     else earns(1, in_source.at, f"Written at {in_source.at.place}, but the dispatcher holds no {what}")
       if in_source.points == 2
     else earns(in_source.points, in_source.at, f"The dispatcher holds no {what}")
-  # `trace` is a place that speaks of what the row asks for, in a way that could not be followed.
-  unless_traced(outcome, trace): >-
-    may_earn_more(outcome.points, outcome.at or trace,
-                  f"{outcome.evidence}. {trace.place} may register more, in a way that could not be followed. {ask_the_dispatcher}")
-    if outcome.points < 2 and outcome.verified and trace else outcome
