@@ -20,6 +20,7 @@ from .model import (
     Parameter,
     Query,
     ReportFile,
+    RowGroup,
     Rule,
     RuleTest,
     Scoring,
@@ -30,7 +31,8 @@ from .model import (
 from .values import show
 
 _SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
-_SHARED_KINDS = ("define", "tables", "selections", "samples", "parameters", "metadata")
+_LIBRARY_KINDS = ("define", "tables", "selections", "samples", "parameters")
+_SHARED_KINDS = (*_LIBRARY_KINDS, "metadata", "parts", "plan")
 _OVERLAID_KINDS = ("tables", "parameters")
 _LIBRARY_SETTINGS = ("targets", "testing", "language", "files")
 _CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity")
@@ -67,7 +69,7 @@ class PackBuilder:
         self.library_files.update(document.place.path for document in (manifest, *included))
         for key in (key for key in _LIBRARY_SETTINGS if key in manifest):
             self.settings[key] = _overlaid(self.settings.get(key), manifest[key])
-        self._add_shared([kind for kind in _SHARED_KINDS if kind != "metadata"], [manifest, *included])
+        self._add_shared(_LIBRARY_KINDS, [manifest, *included])
 
     def _add_shared(self, kinds: Iterable[str], documents: list[Mapping]) -> None:
         for kind in kinds:
@@ -128,7 +130,14 @@ class PackBuilder:
                 ReportFile(self.required(spec, "name", "template"), spec["template"], self.optional(spec, "when"))
                 for spec in report.get("files", ())
             ),
+            parts=tuple(self.row_group(name, spec, "about") for name, spec in self.shared["parts"].items()),
+            plan=tuple(self.row_group(name, spec, "how") for name, spec in self.shared["plan"].items()),
         )
+
+    def row_group(self, name: str, spec: Mapping, text_key: str) -> RowGroup:
+        rows = tuple((str(pattern), spec.at("rows")) for pattern in spec.get("rows", ()))
+        text, where = self.optional(spec, text_key, "template"), self.optional(spec, "where")
+        return RowGroup(name, spec["title"], spec.get("kind", "build"), text, rows, where)
 
     def required(self, spec: Mapping, key: str, kind: str = "expression") -> Expression:
         if key not in spec:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import fnmatch
 import graphlib
 from typing import Protocol
 
-from .errors import Place, RulecheckError
+from .errors import Place, RulecheckError, suggestion
 from .lint import Expectation, lint_rules
 from .model import Check, Pack, PackWarning, Query, Rule
 from .typing_rules import ExpressionChecker, Types
@@ -37,6 +38,12 @@ def check_pack(
     checker.check(pack.sourceless, {})
     for step in pack.before_rows:
         checker.check(step, {"row": None, "this": None})
+    for group in (*pack.parts, *pack.plan):
+        checker.check(group.text, {})
+        checker.check(group.where, {"row": None, "this": None, "points": "scalar", "note": "str"})
+    for name in (name for name in pack.identity if name not in pack.metadata):
+        message = f"`identity` names `{name}`, which is not in `metadata`.{suggestion(name, pack.metadata)}"
+        raise RulecheckError(message, pack.settings["report"].at("identity"))
     for demand in pack.demands:
         checker.check(demand.that, {})
         checker.check(demand.otherwise, {})
@@ -63,7 +70,16 @@ def check_pack(
             checker.uses[checker.owner] = checker.uses.get(first, set())
     checker.finish()
     _reject_cycles(pack, checker.uses)
-    return sorted(checker.providers), lint_rules(pack, checker.notes.mentions(), expectations)
+    return sorted(checker.providers), [*lint_rules(pack, checker.notes.mentions(), expectations), *_idle_patterns(pack)]
+
+
+def _idle_patterns(pack: Pack) -> list[PackWarning]:
+    return [
+        PackWarning(place, f"no row's id matches `{pattern}`, in `{group.id}`.{suggestion(pattern, pack.rules)}")
+        for group in (*pack.parts, *pack.plan)
+        for pattern, place in group.rows
+        if not fnmatch.filter(pack.rules, pattern)
+    ]
 
 
 def _check_rule(rule: Rule, scope: Types, checker: ExpressionChecker, queries: QueryChecker) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,6 +87,22 @@ class ReportFile(NamedTuple):
     name: Expression
     template: str
     when: Expression | None
+
+
+class RowGroup(NamedTuple):
+    """Rows of a scored pack that belong together: a part of the score, or an item of the plan."""
+
+    id: str
+    title: str
+    kind: str = "build"
+    # A part's `about`, or an item's `how`.
+    text: Expression | None = None
+    # Patterns for ids, each with its place. With none, any row may belong.
+    rows: tuple[tuple[str, Place], ...] = ()
+    where: Expression | None = None
+
+    def names(self, row_id: str) -> bool:
+        return not self.rows or any(fnmatchcase(row_id, pattern) for pattern, _ in self.rows)
 
 
 class PackWarning(NamedTuple):
@@ -187,6 +204,13 @@ class Pack:
     # Every file that it was built from, in the order of reading.
     documents: tuple[Mapping, ...] = field(repr=False, default=())
     warnings: tuple[PackWarning, ...] = field(repr=False, default=())
+    parts: tuple[RowGroup, ...] = field(repr=False, default=())
+    plan: tuple[RowGroup, ...] = field(repr=False, default=())
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """The names of the metadata that say what was reviewed. The first is the target's own name."""
+        return tuple(self.settings.get("report", {}).get("identity", ()))
 
     @property
     def is_library(self) -> bool:

@@ -100,6 +100,40 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Part:
+    """The rows of one kind that apply, scored apart from the others."""
+
+    id: str
+    title: str
+    about: str
+    percent: float
+    ceiling: float
+    # The percentage of the overall score that rests on these rows.
+    weight: float
+    # How many of them earn every point, earn some, and are unverified.
+    full: int
+    partial: int
+    unverified: int
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WorkItem:
+    """One job, and the rows that it would bring to full points."""
+
+    id: str
+    title: str
+    # `build` for rows that are known to fall short, `evidence` for rows that are unverified.
+    kind: str
+    how: str
+    # Those of its most urgent row.
+    level: int
+    priority: int
+    gain: float
+    rows: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Problem:
     """A file that was skipped or only partly read."""
 
@@ -144,6 +178,12 @@ class Report:
     # Whether paths lead into a clone or an archive, and not from the current folder.
     fetched: bool = False
     fails_on_warn: bool = False
+    # What the pack calls this target, if it has an `identity`.
+    subject: str | None = None
+    parts: tuple[Part, ...] = ()
+    plan: tuple[WorkItem, ...] = ()
+    # Why `changes` may mislead: the earlier report is of something else.
+    changes_warning: str | None = None
 
     @property
     def rules(self) -> Iterator[RuleResult]:

@@ -115,7 +115,9 @@ def carry_out(plan: Plan, frontend: Frontend) -> Result:
     if request.compare:
         from .history.comparison import with_changes
 
-        reports = with_changes(reports, request.compare)
+        reports = with_changes(reports, request.compare, {job.pack.name: job.pack for job in plan.jobs})
+        for report in (report for report in reports if report.changes_warning):
+            frontend.notice(f"warning: {report.target}: {report.changes_warning}")
     renewed = None
     if request.write_baseline and exit_status(reports, errors) != NOT_RUN:
         renewed = Baseline.renewed(request.write_baseline, reports)

@@ -36,6 +36,7 @@ from ..source.languages import language_for
 from ..source.nodes import Span, span_of
 from ..source.targets import Location, Target, as_words
 from . import waivers
+from .planning import parts_of, plan_of
 from .rows import answered_row, row_result, scored_row
 from .score import with_scores
 from .sites import Site, accepted, candidates, rule_scope
@@ -92,9 +93,7 @@ class Review:
 
     def report(self) -> Report:
         sections = tuple(self._section(section) for section in self.pack.sections if self._is_present(section))
-        metadata = {name: self._figure(f"The metadata `{name}`", each) for name, each in self.pack.metadata.items()}
-        if self._failed_values:
-            metadata["notices"] = [*as_words(metadata.get("notices")), *dict.fromkeys(self._failed_values)]
+        metadata = {name: self.figure(f"The metadata `{name}`", each) for name, each in self.pack.metadata.items()}
         wanted = [file for file in self.pack.report_files if file.when is None or self.plain_value(file.when)]
         documents = {str(self.plain_value(file.name)): file.template for file in wanted}
         score = None
@@ -102,6 +101,10 @@ class Review:
             sections, score = with_scores(sections, {each.id: each.level for each in self.pack.sections})
         else:
             sections += self._waiver_section(sections)
+        parts, plan = (parts_of(self, sections), plan_of(self, sections)) if score else ((), ())
+        if self._failed_values:
+            metadata["notices"] = [*as_words(metadata.get("notices")), *dict.fromkeys(self._failed_values)]
+        subject = metadata[self.pack.identity[0]] if self.pack.identity else None
         chosen = self.settings.rules
         outcome = self._outcome([rule for section in sections for rule in section.rules], score)
         report = Report(
@@ -122,6 +125,9 @@ class Review:
             source_unread=self._source_is_unread(),
             turned_off={rule: each.origin for rule, each in chosen.items() if each.value == OFF},
             severities={rule: each.value for rule, each in chosen.items() if each.value != OFF},
+            subject=None if subject is None else str(subject),
+            parts=parts,
+            plan=plan,
         )
         return with_exit_status(report)
 
@@ -173,23 +179,23 @@ class Review:
         status = gravest(result.status for result in results)
         reason = next(result.reason for result in results if result.status == status)
         metrics = {
-            name: self._figure(f"The metric `{name}` of the section `{section.id}`", each)
+            name: self.figure(f"The metric `{name}` of the section `{section.id}`", each)
             for name, each in section.metrics.items()
             if status != "N/A"
         }
         return SectionResult(section.id, section.title, status, results, metrics, reason)
 
-    def _plain(self, expression: Expression, so_far: bool) -> Any:
+    def _plain(self, expression: Expression, so_far: bool, scope: Scope | None = None) -> Any:
         try:
             with watched(limits.RULE_SECONDS), self.evaluator.budget(), self.evaluator.reading(so_far=so_far):
-                return plain(self.evaluator.value(expression, {}))
+                return plain(self.evaluator.value(expression, scope or {}))
         except UndecidedError:
             return None
 
-    def _figure(self, label: str, expression: Expression) -> Any:
-        """A metric or a piece of metadata. No verdict rests on it, so its failure costs only a notice."""
+    def figure(self, label: str, expression: Expression, scope: Scope | None = None) -> Any:
+        """A metric, metadata or a piece of the plan. No verdict rests on it, so its failure costs only a notice."""
         try:
-            return self._plain(expression, so_far=True)
+            return self._plain(expression, so_far=True, scope=scope)
         except Exception as error:
             self._failed_values.append(f"{label} could not be worked out: {_cause(error, expression.place)}.")
             return None

@@ -24,12 +24,19 @@ def _weighted(rows: Iterable[RuleResult], points: int | None = None) -> Fraction
     return sum((Fraction(earned, priority) for earned, priority in counted), Fraction())
 
 
+def point_values(sections: Sequence[SectionResult], levels: dict[str, int]) -> dict[str, Fraction]:
+    """For each section with a row that applies: what one point at priority 1 adds to the overall percentage."""
+    most = {each.id: _weighted(each.rules, FULL) for each in sections}
+    weights = {name: Fraction(1, levels[name]) for name in most if most[name]}
+    total_weight = sum(weights.values())
+    return {name: 100 * weight / total_weight / most[name] for name, weight in weights.items()}
+
+
 def with_scores(
     sections: Sequence[SectionResult], levels: dict[str, int]
 ) -> tuple[tuple[SectionResult, ...], Score | None]:
     """Adds each section's figures to its metrics, and each row's possible gain; and gives the overall score."""
-    weights = {each.id: Fraction(1, levels[each.id]) for each in sections if _weighted(each.rules, FULL)}
-    total_weight = sum(weights.values())
+    values = point_values(sections, levels)
     percent = ceiling = Fraction()
     scored = []
     for section in sections:
@@ -37,7 +44,7 @@ def with_scores(
         figures = {"level": levels[section.id], "max": rounded(most, 2), "earned": rounded(earned, 2), "percent": None}
         rows = section.rules
         if most:
-            worth = 100 * weights[section.id] / total_weight / most
+            worth = values[section.id]
             open_rows = [row for row in rows if not row.verified]
             possible = earned + _weighted(open_rows, FULL) - _weighted(open_rows)
             percent += worth * earned
@@ -45,4 +52,4 @@ def with_scores(
             figures |= {"percent": rounded(100 * earned / most), "ceiling": rounded(100 * possible / most)}
             rows = tuple(replace(r, gain=rounded(worth * (_weighted([r], FULL) - _weighted([r])), 2)) for r in rows)
         scored.append(replace(section, rules=rows, metrics=section.metrics | figures))
-    return tuple(scored), Score(rounded(percent), rounded(ceiling)) if weights else None
+    return tuple(scored), Score(rounded(percent), rounded(ceiling)) if values else None

@@ -14,7 +14,7 @@ from .summary import headline, settings_notes, standing
 UNREAD_FILE = "rulecheck/unread-file"
 MIN_SCORE = "rulecheck/min-score"
 _SEVERITIES = ("fail", "warn", "info")
-# A low row fails no run, so it is shown one step milder.
+# A low row fails no run, so it is shown one step milder. An unverified one is only a note.
 _ROW_SEVERITIES = {"fail": "warn", "warn": "info"}
 
 
@@ -71,7 +71,8 @@ def _findings(rule: RuleResult, report: Report, causes: list[Shown]) -> Iterator
         finding = found.finding
         if report.scored and finding.severity in _ROW_SEVERITIES:
             message = f"{rule.title} ({standing(rule)}): {finding.message}"
-            yield replace(finding, severity=_ROW_SEVERITIES[finding.severity], message=message)
+            severity = _ROW_SEVERITIES[finding.severity] if rule.verified else "info"
+            yield replace(finding, severity=severity, message=message)
         elif not report.scored and not finding.waiver:
             reach = (f"{label.capitalize()}: {words}." for label, words in found.reach.items())
             yield replace(finding, message=" ".join([finding.message, *reach]))

@@ -37,7 +37,7 @@ def _add_suite(root: Element, report: Report) -> None:
     for section in report.sections:
         for rule in section.rules:
             case = _add(suite, "testcase", classname=f"{name}: {section.title}", name=f"{rule.id}: {rule.title}")
-            details = "\n".join(map(_described, rule.findings))
+            details = "\n".join(_described(finding, rule) for finding in rule.findings)
             if outcome := _outcome(rule, report):
                 tag, message = outcome
                 _add(case, tag, details, message=message)
@@ -71,7 +71,8 @@ def _fails(finding: Finding, report: Report) -> bool:
     return finding.severity == "fail" or (finding.severity == "warn" and report.fails_on_warn)
 
 
-def _described(finding: Finding) -> str:
-    label = f"waived ({finding.waiver})" if finding.waiver else finding.severity
+def _described(finding: Finding, rule: RuleResult) -> str:
+    severity = "unverified" if rule.verified is False else finding.severity
+    label = f"waived ({finding.waiver})" if finding.waiver else severity
     place = printable(f"{finding.path}:{finding.line}:{finding.column}")
     return f"{place}: {label}{' (in the baseline)' * finding.baselined}: {with_fix(finding)}"

@@ -11,6 +11,7 @@ from rulecheck.dsl.model import Pack
 
 from ..report import Report
 from .escaping import markdown, table_cell
+from .side_by_side import Comparison, comparisons, left_out_of
 from .summary import summary_table, tally
 from .templating import render_template
 
@@ -21,8 +22,23 @@ _TABLE_CHARACTERS = 60_000
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
     alone = len(reports) < 2
-    parts = [render_template(_template_for(each, packs.get(each.pack)), each, alone=alone) for each in reports]
-    return "\n".join(parts if alone else [_summary(reports), *parts])
+    tables = comparisons(reports, packs)
+    opening = [_summary(reports)] if not alone and left_out_of(tables, reports) else []
+    documents = [document(report, packs.get(report.pack), alone=alone) for report in reports]
+    return "\n".join([*opening, *map(_side_by_side, tables), *documents])
+
+
+def document(report: Report, pack: Pack | None, *, alone: bool) -> str:
+    return render_template(_template_for(report, pack), report, alone=alone)
+
+
+def _line(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(map(table_cell, cells))} |\n"
+
+
+def _side_by_side(table: Comparison) -> str:
+    rule = ["---", *["---:"] * len(table.reports)]
+    return "## Side by side\n\n" + "".join(map(_line, [table.headings, rule, *table.totals, *table.sections]))
 
 
 def _summary(reports: Sequence[Report]) -> str:
@@ -30,7 +46,7 @@ def _summary(reports: Sequence[Report]) -> str:
     ranked = sorted(reports, key=lambda report: ("fail", "undecided", "pass").index(report.outcome))
     rows = summary_table(ranked)
     rows.insert(1, ["---"] * len(rows[0]))
-    lines = [f"| {' | '.join(map(table_cell, row))} |\n" for row in rows]
+    lines = list(map(_line, rows))
     fitting = bisect_right(list(accumulate(map(len, lines))), _TABLE_CHARACTERS)
     left_out = ranked[fitting - 2 :]
     rest = f"\nThe table leaves out {markdown(tally(left_out))}.\n" if left_out else ""

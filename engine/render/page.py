@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
@@ -20,9 +20,11 @@ from .causes import Shown, shown, undecided
 from .charts import charts_of
 from .escaping import printable, printable_lines
 from .pictures import drawing_of
-from .summary import count, headline, settings_notes, standing
+from .side_by_side import comparisons
+from .summary import count, headline, part_counts, settings_notes, shown_status, standing
 
-_BEST_GAINS = 5
+if TYPE_CHECKING:
+    from .page_document import Document
 
 
 class SourceLine(NamedTuple):
@@ -33,7 +35,21 @@ class SourceLine(NamedTuple):
 
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
-    return printable_lines(_page().render(reports=reports, version=VERSION)) + "\n"
+    names = {"reports": reports, "version": VERSION, "comparisons": comparisons(reports, packs)}
+    return printable_lines(_page().render(names, own_document=partial(_own_document, packs))) + "\n"
+
+
+def _own_document(
+    packs: Mapping[str, Pack], report: Report, anchor: str, quote: Callable[[RuleResult], str]
+) -> Document | None:
+    """The pack's Markdown as HTML, where the pack asks for that."""
+    pack = packs.get(report.pack)
+    if pack is None or not pack.settings.get("report", {}).get("html_from_markdown"):
+        return None
+    from .markdown import document
+    from .page_document import document_of
+
+    return document_of(document(report, pack, alone=True), report, anchor, quote)
 
 
 @cache
@@ -47,8 +63,8 @@ def _page() -> Template:
         lstrip_blocks=True,
     )
     environment.filters.update(prose=_prose, share=_share, plural=plural)
-    helpers = (charts_of, count, headline, settings_notes, standing, findings_of, best_gains, source_lines, drawing_of)
-    environment.globals.update({helper.__name__: helper for helper in (*helpers, undecided)})
+    helpers = (charts_of, count, headline, settings_notes, standing, findings_of, source_lines, drawing_of)
+    environment.globals.update({helper.__name__: helper for helper in (*helpers, undecided, part_counts, shown_status)})
     return environment.get_template("page.html.j2")
 
 
@@ -60,10 +76,6 @@ def findings_of(report: Report) -> list[Shown]:
         return bool(finding.waiver), finding.baselined, ("fail", "warn", "info").index(finding.severity)
 
     return sorted(shown(report), key=urgency)
-
-
-def best_gains(report: Report) -> list[RuleResult]:
-    return sorted((row for row in report.rules if row.gain), key=lambda row: -(row.gain or 0))[:_BEST_GAINS]
 
 
 def source_lines(finding: Finding) -> Iterator[SourceLine]:

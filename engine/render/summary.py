@@ -8,19 +8,27 @@ from collections.abc import Sequence
 from rulecheck.dsl.standard import listed, plural
 
 from ..evaluate.score import FULL
-from ..report import Report, RuleResult
+from ..report import Part, Report, RuleResult
 from .causes import shown
 
 SUMMARY_HEADINGS = ["Target", "Verdict", "Failures", "Warnings", "Rules to look at"]
 
 
 def count(report: Report, severity: str) -> int:
-    return sum(each.finding.severity == severity and not each.finding.waiver for each in shown(report))
+    """A row that is unverified is not known to fall short, and so is not counted."""
+    settled = (each.finding for each in shown(report) if each.rule.verified is not False)
+    return sum(finding.severity == severity and not finding.waiver for finding in settled)
+
+
+def shown_status(rule: RuleResult) -> str:
+    """The word for people. A row's `status` follows its points alone, even where they are only a floor."""
+    return "UNVERIFIED" if rule.verified is False and rule.status != "ERROR" else rule.status
 
 
 def summary_row(report: Report) -> list[str]:
     causes = {each.rule.id for each in shown(report) if each.finding.severity == "fail" and not each.finding.waiver}
-    blocking = [rule.id for rule in report.rules if rule.status == "FAIL" and (report.scored or rule.id in causes)]
+    failed = [rule.id for rule in report.rules if shown_status(rule) == "FAIL"]
+    blocking = [rule for rule in failed if report.scored or rule in causes]
     blocking = blocking or [rule.id for rule in report.rules if rule.status in ("UNKNOWN", "ERROR")]
     verdict = f"{report.score.percent}%" if report.score else report.verdict
     return [report.target, verdict, str(count(report, "fail")), str(count(report, "warn")), first_few(blocking)]
@@ -69,6 +77,12 @@ def headline(report: Report) -> str:
 def verdict_note(report: Report) -> str:
     """What the pack says beside the verdict."""
     return str(report.metadata.get("verdict_note") or "")
+
+
+def part_counts(part: Part) -> str:
+    counts = ((part.partial, "in part"), (part.unverified, "unverified"))
+    others = [f"{number} {words}" for number, words in counts if number]
+    return ", ".join([f"{part.full} of {plural(len(part.rows), 'row')} in full", *others])
 
 
 def standing(row: RuleResult) -> str:

@@ -12,6 +12,7 @@ from jinja2 import StrictUndefined, Template, TemplateError, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from rulecheck.dsl import limits
+from rulecheck.dsl.cache import digest
 from rulecheck.dsl.decoding import read_text
 from rulecheck.dsl.errors import Place, RulecheckError
 from rulecheck.dsl.standard import size
@@ -22,12 +23,13 @@ from ..evaluate.watchdog import watched
 from ..report import Report
 from . import escaping
 from .causes import shown, undecided
-from .summary import settings_notes
+from .summary import settings_notes, shown_status
 
 _INFLATING = (
     *("center", "ljust", "rjust", "zfill", "expandtabs", "indent", "batch", "slice"),
     *("format", "format_map", "to_bytes"),
 )
+STAMP = re.compile(rb"rulecheck-target-[0-9a-f]{12}")
 _NAMES = ("path", "target", "name", "main_file")
 
 
@@ -79,13 +81,20 @@ def _causes(report: Report) -> dict[str, object]:
     return {"shown": own, "follows": follows, "undecided": [each._asdict() for each in undecided(report)]}
 
 
+def stamp_of(report: Report) -> str:
+    """A document that holds this is known to be this target's. It survives a move of the target's folder."""
+    return f"rulecheck-target-{digest([ascii(report.name).encode()])[:12]}"
+
+
 def render_template(path: Path, report: Report, *, alone: bool = True) -> str:
-    given = {"report": report, "alone": alone, **_causes(report)}
+    given = {"report": report, "alone": alone, "stamp": stamp_of(report), **_causes(report)}
     plain: dict[str, Any] = json.loads(json.dumps(given, default=vars), object_hook=_with_printable_names)
     sections = {section["id"]: section for section in plain["report"]["sections"]}
     try:
         with watched(limits.TEMPLATE_SECONDS):
             names = plain | {"sections": sections, "tool_version": VERSION, "notes": settings_notes(report)}
+            names["rules"] = {rule["id"]: rule for section in sections.values() for rule in section["rules"]}
+            names["statuses"] = {rule.id: shown_status(rule) for rule in report.rules}
             document = _compiled(read_text(path)).render(names).strip()
         return escaping.printable_lines(document) + "\n"
     except TemplateSyntaxError as error:

@@ -12,14 +12,17 @@ from ..report import Report, SectionResult
 from .causes import Shown, shown, undecided
 from .escaping import printable
 from .painting import WIDTH, Painter, wrapped
+from .side_by_side import comparisons, left_out_of
 from .summary import baseline_notes, count, first_few, settings_notes, summary_table, tally, verdict_note
-from .text_scores import change_lines, score_lines
+from .text_scores import change_lines, comparison_lines, score_lines
 
 
 def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -> str:
     paint = Painter(colour)
     lines = [line for report in reports for line in _report(report, paint, alone=len(reports) == 1)]
-    if len(reports) > 1:
+    tables = comparisons(reports, packs)
+    lines += [line for table in tables for line in comparison_lines(table, paint)]
+    if len(reports) > 1 and left_out_of(tables, reports):
         lines += _table(reports, paint)
     notes = [note for report in reports for note in settings_notes(report)]
     if len(reports) > 1:
