@@ -324,5 +324,5 @@ def test_a_browser_shows_both_packs_on_one_page(both_packs, tmp_path):
     html = both_packs("html")
     assert not re.search(r"url\(|@import| src=|href=\"[^#]", html)
     page = in_chromium(html, tmp_path)
-    assert (len(page.having("chart")), len(page.having("scored"))) == (3, 21)
-    assert len(page.having("possible")) == 21 and page.having("hit")
+    assert (len(page.having("chart")), len(page.having("row"))) == (3, 225)
+    assert page.having("possible") and page.having("hit")

@@ -26,7 +26,7 @@ class _ReportPrinter(Terminal):
         if not request.no_report and any(report.documents for report in reports):
             from ..render.report_files import write_documents
 
-            for path in write_documents(reports, packs, request.report_dir):
+            for path in write_documents(reports, packs, request.report_dir, self.notice):
                 if request.format == "text" and not request.output:
                     emit(for_log(f"  Report: {path}") + "\n", None)
                 else:

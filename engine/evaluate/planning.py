@@ -53,7 +53,13 @@ def plan_of(review: Review, sections: Sequence[SectionResult]) -> tuple[WorkItem
         group = group or RowGroup(f"section {row.section.id}", row.section.title, row.kind)
         members.setdefault((group.kind, group.id), (group, []))[1].append(row)
     items = (_work_item(review, group, rows) for group, rows in members.values())
-    return tuple(sorted(items, key=lambda item: (item.kind != "build", item.level, item.priority, -item.gain)))
+    # Among equals, the pack knows which job rests on which.
+    listed = {group.id: position for position, group in enumerate(review.pack.plan)}
+
+    def rank(item: WorkItem) -> tuple[bool, int, int, int, float]:
+        return item.kind != "build", item.level, item.priority, listed.get(item.id, len(listed)), -item.gain
+
+    return tuple(sorted(items, key=rank))
 
 
 def _rows(sections: Sequence[SectionResult]) -> Iterator[_Row]:

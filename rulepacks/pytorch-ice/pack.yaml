@@ -13,6 +13,10 @@ parameters:
   device: {type: text, help: "The device's name. Default: detected from the source."}
   test_results: {type: path, help: A JUnit XML file of the backend's own tests.}
   registrations: {type: path, help: "What the dispatcher holds, from the script that `rulecheck print-script registrations` prints."}
+  workload:
+    default: training
+    choices: [training, inference]
+    help: "`inference` makes the rows that only training needs N/A."
   trust_tests: {default: false, help: "Give an existing test 2 points, as upstream's evaluators do."}
   docs: {type: path, help: "A folder of saved documents, for the research on a private backend."}
 
@@ -91,11 +95,13 @@ scoring:
   before:
     other_path: off_path(row)
     newer_api: too_new(row)
+    other_workload: off_workload(this.id)
     probe: probed(row, this.id)
 
 metadata:
   backend: backend
   path: path
+  workload: param.workload
   pytorch_version: pytorch_version
   pytorch_version_source: pytorch_version_source
   pytorch_versions: pytorch_versions
@@ -108,7 +114,8 @@ metadata:
   headline: f"{backend} · {tables.path_titles[path]} · PyTorch {pytorch_version}"
   estimate: estimate
   notices: >-
-    present([f"No probe ran: {load_failure}." if running and load_failure else none,
+    present([workload_notice,
+             f"No probe ran: {load_failure}." if running and load_failure else none,
              f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
              if absent_submodules else none,
              f"PyTorch {pytorch_version} is not among the releases that this pack knows, which end at {last(tables.releases)}."
@@ -122,6 +129,8 @@ metadata:
 
 report:
   folder: torch-ice-report
+  identity: [backend, path, workload]
+  html_from_markdown: true
   announce: >-
     Estimate: {estimate} for {size(source.bytes)} of source on the {path} path,
     {plural(len(unique([each.section for each in rules])) - (0 if path in ["pu1", "hybrid"] else 2) if is_scored else 0, "section")}.
