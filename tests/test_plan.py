@@ -49,10 +49,11 @@ DOCUMENT = """
 
     ## Rows
 
-    | Row | Note |
-    | --- | --- |
+    | Row | Status | Note |
+    | --- | --- | --- |
+    | 2.1 | a version | |
     {% for id, row in rules.items() %}
-    | {{ id }} | {{ row.note | cell }} |
+    | {{ id }} | {{ statuses[id] }} | {{ row.note | cell }} |
     {% endfor %}
 
     <b>raw</b> ![picture](x.png) [link](x)

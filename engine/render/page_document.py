@@ -1,12 +1,13 @@
 """Sets a pack's own Markdown document as HTML, so that the page and the file have one source.
 
-A table's row that starts with a rule's id takes that rule's colour and quotes its source. A percentage gets a bar.
+A table's row that reports on a rule takes that rule's colour and quotes its source. A percentage gets a bar.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -41,7 +42,7 @@ def document_of(markdown: str, report: Report, anchor: str, quote: Callable[[Rul
         if token.type == "heading_open" and token.tag == "h2":
             contents.append((f"{anchor}-{len(contents) + 1}", _words(tokens[index + 1])))
             token.attrSet("id", contents[-1][0])
-        elif token.type == "tr_open" and (rule := rules.get(_words(tokens[index + 2]))):
+        elif token.type == "tr_open" and (rule := _rule_in(tokens, index, rules)):
             token.attrSet("class", f"row {shown_status(rule).lower().replace('/', '')}")
         elif token.type == "td_open":
             _dress_figure(token, _words(tokens[index + 1]))
@@ -50,6 +51,14 @@ def document_of(markdown: str, report: Report, anchor: str, quote: Callable[[Rul
             last_cell.children = [*(last_cell.children or ()), Token("html_inline", "", 0, content=quote(rule))]
     body = Markup(parser.renderer.render(tokens, parser.options, {}))
     return Document(title, contents, body)
+
+
+def _rule_in(tokens: list[Token], start: int, rules: Mapping[str, RuleResult]) -> RuleResult | None:
+    """The id alone is not enough, as a version number may look like one."""
+    row = takewhile(lambda token: token.type != "tr_close", islice(tokens, start, None))
+    first, *others = (_words(token) for token in row if token.type == "inline")
+    rule = rules.get(first)
+    return rule if rule and {str(rule.points), rule.status, shown_status(rule)}.intersection(others) else None
 
 
 def _words(inline: Token) -> str:
