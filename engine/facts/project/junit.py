@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from ...evaluate.review import Review
 
 _OUTCOMES = {"failure": "failed", "error": "failed", "skipped": "skipped"}
+_STATUSES = {"notrun": "skipped", "disabled": "skipped", "skipped": "skipped", "fail": "failed", "failed": "failed"}
+# ctest gives gtest's full name: `Suite.Test`, `Prefix/Suite.Test/0`, `Suite/0.Test` or `Suite.Test<float>`.
+_FULL_NAME = re.compile(r"([\w/.:-]+?)\.(?!(?:py|sh)$)(\w+(?:[/< ].*)?)", re.DOTALL)
 
 
 @fact_type
@@ -33,6 +36,18 @@ class CaseResult:
     def __str__(self) -> str:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 
+    @fact
+    def parameters(self) -> str:
+        """What follows the test's own name, such as `[cpu-2]` or `/0`."""
+        return re.sub(r"^[\w.]*", "", self.name)
+
+    def test(self, suffixes: tuple[str, ...]) -> tuple[str, str]:
+        """What the runs of one test share. gtest puts a type's number after the suite."""
+        name = self.name.removesuffix(self.parameters)
+        for suffix in suffixes:
+            name = re.sub(rf"(?<=_{re.escape(suffix)})_.*", "", name)
+        return re.sub(r"/\d+$", "", self.owner), name
+
     def belongs_to(self, case: Case) -> bool:
         parts = [part for part in re.split(r"[./:]+", self.owner.removesuffix(".py")) if part and not part.isdigit()]
         if not parts:
@@ -40,7 +55,9 @@ class CaseResult:
         module = case.file.name.rpartition(".")[0]
         if case.owner is None:
             return parts[-1] in (module, "__main__")
-        elsewhere = case.file.language == "python" and parts[:-1] and not {module, "__main__"} & set(parts)
+        if case.file.language != "python":
+            return case.owner in parts
+        elsewhere = parts[:-1] and not {module, "__main__"} & set(parts)
         return case.is_owned_by(parts[-1]) and not elsewhere
 
 
@@ -64,12 +81,12 @@ class Results:
     def of(self, case: Case, suffixes: Any = None) -> list[CaseResult]:
         """The runs of a test: under its name, with parameters, or with `_` and one of the suffixes further on."""
         start, end = (bisect.bisect_left(self._names, case.name + tail) for tail in ("", "\x7f"))
-        siblings = [each.name for each in case.outline.cases if len(each.name) > len(case.name)] if start < end else []
+        siblings = [each.name for each in case.outline.tests if len(each.name) > len(case.name)] if start < end else []
 
         def is_variant(name: str) -> bool:
             rest = name[len(case.name) :]
             generated = rest.startswith("_") and any(f"_{suffix}_" in f"{rest}_" for suffix in as_words(suffixes))
-            return rest[:1] in ("", "[", "/", " ") or (generated and not name.startswith(tuple(siblings)))
+            return rest[:1] in ("", "[", "/", " ", "<") or (generated and not name.startswith(tuple(siblings)))
 
         return [result for result in self.results[start:end] if is_variant(result.name) and result.belongs_to(case)]
 
@@ -77,6 +94,25 @@ class Results:
     def named(self, pattern: str) -> list[CaseResult]:
         """The results whose `classname.name`, in lower case, matches a regular expression."""
         return [result for result in self.results if search_all(pattern, str(result).lower(), once=True)]
+
+    @fact_method
+    def tests_named(self, pattern: str, suffixes: Any = None) -> list[list[CaseResult]]:
+        """For each test that has a result which is `named` so, all its runs. The suffixes are those of `of`."""
+        words = as_words(suffixes)
+        runs: dict[tuple[str, str], list[CaseResult]] = {result.test(words): [] for result in self.named(pattern)}
+        for stem in {name for _, name in runs}:
+            start, end = (bisect.bisect_left(self._names, stem + tail) for tail in ("", "\x7f"))
+            for result in self.results[start:end]:
+                if (test := result.test(words)) in runs and test[1] == stem:
+                    runs[test].append(result)
+        return list(runs.values())
+
+
+def _result(attributes: dict[str, str]) -> CaseResult:
+    name, owner = attributes.get("name", ""), attributes.get("classname", "")
+    if owner in (name, "") and (full := _FULL_NAME.fullmatch(name)):
+        owner, name = full.groups()
+    return CaseResult(name, owner, _STATUSES.get(attributes.get("status", ""), "passed"))
 
 
 @function
@@ -95,9 +131,7 @@ def junit(context: Review, path: str) -> Results:
         if not open_tags and tag not in ("testsuites", "testsuite"):
             refuse(f"JUnit XML starts with <testsuites> or <testsuite>, not <{tag}>")
         if tag == "testcase":
-            status = attributes.get("status", "")
-            outcome = "skipped" if status in ("notrun", "disabled", "skipped") else "passed"
-            results.append(CaseResult(attributes.get("name", ""), attributes.get("classname", ""), outcome))
+            results.append(_result(attributes))
         elif tag in _OUTCOMES and open_tags[-1] == "testcase" and results[-1].outcome != "failed":
             results[-1].outcome = _OUTCOMES[tag]
         open_tags.append(tag)

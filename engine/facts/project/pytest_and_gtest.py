@@ -1,16 +1,10 @@
-"""The test cases of a codebase, in Python and in gtest-style C++.
-
-Suites run to many megabytes, so nothing here parses. A file is cut into blocks by its indentation, and only once a
-search has found its words in the raw text.
-"""
+"""The test cases of a codebase, in Python and in gtest-style C++, and the search for those that hold some words."""
 
 from __future__ import annotations
 
-import bisect
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Annotated, Any
 
 from rulecheck.dsl import limits
@@ -22,184 +16,11 @@ from ...source.codebase import Codebase, readable
 from ...source.files import File
 from ...source.nodes import Span
 from ...source.targets import as_words
+from .suite_outline import FIXTURES, PROSE, Block, Outline, word_pattern
+from .suite_support import support_of
+from .suite_text import CaseCall, calls_in, phrases_of
 
-_QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
-_PROSE = {
-    "python": re.compile(rf"""#[^\n]*|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|{_QUOTED}""", re.DOTALL),
-    "cpp": re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{_QUOTED}", re.DOTALL),
-}
-_PYTHON_START = re.compile(r"\n(?:([ \t]*)(?:(@)|(def|class|async def) +(\w+))|[A-Za-z_])")
-_CPP_START = re.compile(r"\n(?:[ \t]*(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+)\s*,\s*(\w+)\s*\)|[A-Za-z_][^\n(]*)")
 _TEST_NAME = {"python": re.compile(r"def (test\w*)"), "cpp": re.compile(r"TEST\w*\(\s*\w+\s*,\s*(\w+)")}
-_NAME = re.compile(r"[A-Za-z_]\w*")
-_ASSIGNED = re.compile(r"(?m)^[ \t]*(\w+) *(?::[^=\n]+)?=(?!=)")
-_IMPORT = re.compile(r"(?m)^[ \t]*(?:from \S+ )?import +(\([^)]*|.*)")
-_ALWAYS = r"(?:skip\b|expectedFailure\b|skip[iI]f\(\s*True\b|skipUnless\(\s*False\b|"
-_ALWAYS += r"xfail\b(?!\(\s*(?!reason|strict|run|raises)[^\s)]))"
-_SKIP_MARK = re.compile(rf"(?:@|\bmark\.)(?:\w+\.)*{_ALWAYS}")
-_SKIP_CALL = r"(?:self\.skipTest|pytest\.(?:skip|xfail)|raise (?:\w+\.)*SkipTest|GTEST_SKIP)\b"
-_BODY = re.compile(r"[:{][ \t]*\n(?:[ \t]*\n)*([ \t]+)(?=\S)")
-_EMPTY = re.compile(r"(?:pass|\.\.\.|return;?)[ \t]*(?:\n|\Z)")
-_FIXTURES = ("setUp", "setUpClass", "setup_method", "setup_class")
-
-
-def _blank(found: re.Match[str]) -> str:
-    """Comments, docstrings and sentences go. A string of one word stays, since it is usually a name."""
-    text = found[0]
-    if text[0] in "#/" or text[:3] in ('"""', "'''"):
-        return " " * len(text)
-    return text[0] + " " * (len(text) - 2) + text[0] if " " in text else text
-
-
-@dataclass(eq=False)
-class _Block:
-    """A function, the head of a class, or a statement of the module. It starts at its first decorator."""
-
-    kind: str
-    name: str
-    start: int
-    head: int
-    owner: _Block | None = None
-    text: str = ""
-    members: list[_Block] = field(default_factory=list)
-    matched: dict[str, bool] = field(default_factory=dict)
-
-    def matches(self, pattern: str) -> bool:
-        if pattern not in self.matched:
-            self.matched[pattern] = bool(search_all(pattern, self.text, once=True))
-        return self.matched[pattern]
-
-    @cached_property
-    def helpers(self) -> dict[str, _Block]:
-        return {each.name: each for each in self.members if not each.is_test}
-
-    @cached_property
-    def names(self) -> set[str]:
-        return set(_NAME.findall(self.text))
-
-    @property
-    def is_test(self) -> bool:
-        return self.kind == "test"
-
-    @cached_property
-    def is_skipped(self) -> bool:
-        if _SKIP_MARK.search(self.text, 0, len(self.text) if self.kind == "class" else self.head - self.start):
-            return True
-        body = _BODY.search(self.text, self.head - self.start) if self.kind != "class" else None
-        if body is None:
-            return False
-        calls = re.compile(rf"\n{body[1]}{_SKIP_CALL}").search(self.text)
-        return bool(calls or (self.is_test and _EMPTY.match(self.text, body.end())))
-
-
-def _python_blocks(code: str) -> Iterator[_Block]:
-    classes: list[tuple[int, _Block]] = []
-    function_indent: int | None = None
-    decorated: int | None = None
-    for found in _PYTHON_START.finditer(code):
-        indent, start = len(found[1] or ""), found.start()
-        if function_indent is not None and indent > function_indent:
-            continue
-        function_indent = None
-        while classes and classes[-1][0] >= indent:
-            classes.pop()
-        if found[2]:
-            decorated = start if decorated is None else decorated
-            continue
-        owner, name = classes[-1][1] if classes else None, found[4] or ""
-        kind = "class" if found[3] == "class" else "test" if name.startswith("test") else "def" if name else "statement"
-        block = _Block(kind, name, start if decorated is None else decorated, start + indent + 1, owner)
-        decorated = None
-        if owner:
-            owner.members.append(block)
-        if kind == "class":
-            classes.append((indent, block))
-        elif name:
-            function_indent = indent
-        yield block
-
-
-def _cpp_blocks(code: str) -> Iterator[_Block]:
-    for found in _CPP_START.finditer(code):
-        start = found.start()
-        if found[2]:
-            yield _Block("test", found[2], start, start + 1, _Block("class", found[1], start, start))
-        else:
-            words = _NAME.findall(found[0])
-            yield _Block("def", words[1 if words[0] == "class" and words[1:] else -1], start, start + 1)
-
-
-class _Outline:
-    """One file. Offsets are those of its bytes plus one, since the text is given a leading newline."""
-
-    def __init__(self, file: File) -> None:
-        self.file = file
-        self.code = _PROSE[file.language or ""].sub(_blank, "\n" + file.source.decode("latin-1"))
-
-    @cached_property
-    def blocks(self) -> list[_Block]:
-        blocks = list((_python_blocks if self.file.language == "python" else _cpp_blocks)(self.code))
-        for block, end in zip(blocks, [*(each.start for each in blocks[1:]), len(self.code)], strict=False):
-            block.text = self.code[block.start : end]
-        if self.file.name.startswith("test") and not any(block.is_test for block in blocks):
-            for block in blocks:  # A script is one test.
-                if block.text.startswith("\nif __name__"):
-                    block.kind, block.name = "test", self.file.name.removesuffix(".py")
-        return blocks
-
-    @cached_property
-    def starts(self) -> list[int]:
-        return [block.start for block in self.blocks]
-
-    @cached_property
-    def statements(self) -> list[_Block]:
-        return [block for block in self.blocks if block.kind == "statement"]
-
-    @cached_property
-    def cases(self) -> list[Case]:
-        return [Case(self, block) for block in self.blocks if block.is_test]
-
-    @cached_property
-    def is_skipped(self) -> bool:
-        return any(
-            re.match(rf"\n{_SKIP_CALL}", each.text)
-            or (each.text.startswith("\npytestmark") and _SKIP_MARK.search(each.text))
-            for each in self.statements
-        )
-
-    @cached_property
-    def defined(self) -> dict[str, list[_Block]]:
-        """What each name stands for, apart from methods."""
-        defined: dict[str, list[_Block]] = {}
-        for block in self.blocks:
-            if block.kind == "statement":
-                imported = _NAME.findall(" ".join(_IMPORT.findall(block.text)))
-                for name in imported or _ASSIGNED.findall(block.text)[:1]:
-                    defined.setdefault(name, []).append(block)
-            elif not block.is_test and not block.owner:
-                defined.setdefault(block.name, []).extend([block, *(m for m in block.members if not m.is_test)])
-        return defined
-
-    def holding(self, words: tuple[str, ...]) -> set[_Block]:
-        """The blocks in which one of the words stands."""
-        offsets = (found.start() for word in words for found in _word(word).finditer(self.code))
-        numbers = {bisect.bisect_right(self.starts, offset) - 1 for offset in offsets}
-        return {self.blocks[number] for number in numbers if number >= 0}
-
-    def reaching(self, anchors: set[_Block]) -> Iterator[Case]:
-        """The tests that are among the blocks, then those that use one."""
-        yield from (case for case in self.cases if case.block in anchors)
-        users = {block for block in anchors if not block.is_test}
-        if users:
-            yield from (case for case in self.cases if case.block not in anchors and case.reach & users)
-
-
-@lru_cache(maxsize=1024)
-def _word(word: str) -> re.Pattern[str]:
-    """The look-behind comes second, so that the search can skip ahead to the literal."""
-    literal = re.escape(word)
-    before = rf"(?<![A-Za-z0-9]{literal})" if word[:1].isalnum() else ""
-    return re.compile(literal + before + ("(?![a-z0-9])" if word[-1:].isalnum() else ""))
 
 
 @fact_type
@@ -210,7 +31,7 @@ class Case:
     owner: Annotated[str | None, "The name of its class or suite."]
     file: Annotated[File, "The file that holds it."]
 
-    def __init__(self, outline: _Outline, block: _Block) -> None:
+    def __init__(self, outline: Outline, block: Block) -> None:
         self.outline = outline
         self.block = block
         self.file = outline.file
@@ -231,9 +52,9 @@ class Case:
         return self.node.place
 
     @cached_property
-    def _surroundings(self) -> list[_Block]:
+    def _surroundings(self) -> list[Block]:
         owner = self.block.owner
-        return [owner, *(owner.helpers[name] for name in _FIXTURES if name in owner.helpers)] if owner else []
+        return [owner, *(owner.helpers[name] for name in FIXTURES if name in owner.helpers)] if owner else []
 
     @fact
     def skipped(self) -> bool:
@@ -246,7 +67,7 @@ class Case:
         )
 
     @cached_property
-    def reach(self) -> set[_Block]:
+    def reach(self) -> set[Block]:
         owner, defined = self.block.owner, self.outline.defined
         methods = owner.helpers if owner else {}
         pending = [self.block, *self._surroundings]
@@ -264,6 +85,32 @@ class Case:
     def holds(self, pattern: str) -> bool:
         """Whether a regular expression matches in its code."""
         return self.block.matches(pattern) or any(block.matches(pattern) for block in self.reach)
+
+    @cached_property
+    def _support(self) -> set[Block]:
+        return support_of(self.outline, self.block, self.reach)
+
+    @fact_method
+    def uses(self, phrases: Any, support: bool = False) -> bool:
+        """Whether one of the phrases stands in its code, as whole words. `*` is any part of a name, `"` is either
+        quote, and a phrase after `!` hides those that start inside it. With `support`, the code also takes in what
+        the test draws from other test modules and `conftest.py`, and what its module does on import."""
+        wanted = phrases_of(as_words(phrases))
+        if self.block.uses(wanted) or any(block.uses(wanted) for block in self.reach):
+            return True
+        return support and any(block.uses(wanted) for block in self._support)
+
+    @fact_method
+    def calls(self, words: Any) -> list[CaseCall]:
+        """The calls in its code that open with one of the words, such as `.to(`."""
+        openings = [word for word in as_words(words) if word.endswith("(")]
+        return [
+            call
+            for block in sorted(self.reach, key=lambda block: (block.start, block.name))
+            for word in openings
+            if word in block.text
+            for call in calls_in(block.text, word_pattern(word))
+        ]
 
     @fact_method
     @takes_incomplete
@@ -295,6 +142,19 @@ class Case:
         return name == self.owner or (suffix != name and suffix.isupper())
 
 
+def _cases(file: File) -> list[Case]:
+    outline = file.derived(Outline)
+    return [Case(outline, block) for block in outline.tests]
+
+
+def _reaching(outline: Outline, anchors: set[Block]) -> Iterator[Case]:
+    """The tests that are among the blocks, then those that use one."""
+    cases = outline.file.derived(_cases)
+    yield from (case for case in cases if case.block in anchors)
+    if users := {block for block in anchors if not block.is_test}:
+        yield from (case for case in cases if case.block not in anchors and case.reach & users)
+
+
 def _listed_tests(file: File) -> dict[str, list[str]]:
     entries: dict[str, list[str]] = {}
     for text in file.text.split('"'):
@@ -319,7 +179,7 @@ def _candidates(code: Codebase, words: tuple[str, ...], likely: tuple[str, ...])
     # The distinct runs of text without spaces are a fraction of the whole, and rule out most words that are absent.
     runs = code.remembered(_size, lambda: b" ".join({run for _, file in paths for run in file.source.split()}))
     for word in (word for word in words if all(part in runs for part in word.encode().split())):
-        for language in _PROSE:
+        for language in PROSE:
             for file in code.holding((word,), language):
                 if file not in seen:
                     seen.add(file)
@@ -332,7 +192,7 @@ def _size(file: File) -> int:
 
 def _sources(code: Codebase) -> list[File]:
     return code.remembered(
-        _sources, lambda: readable(doubted((f for f in code.files if f.language in _PROSE), code.files))
+        _sources, lambda: readable(doubted((f for f in code.files if f.language in PROSE), code.files))
     )
 
 
@@ -350,8 +210,8 @@ def cases_holding(
         code = code.remembered(key, partial(_defining, code, set(key)))
     helpers: list[Case] = []
     for outline, anchors in _anchored(code, wanted, required, as_words(likely)):
-        yield from (case for case in outline.reaching(anchors) if all(map(case.holds, required)))
-        if not outline.cases and outline.file.language == "python":
+        yield from (case for case in _reaching(outline, anchors) if all(map(case.holds, required)))
+        if not outline.tests and outline.file.language == "python":
             functions = (Case(outline, each) for each in outline.blocks if each.kind == "def" and not each.owner)
             helpers += [each for each in functions if each.reach & anchors and all(map(each.holds, required))]
     for helper in helpers[: limits.TEST_HELPERS]:
@@ -363,14 +223,14 @@ def cases_holding(
 
 def _anchored(
     code: Codebase, words: tuple[str, ...], patterns: tuple[str, ...], likely: tuple[str, ...]
-) -> Iterator[tuple[_Outline, set[_Block]]]:
+) -> Iterator[tuple[Outline, set[Block]]]:
     for file in _candidates(code, words, likely):
-        if not any(_word(word).search(file.text) for word in words):
+        if not any(word_pattern(word).search(file.text) for word in words):
             continue
         if not all(search_all(pattern, file.text, once=True) for pattern in patterns):
             continue
-        if anchors := file.derived(_Outline).holding(words):
-            yield file.derived(_Outline), anchors
+        if anchors := file.derived(Outline).holding(words):
+            yield file.derived(Outline), anchors
 
 
 def _callers(code: Codebase, helper: Case) -> Iterator[Case]:
@@ -378,8 +238,8 @@ def _callers(code: Codebase, helper: Case) -> Iterator[Case]:
     module, call = helper.file.name.removesuffix(".py").encode(), f"{helper.name}("
     for file in code.holding((call,), "python"):
         if module in file.source and file is not helper.file:
-            outline = file.derived(_Outline)
-            for case in outline.reaching(outline.holding((call,))):
+            outline = file.derived(Outline)
+            for case in _reaching(outline, outline.holding((call,))):
                 caller = Case(outline, case.block)
                 caller.reach = case.reach | helper.reach
                 yield caller

@@ -1,12 +1,13 @@
 rationale: Device strings and indices are how every script picks the hardware.
 rows:
   - {id: '1.1.5', order: 5, priority: 1, path: both, title: 'The device name parses, with and without an index',
-    words: ['torch.device('], also: ['torch\.device\((?!["''](cpu|cuda|meta))'],
+    words: ['torch.device('],
     likely: ['test_device.', 'test_torch', 'device'], named: 'device_(creat|str|pars|name|type)|torch_device',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '1.2.6', order: 12, priority: 2, path: both, title: 'A second device can be addressed',
     words: ['set_device(', ':1"', ':1''', 'set_device_index('],
-    also: [':1["'']|set_device\w*\((1|i\w*)\)|device_count\('], together: 'a device other than the first',
+    signs: [{uses: [':1"', 'set_device*(1)', 'set_device*(i*)', 'device_count(']}],
+    together: 'a device other than the first',
     likely: ['multi_device', 'test_device', 'multi'], named: 'multi_?device|set_device|device_(index|switch)',
     fix: 'Test this on the device, and pass the results with --test-results.'}
 points: behaviour(row)

@@ -2,7 +2,8 @@ rationale: Allocation failures and pinned memory show only when the allocator ru
 rows:
   - {id: '5.6', order: 43, priority: 2, path: both, title: 'Running out of memory gives a clear error',
     words: ['OutOfMemoryError', '_oom', 'out_of_memory'],
-    also: ['OutOfMemoryError|(?:[rR]aises|_THROW)[\s\S]*(?:empty|zeros|ones|randn?|alloc\w*)\('],
+    signs: [{uses: [OutOfMemoryError]},
+      {uses: ['*raises*', '*Raises*', '*_THROW*'], calls: ['empty(', 'zeros(', 'ones(', 'rand(', 'randn(', 'alloc(', 'allocate(', 'malloc(']}],
     together: 'an expected error', likely: ['oom', 'memory', 'alloc'], named: '(\b|_)oom|out_?of_?memory',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '5.7', order: 44, priority: 2, path: both, title: 'DataLoader gives pinned batches',

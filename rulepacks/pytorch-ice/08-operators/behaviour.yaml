@@ -2,7 +2,8 @@ rationale: Whole models and casts exercise operators in the combinations that pe
 rows:
   - {id: '8.2.type-casting', order: 85, priority: 2, path: both, title: 'Casts between dtypes',
     words: ['.half()', '.bfloat16()', '.to(torch.', '.to(dtype', '.type(torch.'],
-    also: ['\.dtype\b|def test\w*(_cast|_to\b|_to_|conver)'], together: 'a check of the result',
+    signs: [{uses: ['.dtype']}, {titled: '_cast|_to$|_to_|conver'}],
+    together: 'a check of the result',
     likely: ['test_to.', 'test_cast', 'dtype_cast', 'copy', 'test_ops'],
     named: '(\b|_)cast|to_dtype|(dtype|type)_conver',
     fix: 'Test this on the device, and pass the results with --test-results.'}

@@ -2,7 +2,7 @@ rationale: Moving a model to the device is the first line of most scripts.
 rows:
   - {id: '9.3', order: 105, priority: 1, path: both, title: 'A module moves to the device',
     words: ['nn.Linear(', 'nn.Module', 'nn.Sequential(', 'nn.Conv2d('],
-    also: ['\.(?:to\((?!torch\.[fbh]|dtype)|(?!cpu)[a-z]{1,2}[pl]u\(\)|[a-z]{3}a\(\))(?<=(?:(?:model|module|net|layer|linear|mlp|\bm)\w{0,9}|\b[A-Z]\w+\([^\n()]*\))\.\w+\(\)?)'],
+    signs: [{moves: '(?i:model|module|net|layer|linear|mlp)|^m\d*\.|^(\w+\.)*[A-Z]'}],
     together: 'a move of the module', likely: ['test_linear', 'test_module', 'test_nn', 'nn/'],
     named: 'module_to|(model|module).*(move|to_device)',
     fix: 'Test this on the device, and pass the results with --test-results.'}

@@ -6,16 +6,18 @@ rows:
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '13.3', order: 140, priority: 1, path: both, title: 'Loading onto the device with `map_location`',
     words: ['map_location'],
-    also: ['map_location ?= ?(?!(torch\.device\()?["''](cpu|meta|cuda))(?<=torch\.load\([^\n]*|^\s*map_location ?= ?)'],
+    signs: [{calls: ['torch.load('], keyword: map_location, position: 1, is_device: true}],
     together: 'the device as the location', likely: ['serializ', 'save', 'storage'], named: 'map_?location',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '13.4', order: 141, priority: 1, path: both, title: 'A CUDA checkpoint loads', words: ['map_location'],
-    also: ['map_location ?= ?\{["'']cuda|load\(.*cuda\w*.*map_location|def test\w*(cuda\w*(load|checkpoint)|(load|from)\w*cuda)'],
+    signs: [{calls: ['torch.load('], keyword: map_location, position: 1, like: '^\{\s*"cuda'},
+      {calls: ['torch.load('], keyword: f, position: 0, like: cuda}, {titled: 'cuda.*(load|checkpoint)|(load|from).*cuda'}],
     together: 'a checkpoint from CUDA', likely: ['serializ', 'save', 'storage'],
     named: 'load.*cuda|cuda.*(checkpoint|load)',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '13.5', order: 142, priority: 2, path: both, title: 'A device checkpoint loads on the CPU',
-    words: ['map_location'], also: ['map_location ?= ?(torch\.device\()?["'']cpu'],
+    words: ['map_location'],
+    signs: [{calls: ['torch.load('], keyword: map_location, position: 1, like: '^(torch.device.)?"cpu'}],
     together: 'the CPU as the location', likely: ['serializ', 'save', 'storage'], named: 'load.*cpu',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '13.6', order: 143, priority: 2, path: both, title: 'Loading with `weights_only`',

@@ -1,7 +1,8 @@
 rationale: Large models train only through the parallel wrappers.
 rows:
   - {id: '14.3', order: 147, priority: 1, path: both, title: '`init_process_group` with the backend',
-    words: ['init_process_group('], also: ['init_process_group\((?!\s*(backend ?= ?)?["''](gloo|nccl|fake)["''])'],
+    words: ['init_process_group('],
+    signs: [{calls: ['init_process_group('], keyword: backend, position: 0, unlike: '^"(gloo|nccl|fake)"'}],
     together: 'a backend other than Gloo or NCCL', likely: ['allreduce', 'all_reduce', 'distributed'],
     named: 'init_process_group|process_?group.*init',
     fix: 'Test this on the device, and pass the results with --test-results.'}
@@ -17,7 +18,8 @@ rows:
     named: 'tensor_?parallel', fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '14.7', order: 158, priority: 2, path: both, title: 'Training on several hosts',
     words: ['nnodes', 'NNODES', 'node_rank', 'NODE_RANK'],
-    also: ['(?i)nnodes\W{1,5}(?:[2-9]|1\d)|def test\w*multi_?(node|host)'], together: 'two nodes or more',
+    signs: [{holds: '(?i)nnodes\W{1,5}(?:[2-9]|1\d)'}, {titled: 'multi_?(node|host)'}],
+    together: 'two nodes or more',
     likely: ['node', 'host'], named: 'multi_?(node|host)',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '14.8', order: 159, priority: 3, path: both, since: '2.4', title: 'Pipeline parallelism',

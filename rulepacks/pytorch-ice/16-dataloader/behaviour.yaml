@@ -7,7 +7,8 @@ rows:
     likely: ['copy', 'test_to.', 'stream'], named: 'non_?blocking',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '16.3', order: 170, priority: 2, path: both, title: 'DataLoader with several workers', words: ['num_workers'],
-    also: ['DataLoader\(', 'num_workers ?= ?(?![01]\b)'], together: '`DataLoader` and two workers or more',
+    signs: [{calls: ['DataLoader('], keyword: num_workers, unlike: '^[01]?$'}],
+    together: '`DataLoader` and two workers or more',
     likely: ['dataloader'], named: 'multi_?worker|num_workers',
     fix: 'Test this on the device, and pass the results with --test-results.'}
 points: behaviour(row)

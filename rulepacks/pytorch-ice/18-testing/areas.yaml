@@ -32,7 +32,10 @@ rows:
     fix: 'Add a test of this area that runs on the device.'}
   - {id: '18.2.rng', order: 188, priority: 3, path: both, title: 'Has tests of random numbers',
     words: ['manual_seed(', 'manual_seed_all(', 'get_rng_state(', 'Generator('],
-    also: ['rng_state|initial_seed|Generator\(|def test\w*(seed|rng|random|reproduc|determin)|manual_seed\((?:(?!def )[\s\S]){0,400}manual_seed\('],
+    signs: [{uses: ['*rng_state*(', 'initial_seed(', '!torch.get_rng_state', '!torch.set_rng_state', '!torch.initial_seed', '!torch.random.*']},
+      {calls: ['Generator('], keyword: device, position: 0, is_device: true},
+      {titled: '(?i)seed|rng|random|reproduc|determin', uses: ['*manual_seed*(', '!Generator().manual_seed']},
+      {repeats: ['manual_seed('], calls: ['rand(', 'randn(', 'randint(', 'randperm(', 'empty('], keyword: device, is_device: true}],
     likely: ['rng', 'random', 'generator', 'seed'], fix: 'Add a test of this area that runs on the device.'}
   - {id: '18.2.profiler', order: 189, priority: 3, path: both, title: 'Has tests of the profiler',
     words: ['profile(', 'start_trace('], likely: ['profiler'], fix: 'Add a test of this area that runs on the device.'}

@@ -13,7 +13,9 @@ rows:
     named: '(accura|precision|numeric).*(?<![a-z])float16', variant: '(?<![a-z])float16',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '20.3', order: 210, priority: 1, path: both, title: 'Training follows a reference curve',
-    words: ['.step(', 'optimizer_step('], also: ['(?:Equal|[cC]lose|compare\w*)\(.*loss.*,.*loss', 'cpu|CPU|cuda'],
+    words: ['.step(', 'optimizer_step('],
+    also: ['loss', 'cpu|CPU|cuda'],
+    signs: [{calls: ['Equal(', 'close(', 'Close(', 'allclose(', 'compare(', 'compare_tensors('], position: 1, like: loss}],
     together: 'a comparison of losses', likely: ['converg', 'train'], named: 'converge|loss_curve',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '20.4', order: 211, priority: 2, path: both, title: '`bfloat16` results match a reference',
@@ -24,7 +26,9 @@ rows:
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '20.5', order: 212, priority: 2, path: both, title: 'Large reductions do not overflow',
     words: ['overflow', '_large', 'large_'],
-    also: ['def test\w*(_(sum|mean|reduc)\w*(overflow|large)|(overflow|large)\w*_(sum|mean|reduc))|overflow.*\.(sum|mean)\('],
+    also: ['sum|mean|reduc'],
+    signs: [{titled: '_(sum|mean|reduc).*(overflow|large)|(overflow|large).*_(sum|mean|reduc)'},
+      {calls: ['overflow('], position: 0, like: 'sum|mean'}],
     together: 'a reduction', likely: ['test_sum', 'test_reduc'],
     named: '(sum|mean|reduc).*(overflow|large)|(overflow|large).*(sum|mean|reduc)',
     fix: 'Test this on the device, and pass the results with --test-results.'}

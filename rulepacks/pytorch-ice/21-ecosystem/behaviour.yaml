@@ -2,54 +2,54 @@ rationale: Most people reach PyTorch through other libraries.
 rows:
   - {id: '21.transformers', order: 214, priority: 1, path: both, title: 'Library: transformers',
     words: ['transformers'],
-    also: ['(?:from|import) +transformers\b|(?<![\w.])(?<!["\x27])transformers\.\w|importorskip\(.transformers'],
+    signs: [{imports: transformers}],
     together: 'a use of the library', likely: ['transformers'], named: '(?<![a-z])transformers(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.accelerate', order: 215, priority: 2, path: both, title: 'Library: accelerate', words: ['accelerate'],
-    also: ['(?:from|import) +accelerate\b|(?<![\w.])(?<!["\x27])accelerate\.\w|importorskip\(.accelerate'],
+    signs: [{imports: accelerate}],
     together: 'a use of the library', likely: ['accelerate'], named: '(?<![a-z])accelerate(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.deepspeed', order: 216, priority: 2, path: both, title: 'Library: deepspeed', words: ['deepspeed'],
-    also: ['(?:from|import) +deepspeed\b|(?<![\w.])(?<!["\x27])deepspeed\.\w|importorskip\(.deepspeed'],
+    signs: [{imports: deepspeed}],
     together: 'a use of the library', likely: ['deepspeed'], named: '(?<![a-z])deepspeed(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.torchvision', order: 217, priority: 2, path: both, title: 'Library: torchvision', words: ['torchvision'],
-    also: ['(?:from|import) +torchvision\b|(?<![\w.])(?<!["\x27])torchvision\.\w|importorskip\(.torchvision'],
+    signs: [{imports: torchvision}],
     together: 'a use of the library', likely: ['torchvision'], named: '(?<![a-z])torchvision(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.peft', order: 218, priority: 2, path: both, title: 'Library: peft', words: ['peft'],
-    also: ['(?:from|import) +peft\b|(?<![\w.])(?<!["\x27])peft\.\w|importorskip\(.peft'],
+    signs: [{imports: peft}],
     together: 'a use of the library', likely: ['peft'], named: '(?<![a-z])peft(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.flash-attention', order: 219, priority: 2, path: both, title: 'Library: Flash Attention',
     words: ['flash_attn', 'flash_attention', 'FLASH_ATTENTION'],
-    also: ['(?:from|import) +flash_attn\b|(?<![\w.])(?<!["\x27])flash_attn\.\w|importorskip\(.flash_attn|flash_att\w*\(|FLASH_ATTENTION'],
+    signs: [{imports: flash_attn}, {uses: ['*flash_att*(', FLASH_ATTENTION]}],
     together: 'a use of the library', likely: ['flash'], named: 'flash_?att',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.triton', order: 220, priority: 2, path: both, title: 'Library: triton', words: ['triton'],
-    also: ['(?:from|import) +triton\b|(?<![\w.])(?<!["\x27])triton\.\w|importorskip\(.triton'],
+    signs: [{imports: triton}],
     together: 'a use of the library', likely: ['triton'], named: '(?<![a-z])triton(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.vllm', order: 221, priority: 2, path: both, title: 'Library: vLLM or TGI',
     words: ['vllm', 'text_generation'],
-    also: ['(?:from|import) +vllm\b|(?<![\w.])(?<!["\x27])vllm\.\w|importorskip\(.vllm|from text_generation\b'],
+    signs: [{imports: vllm}, {imports: text_generation}],
     together: 'a use of the library', likely: ['vllm'], named: '(?<![a-z])vllm(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.megatron-lm', order: 222, priority: 3, path: both, title: 'Library: Megatron-LM', words: ['megatron'],
-    also: ['(?:from|import) +megatron\b|(?<![\w.])(?<!["\x27])megatron\.\w|importorskip\(.megatron'],
+    signs: [{imports: megatron}],
     together: 'a use of the library', likely: ['megatron'], named: '(?<![a-z])megatron(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.torchaudio', order: 223, priority: 3, path: both, title: 'Library: torchaudio', words: ['torchaudio'],
-    also: ['(?:from|import) +torchaudio\b|(?<![\w.])(?<!["\x27])torchaudio\.\w|importorskip\(.torchaudio'],
+    signs: [{imports: torchaudio}],
     together: 'a use of the library', likely: ['torchaudio'], named: '(?<![a-z])torchaudio(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.torchtune', order: 224, priority: 3, path: both, title: 'Library: torchtune', words: ['torchtune'],
-    also: ['(?:from|import) +torchtune\b|(?<![\w.])(?<!["\x27])torchtune\.\w|importorskip\(.torchtune'],
+    signs: [{imports: torchtune}],
     together: 'a use of the library', likely: ['torchtune'], named: '(?<![a-z])torchtune(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
   - {id: '21.bitsandbytes', order: 225, priority: 3, path: both, title: 'Library: bitsandbytes',
     words: ['bitsandbytes'],
-    also: ['(?:from|import) +bitsandbytes\b|(?<![\w.])(?<!["\x27])bitsandbytes\.\w|importorskip\(.bitsandbytes'],
+    signs: [{imports: bitsandbytes}],
     together: 'a use of the library', likely: ['bitsandbytes'], named: '(?<![a-z])bitsandbytes(?![a-z])',
     fix: 'Add a test that uses this library on the device.'}
 points: behaviour(row)

@@ -1,10 +1,14 @@
 # What the backend's continuous integration does.
 define:
   ci_files: >-
-    [file for file in target.files(role="ci")
+    [file for file in target.files(role="ci") or enclosing_workflows
      if file.name.lower().matches(r"\.(ya?ml|sh|bash|py|groovy)$|jenkinsfile")
      and not file.name.startswith("dependabot")
      and (not file.relative.startswith(".circleci/") or target.file(".circleci/config.yml"))]
+  # A backend in a subfolder shares its repository's CI: the workflows that name that folder.
+  enclosing_workflows: >-
+    [file for file in target.files_under(".github/workflows", ["*.yml", "*.yaml"]) if target.name in file.text]
+    if target.has_source else []
   # A line that does the thing. Comments, labels and installation do not.
   ci_line(file, pattern): >-
     first(hit for hit in file.search(pattern)
@@ -20,7 +24,7 @@ define:
   device_generic_case: >-
     live_case({"words": ["instantiate_device_type_tests("], "also": none, "likely": ["test_ops", "test_torch"]})
 
-  workflows: target.files([".github/workflows/*.yml", ".github/workflows/*.yaml"])
+  workflows: target.files([".github/workflows/*.yml", ".github/workflows/*.yaml"]) or enclosing_workflows
   # YAML 1.1 reads the key `on` as true.
   trigger(file, event): >-
     first(each for key in data(file).children if key.key in ["on", true] for each in [key] + key.children
