@@ -92,6 +92,15 @@ define:
     else may_earn_more(1, case, f"Tested by `{case}` at {case.place}; not seen to pass")
   behaviour(row): (run_outcome(runs_for(row)) if junit_results else none) or source_outcome(row, live_case(row))
 
+  # A test in a file that names the backend, and that chooses no other device, may reach this one in a way that was not followed.
+  undecided_case(row): >-
+    first(case for case in cases_holding(tests, row.words, row.also, row.likely)
+          if is_about(row, case) and not is_turned_off(case) and not is_faked(case) and not aims_elsewhere(case, row.words)
+          and any(name in case.file.text for name in device_names + own_packages) and not case.uses(addresses_others + chooses_others))
+  absent_tests: first(each for each in absent_submodules if each.text.matches("(^|/)(unit_?)?test(s|ing)?(/|$)"))
   presence_outcome(row, case): >-
-    earns(2, case, f"`{case}` at {case.place}") if case else earns(0, none, why_no_case(row))
+    earns(2, case, f"`{case}` at {case.place}") if case
+    else may_earn_more(0, none, f"{why_no_case(row)}. The submodule {absent_tests} is not checked out") if absent_tests
+    else may_earn_more(0, none, why_no_case(row)) if undecided_case(row)
+    else earns(0, none, why_no_case(row))
   has_tests(row): presence_outcome(row, live_case(row))

@@ -42,7 +42,8 @@ define:
   addresses_others: '[phrase for name in other_accelerators for phrase in addressing(name) + [f"k{name.upper()}"]]'
   chooses_others: >-
     [phrase for name in other_accelerators + ["cpu"] for value in [f'"{name}', f'torch.device("{name}']
-     for phrase in [f"*device = {value}", f"*DEVICE = {value}", f"return {value}", f'"device", [{value}"]']]
+     for phrase in [f"*device = {value}", f"*DEVICE = {value}", f"return {value}", f'"device", [{value}"]',
+                    f'params=[{value}"]', f"def *(device={value}", f"def *(self, device={value}"]]
 
   cuda_redirects: >-
     [file for file in source.containing([f"{entry} = " for entry in tables.test_devices.cuda_entries], "python")
@@ -78,9 +79,11 @@ define:
       else case.uses(tables.test_devices.any_accelerator) or case.uses(chooses_device, support=true)
            or has_variable and not case.uses(chooses_others, support=true)
 
+  other_device_literal: >-
+    '^"(' + "|".join(other_devices) + ')(:[0-9]+)?"$'
   is_aimed_elsewhere(call): >-
     any(call.callee.startswith(f"torch.{name}.") for name in other_devices)
-    or (call.arg("device") or call.arg("device_type", 0) or "").strip('"').split(":")[0] in other_devices
+    or (call.arg("device") or call.arg("device_type", 0) or "").matches(other_device_literal)
   # A test may use the device, and yet try the feature only on another, as in `autocast("cpu")`.
   aims_elsewhere(case, words):
     let:
