@@ -10,7 +10,7 @@ GENERIC = (
     "class TestA(TestCase):\n{}    def test_a(self, device):\n        make(device).backward()\n"
     "instantiate_device_type_tests(TestA, globals(){})\n"
 )
-GTEST = "{}(Amp, Halves) {{\n  at::autocast::set_autocast(at::kPrivateUse1, true);\n}}\n"
+GTEST = "{}(Amp, Halves) {{\n  at::autocast::set_autocast_enabled(at::kPrivateUse1, true);\n}}\n"
 
 
 @pytest.fixture

@@ -50,10 +50,10 @@ require:
     otherwise: "{param.registrations} {dump_fault}."
 
 roles:
-  ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
-  docs: [docs/, doc/, examples/, example/, benchmarks/, benchmark/, tutorials/, "*.md", "*.rst", "*.ipynb"]
   vendored: [third_party/, third-party/, thirdparty/, 3rdparty/, /vendor/, /external/, _vendor/, vendored/, node_modules/,
     site-packages/, RegistrationDeclarations.h]
+  ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
+  docs: [docs/, doc/, examples/, example/, benchmarks/, benchmark/, tutorials/, "*.md", "*.rst", "*.ipynb"]
   test: [test/, tests/, testing/, "*_tests/", "test_*", "*_test.*", "*_tests.*", conftest.py]
   stub: ["*.pyi"]
   template: ["*.jinja", "*.jinja2", "*.j2", "*.in", "*.tmpl", "*.tpl", "*.template"]

@@ -14,7 +14,7 @@ rows:
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '10.5', order: 117, priority: 2, path: both, title: 'Gradients accumulate over calls', words: ['.backward('],
     also: ['\.grad\b'],
-    signs: [{titled: accumul}, {repeats: ['.backward('], without: ['zero_grad(', '.zero_(', '.grad = None']}],
+    signs: [{titled: accumul}, {repeats: ['.backward('], without: ['zero_grad(', '.zero_(', '.grad = None', 'autograd.backward(']}],
     together: 'a second call', likely: ['accumul', 'test_autograd.'], named: 'grad.*accumul|accumul.*grad',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '10.6', order: 118, priority: 2, path: both, title: 'A custom `autograd.Function`',

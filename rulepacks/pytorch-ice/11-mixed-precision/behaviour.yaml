@@ -1,6 +1,7 @@
 rationale: Most training runs in mixed precision.
 rows:
-  - {id: '11.2', order: 123, priority: 1, path: both, title: '`torch.autocast` on the device', words: ['autocast('],
+  - {id: '11.2', order: 123, priority: 1, path: both, title: '`torch.autocast` on the device',
+    words: ['autocast(', 'set_autocast_enabled('],
     likely: ['autocast', 'amp'], named: 'autocast',
     fix: 'Test this on the device, and pass the results with --test-results.'}
   - {id: '11.3', order: 124, priority: 1, path: both, title: 'Training under autocast lowers the loss',

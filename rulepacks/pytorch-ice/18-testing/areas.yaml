@@ -2,13 +2,15 @@ rationale: An area with no tests breaks unnoticed.
 rows:
   - {id: '18.2.tensor-creation', order: 178, priority: 2, path: both,
     title: 'Has tests of creating and moving tensors',
-    words: ['torch.empty(', 'torch.zeros(', 'torch.ones(', 'torch.tensor(', 'torch.randn(', 'torch.rand('],
+    words: ['torch.empty(', 'torch.zeros(', 'torch.ones(', 'torch.tensor(', 'torch.randn(', 'torch.rand(',
+      '::empty(', '::zeros(', '::ones(', '::randn(', '::rand('],
     likely: ['factor', 'test_empty', 'test_zeros', 'test_tensor', 'test_ops'],
     fix: 'Add a test of this area that runs on the device.'}
   - {id: '18.2.memory', order: 179, priority: 2, path: both, title: 'Has tests of allocation',
     words: ['memory_allocated(', 'empty_cache(', 'memory_stats(', 'memory_reserved(', 'get_memory_info(', 'mem_get_info(', 'Allocator', '_allocation'],
     likely: ['memory', 'alloc'], fix: 'Add a test of this area that runs on the device.'}
-  - {id: '18.2.amp', order: 180, priority: 2, path: both, title: 'Has tests of autocast', words: ['autocast('],
+  - {id: '18.2.amp', order: 180, priority: 2, path: both, title: 'Has tests of autocast',
+    words: ['autocast(', 'set_autocast_enabled('],
     likely: ['autocast', 'amp'], fix: 'Add a test of this area that runs on the device.'}
   - {id: '18.2.autograd', order: 181, priority: 2, path: both, title: 'Has tests of gradients',
     words: ['.backward(', 'autograd.grad(', 'gradcheck('], likely: ['autograd', 'backward'],
@@ -20,7 +22,8 @@ rows:
     words: ['all_reduce(', 'all_gather(', 'reduce_scatter(', 'dist.broadcast(', 'allreduce('],
     likely: ['allreduce', 'all_reduce', 'distributed'], fix: 'Add a test of this area that runs on the device.'}
   - {id: '18.2.operators', order: 184, priority: 2, path: both, title: 'Has tests of operators',
-    words: ['torch.add', 'torch.matmul', 'torch.mm', 'torch.mul', 'torch.abs', 'torch.relu', 'torch.sum', 'functional.', 'op_db'],
+    words: ['torch.add', 'torch.matmul', 'torch.mm', 'torch.mul', 'torch.abs', 'torch.relu', 'torch.sum', 'functional.', 'op_db',
+      'at::add(', 'at::mm(', 'at::matmul(', 'torch::add(', 'torch::mm(', 'torch::matmul('],
     likely: ['test_add.', 'test_op'], fix: 'Add a test of this area that runs on the device.'}
   - {id: '18.2.streams', order: 185, priority: 3, path: both, title: 'Has tests of streams',
     words: ['Stream(', 'current_stream('], likely: ['stream'], fix: 'Add a test of this area that runs on the device.'}

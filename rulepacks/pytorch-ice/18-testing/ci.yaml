@@ -43,6 +43,11 @@ tests:
                 torch.ones(1, device=device)
         instantiate_device_type_tests(TestAdd, globals())
     points: {"*": 2}
+  - name: the CI of a vendored library is not the backend's
+    sample: bare
+    files:
+      third_party/lib/ci/run.sh: PYTORCH_TESTING_DEVICE_ONLY_FOR=toy pytest tests
+    points: {"*": 0}
   - name: CI that only lints runs no tests
     sample: bare
     files:
