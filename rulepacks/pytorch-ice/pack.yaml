@@ -114,7 +114,7 @@ metadata:
   headline: f"{backend} · {tables.path_titles[path]} · PyTorch {pytorch_version}"
   estimate: estimate
   notices: >-
-    present([workload_notice,
+    present([workload_notice, dump_notice,
              f"No probe ran: {load_failure}." if running and load_failure else none,
              f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
              if absent_submodules else none,

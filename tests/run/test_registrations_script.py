@@ -73,6 +73,12 @@ def test_it_settles_rows_that_the_source_cannot(ask, cli, tmp_path):
     assert {id: rows[id] for id in expected} == expected
 
 
+def test_a_cpp_kernel_with_a_signature_is_not_taken_for_a_boxed_one(ask):
+    kernels = json.loads(ask(BACKEND, "--device", "cpu").stdout)["kernels"]["CPU"]
+    # The dispatcher prints `as_strided`, which takes symbolic sizes, as if it were only boxed.
+    assert (kernels["aten::add.out"], kernels["aten::as_strided"]) == ("kernel", "kernel")
+
+
 def test_with_no_backend_loaded_it_says_so_and_prints_nothing(ask):
     result = ask(BACKEND)
     assert (result.returncode, result.stdout) == (1, "")

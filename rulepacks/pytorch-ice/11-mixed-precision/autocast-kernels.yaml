@@ -106,7 +106,7 @@ let:
     else unless_traced(read, trace)
 
   # The dispatcher shows which operators are cast, but not to what.
-  held: '[each for each in dumped_on(key) if each.form != "fallthrough"]'
+  held: '[each for each in dumped_on(key) if each.form in ["kernel", "boxed"]]'
   not_held: '[name for name in wanted if not any(each.name == "*" or each.name.matches(wanted[name]) for each in held)]'
   held_float32: first(each.at for name in wanted for each in held if each.name == "*" or each.name.matches(wanted[name]))
   by_dispatcher: >-

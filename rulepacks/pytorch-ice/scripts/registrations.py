@@ -18,7 +18,7 @@ import sys
 from typing import Any
 
 KEY_PREFIXES = ("", "Autograd", "Autocast", "Quantized", "Sparse", "SparseCsr", "NestedTensor")
-KERNEL = re.compile(r"^(\w+)(?:\[alias\])?: (.*?) :: .*\[(.*)\]$", re.MULTILINE)
+KERNEL = re.compile(r"^(\w+)(?:\[alias\])?: (.*?) :: (.*) \[(.*)\]$", re.MULTILINE)
 CATCH_ALL = re.compile(r"^(\w+): (.*) \[backend fallback\]$", re.MULTILINE)
 AUTOLOAD = "TORCH_DEVICE_BACKEND_AUTOLOAD"
 
@@ -49,8 +49,8 @@ def catch_alls(torch: Any) -> dict[str, str]:
 def kernels_of(torch: Any, operator: str) -> dict[str, str]:
     """By key. In C++, a `boxed` kernel is one function for many operators: a CPU fallback, or a compiler's capture."""
     forms = {}
-    for key, place, calls in KERNEL.findall(torch._C._dispatch_dump(operator)):
-        is_generic = "unboxed" not in calls and ".py:" not in place and "/dev/null" not in place
+    for key, place, signature, calls in KERNEL.findall(torch._C._dispatch_dump(operator)):
+        is_generic = signature == "(none)" and ".py:" not in place and "/dev/null" not in place
         forms[key] = "fallthrough" if "fallthrough" in calls else "boxed" if is_generic else "kernel"
     # `custom_op` fills these two keys itself, with kernels that throw until it is given the real ones.
     if definition := python_definition(operator):

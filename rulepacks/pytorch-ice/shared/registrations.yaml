@@ -8,6 +8,9 @@ define:
   dump: named_data(param.registrations) if param.registrations else none
   script_command: '"`rulecheck print-script registrations --pack pytorch-ice`"'
   ask_the_dispatcher: f"To settle it, run the script from {script_command}"
+  dump_notice: >-
+    f"What is registered comes from the dispatcher of PyTorch {dump.value.get('pytorch', 'of an unknown version')}, by way of {param.registrations}."
+    if dump and is_scored else none
 
   is_dump(content): >-
     is_record(content) and is_text(content.get("device")) and is_text(content.get("key"))
@@ -39,12 +42,12 @@ define:
      for each in dump.get("kernels", key).children if each.value != "default" or path in ["fork", "hybrid"]]
   source_kernels_by_name: grouped(source_kernels, "name")
   written_as(entry): >-
-    first(k for name in [entry.name, entry.name.split(".")[0] + ".*", entry.name.split(".")[0]]
+    first(k for name in [entry.name, entry.name.split(".")[0] + ".*"]
           for k in source_kernels_by_name.get(name) if k.key == entry.key)
   dumped_entries: >-
     [{"entry": entry, "written": written_as(entry)} for key in dump.value["kernels"] for entry in dumped_on(key)]
   # One function for many operators may copy to the CPU or feed a compiler, and only its source tells which.
-  is_unread(entry, written): entry.key == dispatch_key and entry.form == "boxed" and not written
+  is_unread(entry, written): entry.key == dispatch_key and entry.form in ["boxed", "default"] and not written
   dumped_kernels: >-
     [kernel_record(entry.name, entry.key,
                    "fallthrough" if entry.form == "fallthrough" else written.kind if written.kind in ["cpu", "throws"] else "native",
