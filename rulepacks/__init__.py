@@ -1,4 +1,4 @@
 """The built-in packs."""
 
 # The packs that have no rules, and are there for others to `use`.
-LIBRARIES = ("triton",)
+LIBRARIES = ("pytorch", "triton")

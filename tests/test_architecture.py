@@ -40,7 +40,7 @@ LAYERS = {
     "rulecheck": (
         "dsl report source options evaluate facts packs history render running session authoring vendoring cli"
     ),
-    "rulecheck.facts": "python cpp data project kernels",
+    "rulecheck.facts": "python cpp data project surface kernels",
     "rulecheck.facts.kernels": "numbers dialect graph host launches analyses replay program",
 }
 # The one table of operators also folds the constants of plain Python.

@@ -20,6 +20,7 @@ PROVIDERS = (
     "python.searches",
     "retired",
     "review",
+    "surface.heirs",
 )
 # What a pack reads of a fact does not say which module offers it, so one that adds to another's types goes with it.
 _ADDITIONS = {f"{__name__}.kernels.program": f"{__name__}.retired"}

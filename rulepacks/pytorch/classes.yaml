@@ -1,0 +1,42 @@
+# How a backend's C++ classes fit their PyTorch bases. An `heir` comes from `cpp_heir(class, pytorch_surface(release))`,
+# or from `cpp_heirs(code, pytorch_surface(release))`. Each list is incomplete where something cannot be decided.
+define:
+  # A conditional around a whole class matters if it tests a version. Any around one method may stand for such a test.
+  is_compiled(heir, method): >-
+    unknown(f"{method.place}: `{method.name}` is under `{first(method.conditions)}`") if method.conditions
+    else unknown(f"{heir.place}: `{heir.name}` is under `{version_test(heir)}`") if version_test(heir)
+    else true
+  version_test(heir): first(each for each in heir.conditions if each.matches("(?i)version|minor|torch_?v?\\d|__has_include"))
+
+  # These say `override`, and match no virtual method of a base. They do not compile.
+  stale_overrides(heir): >-
+    [method for method in heir.methods if method.is_override and not method.overrides and is_compiled(heir, method)]
+
+  # These have the name of a virtual method of PyTorch's that nothing overrides. They compile, and PyTorch never calls them.
+  hiding_methods(heir): >-
+    [method for method in heir.methods
+     if not method.is_override and any(each.is_library for each in method.namesakes) and not method.overrides
+     and not any(each.is_overridden for each in method.namesakes) and is_compiled(heir, method)]
+
+  # The pure virtual methods of PyTorch's that a class lacks, though `code` makes an object of it. One that has a stale
+  # override is left to `stale_overrides`.
+  unimplemented_virtuals(heir, code): >-
+    [virtual for virtual in heir.virtuals
+     if virtual.is_library and virtual.is_pure and not virtual.is_overridden
+     and not any(method.name == virtual.name and (method.conditions or method.is_override and not method.overrides)
+                 for method in heir.methods)
+     and is_concrete(heir, code)]
+  is_concrete(heir, code): >-
+    not any(method.is_pure for method in heir.methods) and is_instantiated(heir.name, code)
+    and (not version_test(heir) or unknown(f"{heir.place}: `{heir.name}` is under `{version_test(heir)}`"))
+  is_instantiated(name, code): >-
+    any(true for form in tables.instantiations
+        for use in cpp_mentions(code, name, form.replace("CLASS", r"(?:\w+::)*\b" + name + r"\b")))
+
+tables:
+  instantiations:
+    - \bnew\s+CLASS
+    - \bmake_\w+<\s*CLASS
+    # A variable. `class Name final` is none.
+    - CLASS\s+(?!final\b)\w+\s*[;({=]
+    - \b\w*REGISTER_\w+\([^;()]*CLASS\s*[,)]
