@@ -58,6 +58,7 @@ roles:
   stub: ["*.pyi"]
   template: ["*.jinja", "*.jinja2", "*.j2", "*.in", "*.tmpl", "*.tpl", "*.template"]
 
+use: [pytorch]
 include: [shared]
 
 scripts:

@@ -59,12 +59,13 @@ class Function(NamedTuple):
 
 @dataclass(eq=False)
 class Type:
-    """A class, an enumeration or an alias."""
+    """A class, an enumeration or an alias. `using a::C` makes an alias too."""
 
     path: Path
     start: int
     end: int
-    template_parameters: tuple[str, ...] = ()
+    # Each with its default, or "".
+    template_parameters: dict[str, str] = field(default_factory=dict)
     alias_of: str | None = None
     bases: tuple[str, ...] = ()
     deprecation: str | None = None
@@ -84,9 +85,8 @@ class Declarations:
         self.text = text
         self.types: list[Type] = []
         self.functions: list[Function] = []
-        # `using namespace a::b` and `using a::b::C`, wherever they stand.
+        # Those of `using namespace`, wherever it stands.
         self.used_namespaces: list[Path] = []
-        self.used_names: list[Path] = []
         bare = bytearray(text.bare)
         for start, end in text.directives:
             blank(bare, start, end)
@@ -127,10 +127,11 @@ class Declarations:
         """Records what it declares, and gives the scope that its brace opens, if that is to be read."""
         scope = holder.path if isinstance(holder, Type) else holder
         start = self._after_preamble(first, end, holder)
-        parameters: tuple[str, ...] = ()
+        parameters: dict[str, str] = {}
         while template := re.match(r"template\s*<", self._bare[start : min(start + 20, end)]):
             parts, start = split_at_commas(self._bare, start + template.end(), end)
-            parameters += tuple(name for part in parts for name in re.findall(r"\w+", part.partition("=")[0])[-1:])
+            for named, _, default in (part.partition("=") for part in parts):
+                parameters |= dict.fromkeys(re.findall(r"\w+", named)[-1:], squeezed(default))
             start = self._after_preamble(start, end, holder)
         head = self._bare[start:end]
         if has_block and (namespace := _NAMESPACE.match(head)):
@@ -147,8 +148,11 @@ class Declarations:
             alias = Type((*scope, found[1]), start, end, parameters, squeezed(found[2]))
             alias.deprecation = self.deprecation(first, start + found.start(2))
             self.types.append(alias)
-        elif found := re.match(r"using\s+(namespace\s)?(.*)", head, re.S):
-            (self.used_namespaces if found[1] else self.used_names).append(path_of(found[2]))
+        elif found := re.match(r"using\s+namespace\s(.*)", head, re.S):
+            self.used_namespaces.append(path_of(found[1]))
+        elif found := re.match(r"using\s+(.*::\s*(\w+))?", head, re.S):
+            if found[1] and not isinstance(holder, Type):
+                self.types.append(Type((*scope, found[2]), start, end, alias_of=squeezed(found[1])))
         elif not has_block and (found := _TYPEDEF.match(head)):
             meaning = found[4] if found[5] else found[1] + found[3]
             self.types.append(Type((*scope, found[5] or found[2]), start, end, alias_of=squeezed(meaning)))
@@ -182,6 +186,8 @@ class Declarations:
         after = re.sub(rf"(?s){_DECORATION}|{_ARGUMENTS}", " ", self._bare[closing:end])
         qualifiers = re.findall(r"\w+", re.split(r"->|[=:]", after)[0])
         words = {*re.findall(r"\b(?:virtual|static)\b", before), *re.findall(r"\b(?:override|final)\b", after)}
+        # Such as `LIB_MAYBE_VIRTUAL`.
+        words |= {"virtual"} if re.search(r"VIRTUAL\b", self._bare[first:start]) else set()
         words |= {"const"}.intersection(qualifiers) | ({"=0"} if re.search(r"=\s*0\s*$", after) else set())
         unread = next((word for word in qualifiers if word not in _AFTER_PARAMETERS), None)
         note = self.deprecation(first, found.start())
@@ -276,6 +282,6 @@ def may_declare_type(source: bytes, name: str) -> bool:
     ):
         before = re.sub(rb'//.*|"[^"\n]*"', b"", source[max(found.start() - 600, 0) : found.start()])
         head = before[max(map(before.rfind, (b";", b"{", b"}"))) + 1 :]
-        if not head[-1:].isalnum() and re.search(rb"\b(?:class|struct|union|enum|typedef)\b|\busing\s+$", head):
+        if not head[-1:].isalnum() and re.search(rb"\b(?:class|struct|union|enum|typedef)\b|\busing\s[\w:\s]*$", head):
             return True
     return False

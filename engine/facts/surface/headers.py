@@ -56,7 +56,7 @@ def type_details(declared: Type, header: str, branches: list[Branch]) -> dict[st
     return _given(
         header=header,
         alias=declared.alias_of,
-        template=list(declared.template_parameters),
+        template=declared.template_parameters,
         bases=list(declared.bases),
         virtuals=virtuals,
         macros=sorted(set(declared.macros)),

@@ -158,7 +158,8 @@ class Heir(CppCode):
                 if len(meanings) != 1 and path_of(base) != _WITHOUT_VIRTUALS and doubt is None:
                     fault = f"may be any of {len(meanings)} classes" if meanings else "is not known"
                     doubt = Unknown(f"{self.place}: the base `{base}` of `{holder.path[-1]}` {fault}")
-                found += [each for each in meanings if each not in found]
+                met = [(each.path, each.details["header"]) for each in found]
+                found += [each.bound(base) for each in meanings if (each.path, each.details["header"]) not in met]
         return found, doubt
 
     @cached_property
@@ -174,7 +175,7 @@ class Heir(CppCode):
         return self._own_ancestry[1]
 
     def derives(self, holder: Known, base: Known) -> bool:
-        return base in self._ancestry(holder)[0]
+        return any(each.path == base.path for each in self._ancestry(holder)[0])
 
     def macro_doubt(self, holders: list[Known]) -> Unknown | None:
         """Doubt about a macro between the braces of one of them, unless it is known to declare no virtual method."""

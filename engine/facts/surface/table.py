@@ -1,8 +1,8 @@
 """The stored surfaces of a library's releases.
 
-Each part is a file of its own, compressed with xz. Its first line is `{"format": 1, "releases": [...]}`. Each other line
-is a group's name, a tab, and for each of its keys the releases in which the details changed: `{key: {release: details}}`,
-where null means that the key is gone. A line is parsed only when its group is asked for.
+Each part is a file of its own, compressed with xz. Its first line is `{"format": 1, "releases": [...]}`. Each other
+line is a group's name, a tab, and the releases in which each of its keys changed: `{key: {release: details}}`, where
+null means that the key is gone. A line is parsed only when its group is asked for.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from rulecheck.dsl.values import doubted, gathered
 
 from ...source.codebase import Codebase
 from ...source.files import File
-from ..cpp.declarations import Declarations, Path, Type, may_declare_type, path_of
+from ..cpp.declarations import Declarations, Path, Type, may_declare_type, path_of, split_at_commas
 from ..cpp.signatures import normalised_type
 from ..cpp.text import text_of
 from .headers import type_details
@@ -44,6 +44,34 @@ class Known(NamedTuple):
     details: dict[str, Any]
     file: File | None = None
     declared: Type | None = None
+    # Whether the arguments that an heir gave a template are written into its details.
+    is_bound: bool = False
+
+    def bound(self, written: str) -> Known:
+        """The class as a use such as `Pool<Block>` makes it. A parameter with no argument and no default stays open."""
+        parameters = self.details.get("template", {})
+        if not parameters or not written.endswith(">"):
+            return self
+        given = split_at_commas(written, written.index("<") + 1, len(written))[0]
+        arguments: dict[str, str] = {}
+
+        def filled(text: str) -> str:
+            return _WORD.sub(lambda word: arguments.get(word[0], word[0]), text)
+
+        for position, (name, default) in enumerate(parameters.items()):
+            if argument := "".join(given[position : position + 1]) or filled(default):
+                arguments[name] = argument
+        details = self.details | {
+            "template": {name: "" for name in parameters if name not in arguments},
+            "bases": list(map(filled, self.details.get("bases", ()))),
+            "virtuals": [
+                [name, [normalised_type(filled(each)) for each in types], words]
+                for name, types, words in self.details.get("virtuals", ())
+            ],
+        }
+        if "alias" in details:
+            details["alias"] = filled(details["alias"])
+        return self._replace(details=details, is_bound=True)
 
 
 def declarations_of(file: File) -> Declarations:
@@ -86,15 +114,14 @@ class TypeNames:
         if user.file:
             used = declarations_of(user.file)
             brought = [(*each, *path) for each in used.used_namespaces]
-            brought += [(*each, *path[1:]) for each in used.used_names if each[-1:] == path[:1]]
             wanted.append([(*scope, *each) for each in brought for scope in scopes])
         for paths in wanted:
             spellings = set(map(self.surface.path_in, paths))
             if seen := [each for each in candidates if self.surface.path_in(each.path) in spellings]:
-                return [each for each in seen if each.file] or seen
+                return _without_repeats([each for each in seen if each.file] or seen)
         # A `using` in an included header, or a macro that opens a namespace, may bring one of its own into sight.
         ending = [each for each in candidates if each.path[-len(path) :] == path]
-        return doubted(ending, own) if all(each.file for each in ending) else []
+        return doubted(_without_repeats(ending), own) if all(each.file for each in ending) else []
 
     def same(self, own: str, theirs: str, user: Known, owner: Known) -> bool | None:
         """Whether two normalised types are one: a type that `user` writes, and one that its base `owner` does. None
@@ -120,8 +147,9 @@ class TypeNames:
         """Whether a name is surely a type of its own, and not another spelling of one."""
         if _STANDARD.fullmatch(name):
             return True
-        found = self.in_library(name) or self.in_codebase(name)
-        return bool(found) and not any("alias" in each.details and "template" in each.details for each in found)
+        found = [*self.in_library(name), *self.in_codebase(name)]
+        aliases = [each for each in found if "alias" in each.details]
+        return len(aliases) < len(found) and not any("template" in each.details for each in aliases)
 
     def _expanded(self, written: str, user: Known, through: tuple[str, ...]) -> list[str]:
         """Each type that it may stand for, with aliases written out."""
@@ -130,7 +158,8 @@ class TypeNames:
             if name in through or _STANDARD.fullmatch(_with_plain_integers(name)):
                 continue
             # Normalising dropped the qualifiers, so a codebase may have meant any type of that name.
-            found = [*self.in_codebase(name), *self.in_library(name)] if user.file else self.meanings(name, user)
+            is_written_here = user.file or user.is_bound
+            found = [*self.in_codebase(name), *self.in_library(name)] if is_written_here else self.meanings(name, user)
             choices = {
                 choice
                 for each in found or self.in_library(name)
@@ -144,6 +173,11 @@ class TypeNames:
             if len(forms) > _MOST_MEANINGS:
                 return ["any_type"]
         return [normalised_type(_with_plain_integers(form)) for form in forms]
+
+
+def _without_repeats(types: list[Known]) -> list[Known]:
+    """Several headers may make the same alias."""
+    return list({each.details.get("alias", "").lstrip(":") or id(each): each for each in types}.values())
 
 
 def _replaced(form: str, name: str, meaning: str) -> str:

@@ -1,7 +1,4 @@
-# The PyTorch version that the backend is judged against.
-tables:
-  releases: ["2.0", "2.1", "2.2", "2.3", "2.4", "2.5", "2.6", "2.7", "2.8", "2.9", "2.10", "2.11", "2.12", "2.13"]
-
+# The PyTorch version that the backend is judged against. `tables.releases` is in the `pytorch` library.
 define:
   candidate(version, kind, at): '{"version": version, "kind": kind, "place": at.place}'
   # Build settings that name a version under a key for PyTorch. One marked as current comes first.
