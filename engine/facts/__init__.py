@@ -7,6 +7,7 @@ from importlib import import_module
 
 PROVIDERS = (
     "cpp.definitions",
+    "cpp.exports",
     "data.markdown",
     "data.structured",
     "kernels.program",

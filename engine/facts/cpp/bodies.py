@@ -17,9 +17,13 @@ _FORWARD = re.compile(r"(?:return\s+)?((?:\w+::)*\w+)\s*\([^()]*(?:\(\)[^()]*)*\
 _CAST = re.compile(r"^return static_cast<[\w: ]+>\((.*)\);$")
 _CALLED = re.compile(r"(\.|->)?\s*((?:\w+::)*\w+)\s*(?:<[^()]*>)?\s*[({]")
 _FREE_NAME = re.compile(r"(?<![\w.:>])(?<!->)([A-Za-z_]\w*)\b(?!\s*(?:::|[(<{]))")
-_KEYWORDS = frozenset(
-    {"return", "true", "false", "nullptr", "auto", "const", "static", "constexpr", "int", "bool", "this"}
-)
+_KEYWORDS = frozenset({"return", "true", "false", "nullptr", "auto", "const", "static", "constexpr", "int", "bool"})
+# A variable of a class or a namespace, a method reached through a pointer, or one that is given something to work on.
+_READS_STATE = re.compile(r"::(?!k[A-Z]|nullopt\b)[a-z_]\w*\b(?!\s*(?:::|[(<{>]))|->\s*\w+\s*\(|\.\w+\(\s*[^\s)]")
+_DECLARATION = re.compile(r"[\w:<>\s*&]*[\s*&](\w+) ?=(.*)")
+# `object.attr("name")(...)`, a helper of the same shape, or the C API.
+_PYTHON_CALL = re.compile(r'\b(\w+)\( ?"(\w+)" ?\) ?\(|\b(PyObject_CallMethod)\([^,]+, ?"(\w+)"')
+_PYTHON_IMPORT = re.compile(r"(?:\bimport_?|\bPyImport_ImportModule)\(")
 
 
 class Body(NamedTuple):
@@ -28,6 +32,8 @@ class Body(NamedTuple):
     callee: list[str] | None = None
     # The statements that are not inert.
     working: tuple[str, ...] = ()
+    # If all that it does is to call Python: for each call, the function that looks the name up, and the name.
+    python_calls: tuple[tuple[str, str], ...] = ()
 
 
 def classify(file: File, definition: tree_sitter.Node) -> Body:
@@ -50,32 +56,70 @@ def classify(file: File, definition: tree_sitter.Node) -> Body:
         return any(matches(statement, pattern) for pattern in table.get(key, ()))
 
     working: list[str] = []
+    with_strings: list[str] = []
+    # Under `#if`, one build throws and another does the work.
+    is_conditional = any(body.start_byte < start < body.end_byte for start, _ in text.directives)
+    may_throw = False
     for node in body.named_children:
         statement = spelling(node)
         if node.type == "throw_statement" or is_any(statement, "throws"):
+            if is_conditional:
+                may_throw = True
+                continue
             if not any("return" in each for each in working):
                 return Body("throws")
         elif re.fullmatch(r"(return ?)?;?|\(void\) ?\w+;", statement) or is_any(statement, "inert"):
             continue
         working.append(statement)
+        with_strings.append(" ".join(text.code[node.start_byte : node.end_byte].decode("utf-8", "replace").split()))
     if not working:
-        return Body("empty")
+        return Body("throws" if may_throw else "empty")
+    value_types = table.get("value_types", ())
     declarator = definition.child_by_field_name("declarator")
     local = set(re.findall(r"\w+", spelling(declarator))) if declarator else set()
-    declared = [re.fullmatch(r"[\w:<>\s*&]*[\s*&](\w+) ?=(.*)", each) for each in working[:-1]]
+    declared = [_DECLARATION.fullmatch(each) for each in working[:-1]]
     if working[-1].startswith("return") and all(declared):
         local |= {each[1] for each in declared if each}
         values = [working[-1], *(each[2] for each in declared if each)]
         if all(
-            is_any(value, "placeholders") or _is_fixed(value, local, table.get("value_types", ())) for value in values
+            is_any(value, "placeholders") or _is_fixed(value, local, value_types) for value in values
         ):
-            return Body("constant", None, tuple(working))
+            return Body("throws" if may_throw else "constant", None, tuple(working))
+    if python_calls := _only_python_calls(with_strings, local, value_types):
+        return Body("real", None, tuple(working), python_calls)
     forward = _FORWARD.fullmatch(_CAST.sub(r"return \1;", working[0])) if len(working) == 1 else None
     return Body("real", forward[1].split("::") if forward else None, tuple(working))
 
 
+def _only_python_calls(statements: list[str], local: set[str], value_types: list[str]) -> tuple[tuple[str, str], ...]:
+    """The calls into Python, provided that the rest only fetches a module and hands their results back."""
+    found: list[tuple[str, str]] = []
+    for statement in statements:
+        declared = _DECLARATION.fullmatch(statement)
+        value = declared[2] if declared else statement
+        local = local | {declared[1]} if declared else local
+        if calls := list(_PYTHON_CALL.finditer(value)):
+            if not _only_converts(value[: calls[0].start()], value_types):
+                return ()
+            found += [(call[1] or call[3], call[2] or call[4]) for call in calls]
+        elif not (declared and _PYTHON_IMPORT.search(value)):
+            if not ((declared or value.startswith("return")) and _is_fixed(value, local, value_types)):
+                return ()
+    return tuple(found)
+
+
+def _only_converts(before_call: str, value_types: list[str]) -> bool:
+    """Whether the text before a call neither stores its result nor gives it to anything but a cast or a value type."""
+    while (shorter := re.sub(r"\([^()]*\)", "", before_call)) != before_call:
+        before_call = shorter
+    takers = (name.rpartition("::")[2] for _, name in _CALLED.findall(before_call))
+    return not re.search(r"[=;]", before_call) and all(name in value_types or "cast" in name for name in takers)
+
+
 def _is_fixed(expression: str, local: set[str], value_types: list[str]) -> bool:
     """Whether it is built from literals, constants and arguments alone, and so reads no state."""
+    if _READS_STATE.search(expression):
+        return False
     for member, name in _CALLED.findall(expression):
         if not member and name != "return" and name.rpartition("::")[2] not in value_types and "_cast" not in name:
             return False

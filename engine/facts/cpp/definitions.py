@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from ...source.nodes import Node
 from ...source.targets import as_words
 from .bodies import classify
 from .calls import CppCall, CppCode, is_live
+from .embedding import python_functions_named
 from .outline import Declared, function_name, missed, outline_of
 from .signatures import Signature, signature_of
 from .text import text_of
@@ -25,6 +27,8 @@ from .text import text_of
 _OPENS_BODY = rb"\((?:[^;{}()]|\([^;{}()]*\))*\)[^;{}()]*\{"
 # What may follow a class's name: `final`, or a macro.
 _SPECIFIER = rb"(?:\s+(?:final|[A-Z][A-Z0-9_]+(?:\([^;{}()]*\))?))?"
+_MOST_REAL_FIRST = ("real", "missing", "constant", "empty", "throws")
+_MEMBER_MACRO = re.compile(rb"(?:[;{}:)]|\n)\s*([A-Z][A-Z0-9_]{2,})\s*(?=[(;])|#\s*(include)\b")
 _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
 
 
@@ -109,7 +113,8 @@ class CppFunction(CppCode):
     @fact
     def body(self) -> str | Unknown:
         """`real`, `constant`, `empty`, `throws`, or `missing` where it is only declared. A body that only passes on
-        to another function of the codebase counts as that one. The pack's `cpp` table says what throws or is inert."""
+        to another function of the codebase, in C++ or in Python, counts as that one. The pack's `cpp` table says what
+        throws or is inert."""
         return tentative(*self.classified)
 
     @cached_property
@@ -117,7 +122,9 @@ class CppFunction(CppCode):
         return self._classified(())
 
     def _classified(self, callers: tuple[CppFunction, ...]) -> tuple[str, Unknown | None]:
-        kind, callee, _ = classify(self.file, self.declared.syntax)
+        kind, callee, _, python_calls = classify(self.file, self.declared.syntax)
+        if python_calls and all(self._looks_up_python(getter) for getter, _ in python_calls):
+            return self._through_python([name for _, name in python_calls])
         if callee is None:
             return kind, self._damage(kind)
         if len(callers) >= limits.CPP_FORWARDS:
@@ -129,6 +136,20 @@ class CppFunction(CppCode):
         if len(kinds) > 1:
             return kind, Unknown(f"{self.place}: `{callee[-1]}` may be any of {len(callees)} functions, which differ")
         return kinds.pop() if kinds else kind, doubt_of(callees, *(cause for _, cause in outcomes))
+
+    def _looks_up_python(self, getter: str) -> bool:
+        lookups = {"attr", "PyObject_CallMethod", "PyObject_GetAttrString"}
+        return getter in lookups or any(lookups & set(each.words) for each in cpp_functions(self.codebase, getter))
+
+    def _through_python(self, names: list[str]) -> tuple[str, Unknown | None]:
+        reached = [{each.body for each in python_functions_named(self.codebase, self.file, name)} for name in names]
+        if any(kinds <= {"real"} for kinds in reached):
+            return "real", None
+        if {"throws"} in reached:
+            return "throws", None
+        best = min((kind for kinds in reached for kind in kinds), key=_MOST_REAL_FIRST.index)
+        differ = Unknown(f"{self.place}: it calls Python by a name that several functions have, which differ")
+        return best, differ if best == "real" else None
 
     def _callees(self, callee: list[str], chain: tuple[CppFunction, ...]) -> list[CppFunction]:
         methods = self.receiver.overloads(callee[0]) if self.receiver and len(callee) == 1 else []
@@ -181,6 +202,20 @@ class CppClass(CppCode):
         """The names of its bases, and of theirs, without qualifiers."""
         lineage = self.lineage()
         return doubted(dict.fromkeys(base for each in lineage for base in each.declared.bases), lineage)
+
+    @fact
+    def member_macros(self) -> list[CppCode]:
+        """The macro uses and `#include` lines among its members and those of its bases. They may declare more."""
+        return [found for holder in self.lineage() for found in holder._own_macros()]
+
+    def _own_macros(self) -> Iterator[CppCode]:
+        body, text = self.declared.syntax.child_by_field_name("body"), text_of(self.file)
+        for found in _MEMBER_MACRO.finditer(text.bare, *body.byte_range) if body else ():
+            start, end = found.span(1 if found[1] else 2)
+            before = text.bare[self.start : start]
+            if before.count(b"{") - before.count(b"}") == 1 and before.count(b"(") == before.count(b")"):
+                end = text.bracketed(found.end())[1] if text.bare.startswith(b"(", found.end()) else end
+                yield CppCode.at(self.codebase, self.file, start, end)
 
     @cached_property
     def _own(self) -> list[Declared]:
@@ -252,9 +287,8 @@ class CppClass(CppCode):
     @fact_method
     def method(self, names: Any) -> CppFunction | Unknown | None:
         """Of those overloads, the one with the most real body."""
-        order = ("real", "missing", "constant", "empty", "throws")
         found = self.overloads(names)
-        best = min(found, key=lambda each: order.index(each.classified[0]), default=None)
+        best = min(found, key=lambda each: _MOST_REAL_FIRST.index(each.classified[0]), default=None)
         if best is not None and best.classified == ("real", None):
             return best
         return tentative(best, found, *(each.classified[1] for each in found if each is not best))
@@ -304,9 +338,22 @@ def cpp_classes(code: Codebase, name: str) -> list[CppClass]:
     return code.remembered(("cpp_classes", name), lambda: gathered(code.search([name], "cpp", find)))
 
 
+def _aliases(code: Codebase, name: str) -> list[str]:
+    """The other names that `using`, `typedef` or `#define` give to a class. A member alias is indented, and local."""
+    qualified = rb"(?:\w*::)*%s\b" % re.escape(name).encode()
+    spellings = (rb"using (\w+) *=\s*%s *;", rb"typedef %s +(\w+) *;", rb"# *define +(\w+) +%s *\r?\n")
+    alias = re.compile(rb"\n(?:%s)" % b"|".join(each % qualified for each in spellings))
+
+    def find(file: File) -> Iterator[str]:
+        return (b"".join(found.groups(b"")).decode() for found in alias.finditer(b"\n" + file.source))
+
+    return code.remembered(("cpp_aliases", name), lambda: gathered(code.search([name], "cpp", find)))
+
+
 @function
 def cpp_subclasses(code: Codebase, bases: Any) -> list[CppClass]:
-    """The classes that derive from one of the names, directly or not. Qualifiers are not compared."""
+    """The classes that derive from one of the names or from an alias of it, directly or not. Qualifiers are not
+    compared."""
 
     def direct(base: str) -> list[CppClass]:
         pattern = rb"\b(?:class|struct)\b[^;{}]*:[^;{}]*\b%s\b" % re.escape(base).encode()
@@ -317,10 +364,11 @@ def cpp_subclasses(code: Codebase, bases: Any) -> list[CppClass]:
 
         return code.remembered(("cpp_subclasses", base), lambda: gathered(code.search([base], "cpp", find)))
 
-    found = list(dict.fromkeys(each for base in as_words(bases) for each in direct(base)))
+    names = [name for base in as_words(bases) for name in (base, *_aliases(code, base))]
+    found = list(dict.fromkeys(each for base in names for each in direct(base)))
     for each in found:
         found += [child for child in direct(each.name) if child not in found]
-    return doubted(found, *map(direct, [*as_words(bases), *(each.name for each in found)]))
+    return doubted(found, *map(direct, [*names, *(each.name for each in found)]))
 
 
 @function

@@ -44,12 +44,24 @@ def classify(module: Module, function: Function | ast.Lambda) -> tuple[BodyKind,
             return "empty", None
         case [ast.Raise() | ast.Assert(), *_]:
             return "throws", None
-        case [ast.Return(ast.Call() as call) | ast.Expr(ast.Call() as call)]:
+        case [ast.Return(ast.expr() as value) | ast.Expr(value)] if call := _sole_call(value):
             arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
             return "real", None if any(map(_acts, arguments)) else call.func
+        case [ast.Expr(ast.Yield(None))]:
+            return "empty", None
         case [ast.Return(ast.expr() as value)] if _is_fixed(module, value):
             return "constant", None
     return "real", None
+
+
+def _sole_call(value: ast.expr) -> ast.Call | None:
+    """The call whose result is the value: as it is, converted, or compared with a literal."""
+    match value:
+        case ast.Call(ast.Name("bool" | "int" | "float"), [inner], []) | ast.Compare(inner, [_], [ast.Constant()]):
+            return _sole_call(inner)
+        case ast.Call():
+            return value
+    return None
 
 
 def _acts(expression: ast.expr) -> bool:

@@ -20,7 +20,7 @@ from .module import Binding, Function, Module, module_of, within_scope
 from .nodes import PythonNode, node_for
 from .resolver import written_names
 
-_FORWARD_DEPTH = 3
+_FORWARD_DEPTH = 5
 
 ObjectKind = Literal["module", "class", "function", "instance", "constant", "external", "value"]
 
@@ -66,6 +66,17 @@ class PythonObject:
         target = resolve(self.module, callee) if callee and depth else None
         return target._body(depth - 1) if target and target.kind in ("function", "class") else kind
 
+    @fact
+    def passes_to(self) -> PythonObject | None:
+        """The `external` that it is, or that its body only passes on to, through any functions of the target."""
+        found: PythonObject | None = self
+        for _ in range(_FORWARD_DEPTH):
+            if found is None or not isinstance(found.tree, Function | ast.Lambda):
+                break
+            callee = classify(found.module, found.tree)[1]
+            found = resolve(found.module, callee) if callee else None
+        return found if found and found.kind == "external" else None
+
     def _class_body(self, depth: int) -> BodyKind:
         depth = max(depth - 1, 0)
         if (init := self.member("__init__")) and init.kind == "function" and init._body(depth) == "throws":
@@ -96,12 +107,14 @@ class PythonObject:
 
     @fact
     def is_open(self) -> bool:
-        """Whether it may have attributes that Python source does not show: it is compiled, has `__getattr__`, or
-        imports `*` from something compiled."""
-        if self.kind == "external" or self.external_bases or self.member("__getattr__"):
-            return True
-        stars = self.module.bindings(self.tree).get("*", []) if self.kind == "module" else []
-        return any(in_target(self.module.file, starred(star)) is None for star in stars)
+        """Whether it may have attributes that Python source does not show: it has `external_bases` or `openings`."""
+        return bool(self.external_bases or self.openings)
+
+    @fact
+    def openings(self) -> list[PythonObject]:
+        """What may give it attributes that source does not spell out. An `external` is itself, or what it imports `*`
+        from; a `function` is its `__getattr__`; a `value` is code that makes it, or sets names that it computes."""
+        return list(_openings(self, {self.module.file}))
 
     @fact
     def loads(self) -> Iterator[File]:
@@ -155,7 +168,7 @@ class PythonObject:
         return list(dict.fromkeys(_names(self, {self.module.file})))
 
 
-def _module_object(file: File) -> PythonObject:
+def module_object(file: File) -> PythonObject:
     module = module_of(file)
     return PythonObject("module", dotted_path(file).rpartition(".")[2], module, module.tree)
 
@@ -177,7 +190,7 @@ def _first_of(ends: list[End], hops: int) -> PythonObject | None:
 
 def _at_end(end: End, hops: int) -> PythonObject | None:
     if isinstance(end, ModuleFile):
-        return _module_object(end.file)
+        return module_object(end.file)
     if isinstance(end, Bound):
         found = _of_binding(end.module, end.binding, hops)
         for name in end.rest:
@@ -233,7 +246,7 @@ def resolve(module: Module, node: ast.expr, hops: int = 0) -> PythonObject | Non
         case ast.Lambda():
             return PythonObject("function", "lambda", module, node)
         case ast.Subscript(owner, ast.Name("__name__")) if "sys.modules" in written_names(module, owner):
-            return _module_object(module.file)
+            return module_object(module.file)
         case ast.Subscript(owner, ast.Constant(str(name))) if "sys.modules" in written_names(module, owner):
             return _imported(module, name, node, hops)
         case ast.Call(ast.Name("staticmethod" | "classmethod"), [wrapped]):
@@ -262,12 +275,80 @@ def _exported_by(file: File) -> list[str] | None:
     return exported(module_of(file))
 
 
+def _building_steps(owner: PythonObject) -> Iterator[tuple[ast.AST, str]]:
+    """The code that may set its attributes, each node with the variable that holds the object there."""
+    if owner.kind == "instance" and isinstance(owner.tree, ast.ClassDef):
+        for init in owner.tree.body:
+            if isinstance(init, Function) and init.name == "__init__":
+                yield from ((node, "self") for node in within_scope(init))
+    if owner.built_in:
+        scope, variable = owner.built_in
+        yield from ((node, variable) for node in within_scope(scope))
+
+
+def _sets_computed_name(node: ast.AST, variables: set[str]) -> bool:
+    """`variables` spell the object; `globals()` among them stands for a module's own namespace."""
+    match node:
+        case ast.Call(ast.Name("setattr"), [subject, name, _]):
+            return not isinstance(name, ast.Constant) and ast.unparse(subject) in variables
+        case ast.Call(ast.Attribute(table, "update" | "setdefault")) | ast.Subscript(table, _, ast.Store()):
+            match table:
+                case ast.Attribute(subject, "__dict__") | ast.Call(ast.Name("vars"), [subject]):
+                    return ast.unparse(subject) in variables
+                case ast.Call(ast.Name("globals"), []):
+                    return "globals()" in variables
+    return False
+
+
+def _openings(owner: PythonObject, seen: set[File]) -> Iterator[PythonObject]:
+    module, tree = owner.module, owner.tree
+    if owner.kind == "external" or (owner.kind == "value" and not _is_plain_namespace(owner)):
+        yield owner
+    if fallback := owner.member("__getattr__"):
+        yield fallback
+    steps = [(node, {variable}) for node, variable in _building_steps(owner)]
+    if owner.kind == "module":
+        itself = "sys.modules[__name__]"
+        assignments = (node for node in module.parents if isinstance(node, ast.Assign))
+        aliases = {
+            ast.unparse(each.targets[0])
+            for each in assignments
+            if isinstance(each.value, ast.Subscript) and ast.unparse(each.value) == itself
+        }
+        spellings = {itself, "globals()", *aliases}
+        steps += [(node, spellings) for node in module.parents]
+    for node, variables in steps:
+        if _sets_computed_name(node, variables):
+            yield PythonObject("value", "computed names", module, node)
+    for star in module.bindings(tree).get("*", []) if owner.kind == "module" else ():
+        source = in_target(module.file, starred(star))
+        if source is None:
+            yield PythonObject("external", absolute(module.file, starred(star)).lstrip("/"), module, star.site)
+        elif source not in seen and exported(module_of(source)) is None:
+            seen.add(source)
+            yield from _openings(module_object(source), seen)
+
+
+def _is_plain_namespace(value: PythonObject) -> bool:
+    """Whether the call that makes it gives it no attributes but those that the call spells out."""
+    match value.tree:
+        case ast.Call(ast.Name("type"), [_, ast.Tuple(bases), ast.Dict(keys)]):
+            return all(isinstance(key, ast.Constant) for key in keys) and not bases
+        case ast.Call(_, _, keywords):
+            makers = ("ModuleType", "SimpleNamespace", "object")
+            return value.name.rpartition(".")[2] in makers and all(keyword.arg for keyword in keywords)
+    return False
+
+
 def _assigned_attributes(owner: PythonObject) -> dict[str, ast.expr]:
     found: dict[str, ast.expr] = {}
     if isinstance(owner.tree, ast.Call):
         found |= {keyword.arg: keyword.value for keyword in owner.tree.keywords if keyword.arg}
-    scope, variable = owner.built_in or (None, "")
-    for node in within_scope(scope) if scope else ():
+    match owner.tree:
+        case ast.Call(ast.Name("type"), [_, _, ast.Dict(keys, values)]):
+            pairs = zip(keys, values, strict=True)
+            found |= {str(key.value): value for key, value in pairs if isinstance(key, ast.Constant)}
+    for node, variable in _building_steps(owner):
         match node:
             case ast.Assign([ast.Attribute(ast.Name(subject), name)], value) if subject == variable:
                 found[name] = value
@@ -286,7 +367,7 @@ def _member(owner: PythonObject, name: str, hops: int) -> PythonObject | None:
         file = owner.module.file
         submodule = file.target.derived(module_index).get(f"/{dotted_path(file)}.{name}")
         if submodule and name not in owner.module.bindings(owner.tree):
-            return _module_object(submodule)
+            return module_object(submodule)
         return _first_of(Follower(owner.module, in_target).member(file, (name,)), hops)
     for holder in owner.lineage() if isinstance(owner.tree, ast.ClassDef) else ():
         bindings = holder.module.bindings(holder.tree).get(name, []) if holder.kind != "external" else []
@@ -305,7 +386,7 @@ def _names(owner: PythonObject, seen: set[File]) -> Iterator[str]:
     for star in reversed(owner.module.bindings(owner.tree).get("*", [])) if owner.kind == "module" else ():
         if (source := in_target(owner.module.file, starred(star))) and source not in seen:
             seen.add(source)
-            yield from _names(_module_object(source), seen)
+            yield from _names(module_object(source), seen)
 
 
 @function
@@ -323,4 +404,4 @@ def python_object(node: PythonNode | None) -> PythonObject | None:
 def python_module(context: Any, name: Any) -> PythonObject | None:
     """The target's module with a dotted name, or that a file is."""
     file = name if isinstance(name, File) else context.target.derived(module_index).get(name)
-    return _module_object(file) if file else None
+    return module_object(file) if file else None
