@@ -81,9 +81,7 @@ def classify(file: File, definition: tree_sitter.Node) -> Body:
     if working[-1].startswith("return") and all(declared):
         local |= {each[1] for each in declared if each}
         values = [working[-1], *(each[2] for each in declared if each)]
-        if all(
-            is_any(value, "placeholders") or _is_fixed(value, local, value_types) for value in values
-        ):
+        if all(is_any(value, "placeholders") or _is_fixed(value, local, value_types) for value in values):
             return Body("throws" if may_throw else "constant", None, tuple(working))
     if python_calls := _only_python_calls(with_strings, local, value_types):
         return Body("real", None, tuple(working), python_calls)

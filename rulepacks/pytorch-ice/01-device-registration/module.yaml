@@ -107,3 +107,69 @@ tests:
         def sync():
             native.flush()
     points: {1.2.3: 0, "*": 2}
+  - name: a function is as real as the extension's function, or the guard's method, that it reaches
+    sample: with_module
+    files:
+      torch_toy/toy.py: |
+        import torch
+        from . import _C
+        def is_available():
+            return _C.probe()
+        def device_count():
+            return _C.count()
+        synchronize = torch.accelerator.synchronize
+      csrc/bind.cpp: |
+        struct ToyGuard : DeviceGuardImplInterface { void synchronizeDevice(DeviceIndex i) const override {} };
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
+        NB_MODULE(_C, m) { m.def("probe", [] { return drvProbe(); }); m.def("count", [] { return 1; }); }
+    says: only passes on
+    points: {1.2.3: 2, "*": 1}
+  - name: a method that the extension binds is no function of the module
+    sample: with_module
+    files:
+      torch_toy/toy.py: from ._C import *
+      csrc/bind.cpp: 'PYBIND11_MODULE(_C, m) { py::class_<Queue>(m, "Stream").def("synchronize", &Queue::drain); }'
+    points: 0
+  - name: a module that forwards unknown names may have any
+    sample: with_module
+    files:
+      torch_toy/toy.py: "def __getattr__(name): return getattr(sdk, name)"
+    verified: false
+    says: torch_toy/toy.py:1 may supply it
+    points: 0
+  - name: a module that fetches the names that it lists, and one that is set from outside
+    sample: with_module
+    files:
+      torch_toy/toy.py: |
+        LAZY = {"device_count": "boards"}
+        def __getattr__(name): return getattr(load(LAZY[name]), name)
+      torch_toy/boards.py: |
+        import torch
+        def device_count(): return driver.count()
+        torch.toy.synchronize = lambda: driver.drain()
+    points: {1.2.3: 0, "*": 2}
+  - name: a module that could not be followed
+    sample: bare
+    files:
+      torch_toy/install.py: |
+        import torch
+        def install(module):
+            torch._register_device_module("toy", module)
+    verified: false
+    points: 0
+  - name: PyTorch's own module serves the key
+    sample: on_in_tree_key
+    edit: [[csrc/guard.cpp, IPU, XPU]]
+    verified: false
+    says: PyTorch's own
+    points: 0
+  - name: PyTorch's module for MTIA calls the hooks
+    files:
+      csrc/hooks.cpp: |
+        struct Hooks : at::MTIAHooksInterface {
+          bool hasMTIA() const override { return drvProbe(); }
+          DeviceIndex deviceCount() const override { return 1; }
+        };
+        REGISTER_MTIA_HOOKS(Hooks);
+        C10_REGISTER_GUARD_IMPL(MTIA, ToyGuard);
+    points: {1.2.3: 2, 1.2.4: 1, 1.2.7: 0}

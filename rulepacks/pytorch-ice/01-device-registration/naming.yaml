@@ -11,13 +11,13 @@ rows:
     fix: "Call `torch.utils.generate_methods_for_privateuse1_backend` after the rename."}
 let:
   rename: first(call for call in renames if call.callee.startswith("torch.")) or module_setup or cpp_rename
-  module: module_call or module_setup
+  module: module_call or module_setup or cpp_module_call
 points: >-
   (earns(2, rename, f"Registered as '{backend}' at {rename.place}") if rename
-   else absent("a call of `rename_privateuse1_backend` or `c10::register_privateuse1_backend`")) if row.step == "rename"
+   else runtime_lacks("a call of `rename_privateuse1_backend` or `c10::register_privateuse1_backend`")) if row.step == "rename"
   else (earns(2, module, f"Registered as `torch.{backend}` at {module.place}") if module
         else earns(2, module_assignment, f"Installed directly as `torch.{backend}` at {module_assignment.place}") if module_assignment
-        else absent("a call of `torch._register_device_module`")) if row.step == "module"
+        else runtime_lacks("a call of `torch._register_device_module`")) if row.step == "module"
   else earns(2, method_generation, f"Generated at {method_generation.place}") if method_generation
   else absent("a call of `generate_methods_for_privateuse1_backend`")
 tests:
@@ -60,3 +60,8 @@ tests:
         torch.utils.rename_privateuse1_backend("fake")
         torch._register_device_module("fake", object())
     points: {"*": 0}
+  - name: a module that C++ registers
+    sample: bare
+    files:
+      csrc/bind.cpp: 'void bind(Module m) { torch.attr("_register_device_module")("toy", m); }'
+    points: {1.1.6: 0, "*": 2}

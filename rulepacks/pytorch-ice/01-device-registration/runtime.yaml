@@ -26,7 +26,8 @@ points: >-
   if row.id == "1.2.2"
   else graded_parts([guard_or_hook("exchangeDevice", "exchangeDevice"),
                      best_part([hook_part(["maybeExchangeDevice"])]
-                               + [cpp_part(each.name, each, true) for each in cpp_functions(source, "MaybeExchangeDevice")])],
+                               + [cpp_part(each.name, each, true)
+                                  for each in vendors_own(cpp_functions(class_source, "MaybeExchangeDevice"))])],
                     "`exchangeDevice` and `maybeExchangeDevice` in the guard and the hooks")
 tests:
   - name: a complete runtime

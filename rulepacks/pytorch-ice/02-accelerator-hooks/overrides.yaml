@@ -128,9 +128,10 @@ let:
   borrowed: >-
     first(found for each in own_subclasses("CUDAHooksInterface") for found in [each.method(row.methods)] if found.body == "real")
     if part.rank == 0 and not hook_classes and not is_pytorch_tree else none
+  says_no: part.at.file.language == "cpp" and "false" in part.at.words or part.at.file.language == "python" and part.at.find("(false) @no")
 points: >-
   earns(2, part.at, f"`{part.name}` is overridden at {part.at.place}")
-  if row.constant_is_right and part.body == "constant" and part.registered and not part.at.text.matches("(?i)return false")
+  if row.constant_is_right and part.body == "constant" and part.registered and not says_no
   else earns(1, borrowed, f"`{borrowed.name}` is implemented at {borrowed.place}, but among the hooks for CUDA") if borrowed
   else graded_parts([part], f"`{part.name}` in a subclass of `PrivateUse1HooksInterface`")
 tests:
@@ -205,3 +206,37 @@ tests:
         void install() { at::RegisterPrivateUse1HooksInterface(new Hooks()); }
     verified: true
     points: {"2.9": 2, "2.12": 1, "*": 0}
+  - name: hooks that are never registered are told so, also where they lack the method
+    sample: bare
+    files:
+      csrc/hooks.cpp: "struct Hooks : at::PrivateUse1HooksInterface {};"
+    verified: true
+    says: is not overridden by the class at csrc/hooks.cpp:1, which is also never registered
+    points: 0
+  - name: hooks in Python that are not passed to PyTorch
+    sample: bare
+    files:
+      torch_toy/hooks.py: |
+        import torch
+        class Hooks(torch._C._acc.PrivateUse1Hooks):
+            def is_available(self):
+                return driver.count() > 0
+    says: never registered
+    points: {"2.5": 1, "*": 0}
+  - name: members that a macro makes
+    sample: bare
+    files:
+      csrc/hooks.cpp: |
+        struct Hooks : at::PrivateUse1HooksInterface {
+          TOY_HOOKS(driver);
+        };
+        void install() { at::RegisterPrivateUse1HooksInterface(new Hooks()); }
+    verified: false
+    says: csrc/hooks.cpp:2
+    points: 0
+  - name: a registered class whose source is not here
+    sample: bare
+    files:
+      csrc/hooks.cpp: "void install() { at::RegisterPrivateUse1HooksInterface(sdk::hooks()); }"
+    verified: false
+    points: 0

@@ -7,12 +7,12 @@ rows:
     title: "A guard class derives from `DeviceGuardImplInterface`"
     fix: "Derive a class from `c10::impl::DeviceGuardImplInterface` and register it."
 let:
-  written: first(guard_classes) or (first(python_subclasses(source, "_acc.DeviceGuard")).node if python_guard_installs else none)
+  written: first(guard_classes) or python_guard_class.node
 points: >-
-  earns(2, written, f"Defined at {written.place}, and registered") if written and (guard_installs or python_guard_installs)
+  earns(2, written, f"Defined at {written.place}, and registered") if written and has_guard
   else never_registered(written, "Defined") if written
   else earns(1, stock_guard, f"PyTorch's stand-in guard is installed at {stock_guard.place}") if stock_guard
-  else runtime_lacks("a subclass of `DeviceGuardImplInterface`")
+  else lacks_class(unseen_guard, "a subclass of `DeviceGuardImplInterface`")
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

@@ -59,3 +59,25 @@ tests:
         C10_REGISTER_GUARD_IMPL(PrivateUse1, Reader);
         C10_REGISTER_GUARD_IMPL(PrivateUse1, Writer);
     points: {"3.4": 1}
+  - name: a registered guard whose base is not here
+    sample: bare
+    files:
+      csrc/guard.cpp: |
+        struct ToyGuard : sdk::GuardBase {
+          Stream getStream(Device d) const override { return drvStream(d); }
+        };
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
+    verified: false
+    points: {"3.6": 1, "*": 0}
+  - name: a runtime that may be in a submodule
+    sample: bare
+    files:
+      .gitmodules: "[submodule \"core\"]\n\tpath = core\n"
+    verified: false
+    says: the submodule core
+    points: 0
+  - name: a runtime that may be in a closed extension
+    sample: bare
+    edit: [[torch_toy/__init__.py, import torch, "import torch\nfrom . import _C"]]
+    verified: false
+    points: 0

@@ -19,7 +19,8 @@ let:
     or first(python_guard_installs)
 points: >-
   earns(2, found, f"Registered at {found.place}") if found
-  else runtime_lacks("`C10_REGISTER_GUARD_IMPL`, `DeviceGuardImplRegistrar` and `registerDeviceGuard`")
+  else lacks_registration(none if has_guard else first(guard_classes),
+                          "`C10_REGISTER_GUARD_IMPL`, `DeviceGuardImplRegistrar` and `registerDeviceGuard`")
 tests:
   - name: the names in comments, docs, tests, unused macros and other classes
     sample: [bare, runtime_decoys]
@@ -42,3 +43,9 @@ tests:
       csrc/guard.cpp: |
         c10::impl::DeviceGuardImplRegistrar entry(kToy, &guard);
     points: {"3.2": 2, "3.3": N/A}
+  - name: a guard that is written, and never registered
+    sample: bare
+    files:
+      csrc/guard.cpp: "struct ToyGuard : c10::impl::DeviceGuardImplInterface {};"
+    says: "`ToyGuard` is defined at csrc/guard.cpp:1, but never registered"
+    points: {"3.2": 0}

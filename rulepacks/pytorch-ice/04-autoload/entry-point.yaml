@@ -17,8 +17,15 @@ let:
     else first(python_definitions(source, last(parts))) if entry.module == none else none
   setups: renames + python_setups + module_registrations
   loaded: first(call for start in present([home, found]) for file in start.loads for call in setups if call.file == file)
+  # The group is named, but its entries are computed, or stand in a template of the packaging file.
+  unread: >-
+    first(text for file in source.containing("torch.backends", "python") if file.name.matches("setup|build")
+          for text in file.find("(string_content) @text") if text.text == "torch.backends")
+    or first(found for file in source.containing("torch.backends") if file.name.matches(r"^(setup|pyproject)\.")
+             for found in file.search(r"^[^#\n]*torch\.backends"))
 points: >-
-  (earns(2, entry, f"`{entry}` is declared at {entry.node.place}") if entry
+  may_earn_more(0, unread, f"The entry points of `torch.backends` at {unread.place} could not be read") if entry == none and unread
+  else (earns(2, entry, f"`{entry}` is declared at {entry.node.place}") if entry
    else absent("the group `torch.backends` in setup.py, pyproject.toml, setup.cfg and entry_points.txt")) if row.declaration
   else absent("the function that a `torch.backends` entry point names") if entry == none and found == none
   else earns(1, found, f"Defined at {found.node.place}, but no entry point names it") if entry == none
@@ -72,3 +79,9 @@ tests:
       tests/plugin/setup.py: 'setup(entry_points={"torch.backends": ["fake = fake:_autoload"]})'
       tests/plugin/fake.py: "def _autoload(): start()"
     points: {"*": 0}
+  - name: entries that are computed
+    sample: bare
+    files:
+      setup.py: 'setup(entry_points=dict([("torch.backends", entries())]))'
+    verified: false
+    points: 0

@@ -13,19 +13,25 @@ rows:
     title: "The allocator is installed for the device"
     fix: "Use `REGISTER_ALLOCATOR` or `c10::SetAllocator`."
 let:
-  install: first(call for call in allocator_installs if call.name == "REGISTER_ALLOCATOR") or first(allocator_installs)
+  # PyTorch asks CUDA's hooks for the allocator.
+  install: >-
+    first(call for call in allocator_installs if call.name == "REGISTER_ALLOCATOR") or first(allocator_installs)
+    or (hook_part(["getCUDADeviceAllocator"]).at if dispatch_key == "CUDA" and hook_part(["getCUDADeviceAllocator"]).rank == 4 else none)
+  is_cpus: install.code.matches("Get\\w*CPUAllocator")
+  # Whatever its name, the class beside the registration is the one that is installed.
   candidates: >-
     [each for each in allocator_classes if not is_host_allocator(each) and not each.name.matches("Workspace|Swap|CPU")]
+    or [each for each in allocator_classes if each.file == install.file and not is_cpus]
   nearest_first: >-
     [each for each in leaf_classes(candidates) if any(each.file == call.file for call in allocator_installs)] + candidates
   written: first(each for each in nearest_first if each.method("allocate").body == "real") or first(nearest_first)
 points: >-
-  (runtime_lacks("`REGISTER_ALLOCATOR` and `SetAllocator` for the device") if not install
-   else earns(1, install, f"The CPU's allocator is installed at {install.place}") if install.code.matches("Get\\w*CPUAllocator")
+  (lacks_registration(written, "`REGISTER_ALLOCATOR` and `SetAllocator` for the device") if not install
+   else earns(1, install, f"The CPU's allocator is installed at {install.place}") if is_cpus
    else earns(2, install, f"Installed at {install.place}"))
   if row.id == "5.2"
-  else graded_parts([cpp_part(f"{written.name}::allocate", written.method("allocate"), install != none)],
-                    "a subclass of `c10::Allocator` or `c10::DeviceAllocator` that defines `allocate`")
+  else graded_parts([method_part(written, ["allocate"], install != none)], "") if written
+  else lacks_class(none if is_cpus else install, "a subclass of `c10::Allocator` or `c10::DeviceAllocator`")
 tests:
   - name: a complete runtime
     sample: [bare, runtime]
@@ -55,3 +61,7 @@ tests:
         struct Base : c10::DeviceAllocator {};
         struct Pool : Base { DataPtr allocate(size_t n) { return drvAllocate(n); } };
     points: {"5.1": 1, "5.2": 0}
+  - name: the installed allocator may have any name
+    sample: [bare, runtime]
+    edit: [[csrc/memory.cpp, ToyAllocator, HostMappedAllocator]]
+    points: 2

@@ -20,7 +20,7 @@ points: >-
   earns(2, install, f"Installed at {install.place}") if install
   else earns(1, hook.at, f"The hook hands out ordinary CPU memory at {hook.at.place}")
   if hook.rank > 1 and hook.at.code.matches("(?i)get\\w*CPUAllocator")
-  else graded_parts([hook], "") if hook.rank > 1
+  else graded_parts([hook], "") if hook.rank > 1 or hook.body == "hidden"
   else earns(2, written, f"Defined at {written.place}, and reached through {older_route.place}") if written and older_route
   else never_registered(written, "Defined") if written
   else runtime_lacks("`REGISTER_HOST_ALLOCATOR`, the hook `getPinnedMemoryAllocator` and a host allocator class")

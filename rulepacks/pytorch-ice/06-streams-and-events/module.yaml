@@ -88,3 +88,16 @@ tests:
             def synchronize(self):
                 driver.drain(self.handle)
     points: {6.2: 2, 6.4: 2, "*": 0}
+  - name: a guard that forwards to Python
+    sample: bare
+    files:
+      csrc/guard.h: |
+        struct ToyGuard : c10::impl::DeviceGuardImplInterface {
+          void synchronizeStream(const Stream& s) const override { api().attr("wait_for")(s.id()); }
+          void record(void** e, const Stream& s, DeviceIndex i, EventFlag f) const override { api().attr("mark")(i); }
+        };
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
+      torch_toy/api.py: |
+        def wait_for(stream): driver.drain(stream)
+        def mark(index): pass
+    points: {6.4: 2, 6.5: 1, "*": 0}

@@ -9,15 +9,20 @@ rows:
 let:
   makers: >-
     present([each.method(name) for each in guard_classes for name in ["getStreamFromGlobalPool", "getNewStream"]])
-  pools: cpp_functions(source, "getStreamFromPool") + cpp_functions(source, "get_stream_from_pool")
+  pools: vendors_own(cpp_functions(class_source, "getStreamFromPool") + cpp_functions(class_source, "get_stream_from_pool"))
   found: >-
     first(each for each in pools + makers
           if each.body == "real" and any(word.matches("(?i)priority") for word in each.block.words))
-  partial: best_part([cpp_part(each.name, each, true) for each in pools + makers])
+  partial: best_part([cpp_part(each.name, each, true) for each in pools + makers] + [own_guard_part("getNewStream")])
+  # Priorities may be served from Python, or by the driver, with no pool in C++.
+  stream_class: module_member("Stream")
+  in_python: stream_class if any("priority" in stream_class.member(name).words for name in ["__init__", "__new__"]) else none
 points: >-
   earns(2, found, f"`{found.name}` takes a priority at {found.place}") if found
   else earns(1, partial.at, f"`{partial.name}` ignores priorities at {partial.at.place}") if partial.body == "real"
-  else graded_parts(present([partial]), "`getStreamFromPool`, and the guard's `getStreamFromGlobalPool` and `getNewStream`")
+  else may_earn_more(0, in_python, f"`Stream` takes a priority at {in_python.node.place}, but no pool of streams was recognised")
+  if partial.rank == 0 and in_python
+  else graded_parts([partial], "`getStreamFromPool`, and the guard's `getStreamFromGlobalPool` and `getNewStream`")
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

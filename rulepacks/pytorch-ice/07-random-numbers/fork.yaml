@@ -12,6 +12,7 @@ let:
     first(call for call in own_calls(["pthread_atfork", "register_fork_handler_for_device_init"])
           if call.file.text.matches(concern))
     or first(call for call in python_calls(source, ["register_at_fork", "register_after_fork"])
+             if not is_pytorch_tree or names_device(call.file.relative)
              if call.file.text.matches(concern) and not call.file.relative.matches("dynamo|inductor|profiler"))
 points: >-
   earns(2, found, f"A fork handler is installed at {found.place}") if found

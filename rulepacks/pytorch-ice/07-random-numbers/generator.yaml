@@ -22,12 +22,19 @@ rows:
 let:
   written: first(generator_classes)
   replaced: first(python_assignments(source, "torch.Generator"))
+  # Before the hook existed, PyTorch's constructor named the class of each of its own devices.
+  built_in: >-
+    first(cpp_mentions(codebase(target.files("torch/csrc/Generator.cpp")), written.name)) if is_pytorch_tree and written else none
+  factory: generator_factory.at if generator_factory.rank == 4 and "CPUGenerator" not in generator_factory.at.text else none
 points: >-
-  (runtime_lacks("a subclass of `c10::GeneratorImpl`") if not written
+  (lacks_class(factory, "a subclass of `c10::GeneratorImpl`") if not written
    else earns(2, written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
    else never_registered(written, f"`{written.name}` is defined"))
   if row.id == "7.1"
   else earns(2, generator_macro, f"Registered at {generator_macro.place}") if generator_macro
+  else earns(2, built_in, f"`torch.Generator` makes `{written.name}` at {built_in.place}") if row.id == "7.5" and built_in
+  else may_earn_more(1, replaced, f"`torch.Generator` is replaced at {replaced.place}, with no generator class in C++")
+  if row.id == "7.5" and not written and generator_factory.rank == 0 and replaced
   else earns(2, replaced, f"`torch.Generator` is replaced at {replaced.place}, and `{written.name}` is at {written.place}")
   if row.id == "7.5" and written and generator_factory.rank == 0 and replaced
   else never_registered(written, f"`{written.name}` is defined") if row.id == "7.5" and written and generator_factory.rank == 0

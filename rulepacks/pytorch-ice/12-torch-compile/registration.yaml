@@ -23,16 +23,37 @@ let:
   scheduling: >-
     first(each for each in python_subclasses(source, ["BaseScheduling", "SIMDScheduling", "TritonScheduling", "CppScheduling"])
           if not is_pytorch_tree)
-points: >-
-  (absent("a class derived from `DeviceInterface`") if interface == none
-   else earns(1, interface, f"`{interface.name}` at {interface.node.place} has only stubs") if not works
-   else earns(1, interface, f"`{interface.name}` at {interface.node.place} is never registered") if not registration
-   else earns(2, interface, f"`{interface.name}` is defined at {interface.node.place}")) if row.part == "class"
-  else (earns(2, registration, f"Registered at {registration.place}") if registration
-        else absent("a call of `register_interface_for_device` for this device")) if row.part == "registration"
-  else earns(2, inductor, f"Registered with Inductor at {inductor.place}") if inductor
-  else earns(1, scheduling, f"`{scheduling.name}` at {scheduling.node.place} is never registered") if scheduling
-  else absent("a call of `register_backend_for_device` for this device")
+  # Inductor itself registers these two, if the device module of a PrivateUse1 backend has them.
+  offered: registered_module.member("Scheduling") if path == "pu1" and registered_module.member("PythonWrapperCodegen") else none
+  dynamo_users: codebase([] if is_pytorch_tree else present(source.containing(["_dynamo", "torch.compiler"], "python")))
+  own_compiler: >-
+    first(use for file in dynamo_users.containing("register_backend", "python")
+          for use in file.find("[(call function: (_) @use) (decorator [(identifier) (attribute)] @use)]")
+          if use.text.endswith("register_backend") and use.resolved.startswith(["torch._dynamo", "torch.compiler"]))
+    or first(entry_points(packaging_files(["setup.py", "pyproject.toml", "setup.cfg", "entry_points.txt"]), "torch_dynamo_backends")).node
+  sought: >-
+    {"class": "a class derived from `DeviceInterface`", "registration": "a call of `register_interface_for_device` for this device",
+     "inductor": "a call of `register_backend_for_device` for this device"}[row.part]
+  lacking: >-
+    may_earn_more(0, none, f"PyTorch itself may do this for `{dispatch_key}`, and its source is not here. Looked for {sought}")
+      if path == "in-tree-key" and dispatch_key in tables.runtime.supplied_by_pytorch
+    else earns(0, own_compiler, f"Has its own `torch.compile` backend, at {own_compiler.place}, but not {sought}") if own_compiler
+    else absent(sought)
+  class_outcome: >-
+    (lacks_class(registration, sought) if registration else lacking) if interface == none
+    else earns(1, interface, f"`{interface.name}` at {interface.node.place} has only stubs") if not works
+    else earns(1, interface, f"`{interface.name}` at {interface.node.place} is never registered") if not registration
+    else earns(2, interface, f"`{interface.name}` is defined at {interface.node.place}")
+  registration_outcome: >-
+    earns(2, registration, f"Registered at {registration.place}") if registration
+    else earns(0, interface, f"`{interface.name}` at {interface.node.place} is never registered. Looked for {sought}") if interface
+    else lacking
+  inductor_outcome: >-
+    earns(2, inductor, f"Registered with Inductor at {inductor.place}") if inductor
+    else earns(2, offered, f"Inductor takes `Scheduling` from the device module: {offered.node.place}") if offered
+    else earns(1, scheduling, f"`{scheduling.name}` at {scheduling.node.place} is never registered") if scheduling
+    else lacking
+points: class_outcome if row.part == "class" else registration_outcome if row.part == "registration" else inductor_outcome
 tests:
   - name: imports inside a function, and a name from a constant
     sample: bare
@@ -77,3 +98,20 @@ tests:
             def device_count(): return count()
         register_interface_for_device("toy", Fake)
     points: {"*": 0}
+  - name: a compiler of its own is told so
+    sample: bare
+    files:
+      torch_toy/compiler.py: |
+        from torch._dynamo import register_backend
+        @register_backend
+        def toy(graph, inputs): return build(graph)
+    says: Has its own `torch.compile` backend, at torch_toy/compiler.py:2
+    points: 0
+  - name: Inductor takes the code generator from the device module
+    sample: with_module
+    files:
+      torch_toy/toy.py: from .codegen import PythonWrapperCodegen, Scheduling
+      torch_toy/codegen.py: |
+        class Scheduling: ...
+        class PythonWrapperCodegen: ...
+    points: {12.8: 2, "*": 0}

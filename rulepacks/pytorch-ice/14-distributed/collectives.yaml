@@ -85,3 +85,16 @@ tests:
     sample: [bare, runtime]
     edit: [[csrc/group.cpp, "  WorkPtr recv(", "  WorkPtr recvAnysource() { throw Error(\"no recv\"); }\n  WorkPtr recv("]]
     points: 2
+  - name: a registered group whose source is not here
+    sample: [bare, runtime]
+    delete: csrc/group.cpp
+    verified: false
+    points: 0
+  - name: a fork on CUDA's key has its own group, and not Gloo's methods
+    files:
+      c10/core/DispatchKey.h: ""
+      c10/cuda/guard.cpp: C10_REGISTER_GUARD_IMPL(CUDA, Guard);
+      torch/csrc/distributed/c10d/groups.hpp: |
+        class ProcessGroupGloo : public Backend { Work barrier(Options o) override { return gloo::barrier(o); } };
+        class ProcessGroupNCCL : public Backend { Work allreduce(Tensors t) override { return ring.sum(t); } };
+    points: {"14.all_reduce": 2, "*": 0}

@@ -16,9 +16,10 @@ let:
   install: first(group_installs)
   written: first(cpp_groups) or first(python_groups).node
 points: >-
-  (earns(2, install, f"Registered at {install.place}") if install else runtime_lacks("a call of `Backend.register_backend`"))
+  (earns(2, install, f"Registered at {install.place}") if install
+   else lacks_registration(written, "a call of `Backend.register_backend`"))
   if row.id == "14.2"
-  else runtime_lacks("a subclass of `c10d::Backend` or `ProcessGroup`") if not written
+  else lacks_class(install, "a subclass of `c10d::Backend` or `ProcessGroup`") if not written
   else earns(2, written, f"`{written.name}` at {written.place}") if install
   else never_registered(written, f"`{written.name}` is defined")
 tests:

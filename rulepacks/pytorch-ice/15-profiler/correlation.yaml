@@ -11,7 +11,7 @@ let:
   own_kineto_files: >-
     [file for file in target.files("*.cpp", role="vendored") if "kineto" in file.relative and backend in file.relative.lower()]
   found: >-
-    first(use for use in cpp_mentions(source, ["orrelation"],
+    first(use for use in cpp_mentions(class_source, ["orrelation"],
             "(\\.|->)\\w*[cC]orrelation\\w*|\\b\\w*[cC]orrelation_?[iI][dD]\\w*\\s*=[^=]|\\w+PushExternalCorrelationId\\s*\\(")
           if use.file.relative.matches("(?i)profil|kineto|trac|pti"))
     or first(use for file in source.containing("correlation_id", "python") if "profil" in file.relative

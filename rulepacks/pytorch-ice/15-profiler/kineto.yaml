@@ -10,8 +10,9 @@ rows:
 let:
   written: first(own_subclasses("IActivityProfiler"))
   install: first(own_calls(["REGISTER_PRIVATEUSE1_PROFILER", "registerProfilerFactory", "addChildActivityProfiler"]))
+  sought: '"a subclass of `libkineto::IActivityProfiler`"'
 points: >-
-  profiler_lacks("a subclass of `libkineto::IActivityProfiler`") if not written
+  (lacks_class(install, sought) if install else profiler_lacks(sought)) if not written
   else earns(2, written, f"`{written.name}` at {written.place}, registered at {install.place}") if install
   else never_registered(written, f"`{written.name}` is defined")
 tests:

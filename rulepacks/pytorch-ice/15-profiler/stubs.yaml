@@ -9,12 +9,13 @@ rows:
     fix: "Pass a subclass of `ProfilerStubs` to `registerPrivateUse1Methods`."
 let:
   written: first(own_subclasses("ProfilerStubs"))
+  install: first(own_calls("registerPrivateUse1Methods"))
   marker: first(each for each in written.overloads(["mark", "rangePush"]) if each.body == "real")
 points: >-
   earns(1, marker, f"Marks ranges at {marker.place}, but `record` times nothing")
   if marker and written.method("record").body == "throws"
-  else graded_parts([cpp_part(f"{written.name}::record", written.method("record"), len(own_calls("registerPrivateUse1Methods")) > 0)],
-               "a subclass of `ProfilerStubs` that defines `record`")
+  else graded_parts([method_part(written, ["record"], install != none)], "") if written
+  else lacks_class(install, "a subclass of `ProfilerStubs`")
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

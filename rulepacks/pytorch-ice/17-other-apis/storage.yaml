@@ -21,6 +21,7 @@ points: >-
   earns(2, install, f"A storage factory is installed at {install.place}") if install
   else earns(2, used, f"`{used.name}` at {used.place}") if used
   else earns(2, in_python, f"Storages are adapted to the device at {in_python.place}") if in_python
+  else earns(2, tensor_subclass, f"The tensor subclass `{tensor_subclass.name}` at {tensor_subclass.node.place}") if tensor_subclass
   else never_registered(classes[0], f"`{classes[0].name}` is defined") if classes
   else runtime_lacks("`SetStorageImplCreate`, subclasses of `TensorImpl`, `StorageImpl` and `BackendMeta`, and storage classes in Python")
 tests:
@@ -51,4 +52,14 @@ tests:
 
         class ToyStorage(_LegacyStorage):
             device = "toy"
+    points: 2
+  - name: a tensor subclass holds the device's data
+    sample: bare
+    files:
+      torch_toy/tensor.py: |
+        import torch
+
+        class ToyTensor(torch.Tensor):
+            def __new__(cls, buffer):
+                return torch.Tensor._make_wrapper_subclass(cls, buffer.shape, device="toy")
     points: 2

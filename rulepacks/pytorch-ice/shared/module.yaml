@@ -13,6 +13,10 @@ tables:
       memory_summary: [get_memory_info]
     # The module that PyTorch supplies to a Python backend which passes none has stubs of these.
     defaults: [is_available, device_count, manual_seed_all]
+    # `torch.mtia` is PyTorch's, and each of its functions calls a hook of the backend's.
+    behind_mtia: {is_available: hasMTIA, device_count: deviceCount, synchronize: deviceSynchronize, empty_cache: emptyCache,
+      memory_stats: memoryStats, memory_allocated: memoryStats, max_memory_allocated: memoryStats,
+      current_stream: getCurrentStream, set_stream: setCurrentStream}
     other_devices: [cpu, cuda, xpu, mps, mtia, meta]
 
 samples:
@@ -37,12 +41,18 @@ define:
     or first(call for call in module_registrations if not is_pytorch_tree and not is_other_device(argument_of(call, "device_type", 0)))
   module_setup: first(call for call in python_setups if not is_pytorch_tree or named_by(call))
   module_assignment: first(python_assignments(source, f"torch.{backend}"))
+  cpp_module_call: >-
+    first(vendors_own(present(cpp_mentions(source, "_register_device_module", r'\(\s*"_register_device_module"\s*\)'))))
   module_in_tree: python_module(f"torch.{backend}") if path != "pu1" else none
   has_default_module: module_setup != none and module_call == none and argument_of(module_setup, "backend_module", 1) == none
   registered_module: >-
     python_object(argument_of(module_call, "module", 1) or argument_of(module_setup, "backend_module", 1) or module_assignment)
     if module_call or module_setup or module_assignment else module_in_tree
-  module_is_registered: (module_call or module_setup or module_assignment or module_in_tree) != none and not has_default_module
+  module_registration: module_call or module_setup or module_assignment or module_in_tree.node or cpp_module_call
+  module_is_registered: module_registration != none and not has_default_module
+  # PyTorch has a module for the key already, and the backend leaves it in place.
+  leans_on_pytorchs_module: >-
+    path == "in-tree-key" and dispatch_key in tables.runtime.supplied_by_pytorch and not module_is_registered
   module_homes: >-
     present([python_module(name) for name in [f"torch_{backend}.{backend}", f"torch_{backend}", f"{backend}_torch", backend]])
     or present([python_module(name) for package in plugin_packages
@@ -51,47 +61,103 @@ define:
   plugin_packages: '[file.relative.split("/")[-2] for file in packaging_files("**/torch_*/__init__.py")]'
   device_module: registered_module or first(module_homes)
 
-  # A function or class that the compiled extension hands to Python.
-  binding_of(name): >-
-    first(cpp_mentions(source, f'"{name}"', r'(?:\bdef\w*\s*\(|\{)\s*"' + name + r'"\s*,'))
-  has_cpp_source: any(file.name.endswith([".cpp", ".cc", ".cxx"]) for file in source.files)
+  # A function or class that the compiled extension hands to Python. `owner` is the class of a method.
+  exports_of(name, owner): '[each for each in cpp_exports(source, name) if each.owner in [none, owner] or each.owner == name]'
+  binding_of(name): first(cpp_exports(source, name))
+  most_real(exports): first(each for each in exports if each.body in ["real", "missing"]) or first(exports)
+  export_outcome(export, label): >-
+    earns(0, export, f"`{label}` is `{export.name}` of the extension, which always throws, at {export.place}") if export.body == "throws"
+    else earns(2, export, f"`{label}` is exported by the extension at {export.place}")
+      if export.body in ["real", "missing"] or export.body == "constant" and label == "get_amp_supported_dtype"
+    else earns(1, export, f"`{label}` is `{export.name}` of the extension, which {stub_wording[export.body]}, at {export.place}")
 
+  # What other code sets on the module counts too.
+  attached_member(name): python_object(first(python_assignments(source, f"torch.{backend}.{name}")))
   module_member(name):
     let:
       names: "[name] + ([] if registered_module else tables.device_module.equivalents.get(name, []))"
     value: >-
-      device_module.member(name) if registered_module
-      else first(home.member(each) for each in names for home in module_homes)
+      (registered_module.member(name) or attached_member(name)) if registered_module
+      else attached_member(name) or first(home.member(each) for each in names for home in module_homes)
            or first(found for each in names if path == "in-tree-key" and each not in ["Stream", "Event"]
-                    for found in python_definitions(source, each)
-                    if python_module(found.node.file).member(each) == found)
+                    for found in top_level_definitions(each))
+  top_level_definitions(name): >-
+    [found for found in python_definitions(source, name) if python_module(found.node.file).member(name) == found]
+
+  # A function that only passes on is as real as the extension's function, or the guard's method, that it reaches.
+  reached_outcome(found, label):
+    let:
+      dotted: found.passes_to.name
+      name: last(dotted.split("."))
+      methods: tables.guard.behind_accelerator.get(name) if dotted.startswith("torch.accelerator.") and has_guard else none
+      is_compiled: has_cpp_source and not dotted.startswith("self.") and (dotted.startswith("torch._C.") or not dotted.startswith("torch."))
+      export: most_real(exports_of(name, none)) if is_compiled else none
+    value: none if dotted == none else graded_guard(methods) if methods else export_outcome(export, label) if export else none
 
   # The outcome for a Python function or class that is there.
-  python_outcome(found, label): >-
-    earns(0, found, f"`{label}` always raises at {found.node.place}") if found.body == "throws"
-    else earns(1, found, f"`{label}` is a stub at {found.node.place}: its body is {found.body}") if found.body != "real"
-    else earns(1, found, f"`{label}` is a placeholder at {found.node.place}") if found.kind == "constant"
-    else earns(1, found, f"`{label}` at {found.node.place} does nothing: the extension does not export {listed(found.relies_on)}")
-      if found.relies_on and has_cpp_source and not any(binding_of(name) for name in found.relies_on)
-    else earns(2, found, f"`{label}` is `{found.name}`, at {found.node.place}") if found.kind == "external"
-    else earns(2, found, f"`{label}` is defined at {found.node.place}")
+  python_outcome(found, label):
+    let:
+      reached: reached_outcome(found, label)
+    value: >-
+      earns(0, found, f"`{label}` always raises at {found.node.place}") if found.body == "throws"
+      else earns(1, found, f"`{label}` is a stub at {found.node.place}: its body is {found.body}") if found.body != "real"
+      else earns(1, found, f"`{label}` is a placeholder at {found.node.place}") if found.kind == "constant"
+      else earns(1, found, f"`{label}` at {found.node.place} does nothing: the extension does not export {listed(found.relies_on)}")
+        if found.relies_on and has_cpp_source and not any(binding_of(name) for name in found.relies_on)
+      else reworded(reached, f"{found.node.place} only passes on: {reached.evidence}") if reached and reached.points < 2
+      else earns(2, found, f"`{label}` is `{found.name}`, at {found.node.place}") if found.kind == "external"
+      else earns(2, found, f"`{label}` is defined at {found.node.place}")
+  reworded(outcome, evidence): '{"points": outcome.points, "at": outcome.at, "evidence": evidence, "verified": outcome.verified}'
 
-  compiled_outcome(owner, name): >-
-    earns(2, binding_of(name), f"`{name}` is exported by the extension at {binding_of(name).place}") if binding_of(name)
-    else may_earn_more(0, owner, f"No `{name}` in Python; the compiled extension behind {owner.node.place} may supply it")
-      if not has_cpp_source
-    else none
+  # The extension's source explains what it exports, unless it spells the name in a way that was not followed.
+  extension_lacks(name): >-
+    has_cpp_source and not any(name in call.words or name in call.strings for call in extension_macros)
+    and not first(cpp_mentions(source, f'"{name}"', f'"{name}"'))
+  extension_macros: >-
+    [use for call in cpp_calls(source, ["PYBIND11_MODULE", "NB_MODULE"]) for use in call.block.calls() if use.name == use.name.upper()]
+  is_own_extension(opening): opening.kind == "external" and any(part.startswith("_") for part in opening.name.split("."))
+  # For a name that Python source does not show, in a module or class that may have more than it shows.
+  opened_outcome(openings, name, owner):
+    let:
+      export: most_real(exports_of(name, owner))
+      # A lazy module lists the name, and fetches it from one of its own files.
+      listed_lazily: >-
+        first(found for opening in openings if opening.kind != "external" and not owner
+              if any(each.text == name for each in opening.node.file.find("(string_content) @text"))
+              for found in top_level_definitions(name))
+      unexplained: first(each for each in openings if not (is_own_extension(each) and extension_lacks(name)))
+    value: >-
+      none if not openings
+      else export_outcome(export, name) if export
+      else python_outcome(listed_lazily, name) if listed_lazily
+      else may_earn_more(0, unexplained, f"No `{name}` in the source, but {unexplained.node.place} may supply it") if unexplained
+      else none
+
+  pytorchs_module_outcome(name):
+    let:
+      hook: tables.device_module.behind_mtia.get(name) if dispatch_key == "MTIA" and hook_classes else none
+    value: >-
+      graded_parts([hook_part([hook])], f"the hook `{hook}`") if hook
+      else may_earn_more(0, none, f"`torch.{backend}.{name}` would be PyTorch's own, whose source is not here")
 
   # None if the module lacks the name.
   module_outcome(name):
     let:
       found: module_member(name)
       outcome: python_outcome(found, found.name if not registered_module else name) if found else none
+      lacking: >-
+        opened_outcome(registered_module.openings, name, none) if registered_module
+        else pytorchs_module_outcome(name) if leans_on_pytorchs_module
+        else may_earn_more(0, module_registration, f"The module that {module_registration.place} registers could not be followed")
+          if module_is_registered
+        else may_earn_more(0, none, f"{runtime_elsewhere}. It may register a module with `{name}`")
+          if runtime_elsewhere and not has_default_module
+        else none
     value: >-
       earns(1, module_setup, f"`{name}` is only the stub of PyTorch's default module, set up at {module_setup.place}")
-        if has_default_module and name in tables.device_module.defaults
-      else (compiled_outcome(device_module, name) if registered_module.is_open else none) if found == none
-      else outcome if module_is_registered or outcome.points < 2
+        if has_default_module and name in tables.device_module.defaults and not attached_member(name)
+      else lacking if found == none
+      else outcome if module_is_registered or outcome.points < 2 or found == attached_member(name)
       else earns(2, found, f"There is no `torch.{backend}`; its equivalent is `{found.name}` at {found.node.place}")
         if path == "in-tree-key"
       else earns(1, found, f"`{name}` is defined at {found.node.place}, but not in a registered device module")
@@ -105,7 +171,7 @@ define:
       note: '"; ".join([each.evidence for each in found] + [f"no {listed(missing)}" if missing else none])'
     value: >-
       absent(sought) if not found
-      else earns(points, first(found).at, note) if all(each.verified for each in found)
+      else earns(points, first(found).at, note) if all(each.verified for each in found) or points == 1 and missing
       else may_earn_more(points, first(found).at, note)
 
   module_row(names): >-
@@ -114,34 +180,31 @@ define:
               else f"{listed(names)}; the backend registers no device module of its own")
 
   # The module's `Stream` or `Event`, or else the generic class, which works through the device guard.
-  generic_guards: '[] if is_pytorch_tree else cpp_subclasses(source, "DeviceGuardImplInterface")'
   guard_outcome(label, needed):
     let:
-      methods: present([guard.method(needed) for guard in generic_guards])
-      found: first(each for each in methods if each.body == "real") or first(methods)
+      part: own_guard_part(needed)
+      outcome: graded_parts([part], f"the guard's `{needed}`")
     value: >-
-      none if found == none
-      else earns(2, found, f"`torch.{label}` works through the guard's `{needed}` at {found.place}") if found.body == "real"
-      else earns(0, found, f"`torch.{label}` needs the guard's `{needed}`, which always throws at {found.place}")
-        if found.body == "throws"
-      else may_earn_more(1, found, f"`torch.{label}` needs the guard's `{needed}`, which is only declared at {found.place}")
-        if found.body == "missing"
-      else earns(1, found, f"`torch.{label}` needs the guard's `{needed}`, a stub at {found.place}")
+      none if part.body in [none, "inherited"] and outcome.verified
+      else reworded(outcome, f"`torch.{label}` works through the guard: {outcome.evidence}")
   method_outcome(class_name, name, needed):
     let:
       label: f"{class_name}.{name}"
       owner: module_member(class_name)
       found: owner.member(name)
-      bases: '[owner.name] if owner.kind == "external" else owner.external_bases or []'
-      compiled: '[base for base in bases if not base.startswith(["torch.", "typing.", "ctypes."])]'
+      unseen_bases: >-
+        [base for base in [owner] + (owner.parents or []) if base.kind in ["external", "value"]
+         if not base.name.startswith(["typing.", "ctypes.", "abc.", "object"])
+         if not base.name.startswith("torch.") or base.name.matches(r"^torch\.(_C\._\w+|cuda\.|xpu\.)")]
       own: >-
         python_outcome(owner, class_name) if owner.body == "throws"
         else python_outcome(found, label) if found
-        else compiled_outcome(owner, name) if compiled else none
+        else opened_outcome(unseen_bases + owner.openings, name, last(first(unseen_bases).name.split(".")) or class_name) if owner
+        else none
     value: >-
       earns(1, own.at, f"{own.evidence}, but not in a registered device module")
         if own.points == 2 and not module_is_registered and path != "in-tree-key" and guard_outcome(label, needed).points != 2
-      else own or guard_outcome(label, needed)
+      else own if own.points > 0 or own.verified else guard_outcome(label, needed) or own
 
   uncovered_module_apis: >-
     sorted([name for name in device_module.members or [] if not name.startswith("_")
