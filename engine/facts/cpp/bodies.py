@@ -100,9 +100,10 @@ def _only_python_calls(statements: list[str], local: set[str], value_types: list
             if not _only_converts(value[: calls[0].start()], value_types):
                 return ()
             found += [(call[1] or call[3], call[2] or call[4]) for call in calls]
-        elif not (declared and _PYTHON_IMPORT.search(value)):
-            if not ((declared or value.startswith("return")) and _is_fixed(value, local, value_types)):
-                return ()
+        elif declared and _PYTHON_IMPORT.search(value):
+            continue
+        elif not ((declared or value.startswith("return")) and _is_fixed(value, local, value_types)):
+            return ()
     return tuple(found)
 
 
