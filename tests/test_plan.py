@@ -240,3 +240,14 @@ def test_the_readiness_page_holds_all_of_the_report(ice):
     unverified = [row for row in page.having("row") if "unverified" in row["class"]]
     assert (len(page.having("row")), len(unverified)) == (225, sum(not row.verified for row in reports[0].rules))
     assert "FAIL" not in page.text and "<name>" not in page.text
+
+
+def test_a_backend_with_no_score_shows_its_research_in_every_document(ice, tmp_path):
+    write(tmp_path / "sdk", {"zed/core.so": b"\0", "zed/api.py": "import torch\n"})
+    reports = rulecheck.check(ice, tmp_path / "sdk", parameters={"path": "private"})
+    for format in ("markdown", "html"):
+        assert "Questions for the vendor" in rulecheck.render(reports, format, packs=[ice])
+
+
+def test_explain_calls_an_unverified_row_no_failure(score, cli):
+    assert "UNVERIFIED, 0 points" in cli("explain", "--pack", "./pack", "1.4", "a").out

@@ -18,6 +18,7 @@ from ..evaluate.sites import Site, rule_scope
 from ..options.jobs import Job
 from ..options.settings import Settings
 from ..render.painting import WIDTH, Painter, wrapped
+from ..render.summary import shown_status
 from ..source.targets import as_words
 from .coverage import claim
 from .listing import level_of, source_of
@@ -98,10 +99,11 @@ def _explain(review: Review, rule: Rule, paint: Painter) -> Iterator[str]:
         yield from _check(check, list(tracer.trails(check.stages, Trail(Site(scope, None)))), paint)
     result = review.result(rule)
     earned = "" if result.points is None else f", {plural(result.points, 'point')}"
-    earned += ", unverified" * (result.verified is False) + ", from the answers file" * result.answered
+    earned += ", from the answers file" * result.answered
     summary = result.reason or result.note or plural(result.findings, "finding")
-    first, *rest = wrapped(f"{result.status}{earned}: {summary}", "", "  ")
-    yield from ("", paint(result.status, result.status) + first.removeprefix(result.status), *rest)
+    status = shown_status(result)
+    first, *rest = wrapped(f"{status}{earned}: {summary}", "", "  ")
+    yield from ("", paint(status, status) + first.removeprefix(status), *rest)
     for finding in () if rule.scoring else result.findings:
         waived = f" (waived: {finding.waiver})" if finding.waiver else ""
         yield from wrapped(f"{finding.path}:{finding.line}: {finding.message}{waived}", "  ", "    ")

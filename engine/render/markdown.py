@@ -57,4 +57,4 @@ def _template_for(report: Report, pack: Pack | None) -> Path:
     name = pack.settings.get("report", {}).get("markdown") if pack else None
     name = next(iter(report.documents.values()), name)
     # A pack's layout expects its sections, and a folder that could not be read has none.
-    return pack.own_file(name) if pack and name and report.sections else _DEFAULT
+    return pack.own_file(name) if pack and name and (report.sections or report.documents) else _DEFAULT

@@ -22,8 +22,8 @@ _FIGURE = re.compile(r"\+?\d+(\.\d+)?%?|N/A|\d+ of \d+")
 
 class Document(NamedTuple):
     title: str
-    # The anchor and the words of each second-level heading.
-    contents: list[tuple[str, str]]
+    # The anchor, the tag and the words of each heading of the second or third level.
+    contents: list[tuple[str, str, str]]
     body: Markup
 
 
@@ -36,11 +36,11 @@ def document_of(markdown: str, report: Report, anchor: str, quote: Callable[[Rul
     title = ""
     if tokens and tokens[0].tag == "h1":  # The page has its own place for the title.
         title, tokens = _words(tokens[1]), tokens[3:]
-    contents: list[tuple[str, str]] = []
+    contents: list[tuple[str, str, str]] = []
     rule: RuleResult | None = None
     for index, token in enumerate(tokens):
-        if token.type == "heading_open" and token.tag == "h2":
-            contents.append((f"{anchor}-{len(contents) + 1}", _words(tokens[index + 1])))
+        if token.type == "heading_open" and token.tag in ("h2", "h3"):
+            contents.append((f"{anchor}-{len(contents) + 1}", token.tag, _words(tokens[index + 1])))
             token.attrSet("id", contents[-1][0])
         elif token.type == "tr_open" and (rule := _rule_in(tokens, index, rules)):
             token.attrSet("class", f"row {shown_status(rule).lower().replace('/', '')}")

@@ -10,7 +10,7 @@ WIDTH = 100
 _STYLES = {
     **dict.fromkeys(("FAIL", "ERROR", "fail"), "1;31"),
     **dict.fromkeys(("WARN", "warn"), "1;33"),
-    **dict.fromkeys(("UNKNOWN", "undecided"), "1;35"),
+    **dict.fromkeys(("UNKNOWN", "UNVERIFIED", "undecided"), "1;35"),
     **dict.fromkeys(("PASS", "pass"), "1;32"),
     **dict.fromkeys(("N/A", "quiet"), "2"),
     "info": "1;36",

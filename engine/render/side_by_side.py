@@ -41,7 +41,7 @@ def _comparison(reports: list[Report], pack: Pack | None) -> Comparison:
     ]
     totals.append(["Overall", *(_percent(report.score and report.score.percent) for report in reports)])
     totals.append(["Up to", *(_percent(report.score and report.score.ceiling) for report in reports)])
-    totals.append(["Unverified rows", *(str(sum(row.verified is False for row in each.rules)) for each in reports)])
+    totals.append(["Unverified rows", *map(_unverified_rows, reports)])
     for part_id, title in {part.id: part.title for report in reports for part in report.parts}.items():
         parts = [next((part for part in report.parts if part.id == part_id), None) for report in reports]
         totals.append([title, *(f"{part.full} of {len(part.rows)}" if part else _NO_FIGURE for part in parts)])
@@ -62,6 +62,10 @@ def _labels(reports: list[Report]) -> list[str]:
         name if names.count(name) == 1 else f"{name} ({report.target})"
         for name, report in zip(names, reports, strict=True)
     ]
+
+
+def _unverified_rows(report: Report) -> str:
+    return str(sum(row.verified is False for row in report.rules)) if report.score else _NO_FIGURE
 
 
 def _percent(value: float | None) -> str:

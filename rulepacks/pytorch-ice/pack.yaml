@@ -13,10 +13,6 @@ parameters:
   device: {type: text, help: "The device's name. Default: detected from the source."}
   test_results: {type: path, help: A JUnit XML file of the backend's own tests.}
   registrations: {type: path, help: "What the dispatcher holds, from the script that `rulecheck print-script registrations` prints."}
-  workload:
-    default: training
-    choices: [training, inference]
-    help: "`inference` makes the rows that only training needs N/A."
   trust_tests: {default: false, help: "Give an existing test 2 points, as upstream's evaluators do."}
   docs: {type: path, help: "A folder of saved documents, for the research on a private backend."}
 
@@ -102,7 +98,6 @@ scoring:
 metadata:
   backend: backend
   path: path
-  workload: param.workload
   pytorch_version: pytorch_version
   pytorch_version_source: pytorch_version_source
   pytorch_versions: pytorch_versions

@@ -219,7 +219,10 @@ plan:
     title: Check out the submodules
     kind: evidence
     where: absent_submodules and "submodule" in note
-    how: Run `git submodule update --init`, and score again. These rows may be met in code that is not here.
+    how: >-
+      These rows may be met in code that is not here. Run `git submodule update --init`, and score again. For operators,
+      the dispatcher's own list serves too: run the script that `rulecheck print-script registrations --pack pytorch-ice`
+      prints, and pass its output as `--set registrations=FILE`.
   dispatcher:
     title: Give the dispatcher's own list of kernels
     kind: evidence
@@ -233,7 +236,8 @@ plan:
     where: not running and has_probe(row, this.id)
     how: >-
       On a machine with the device, add `--run`, and `--python` if the backend is installed in another environment. No
-      test needs writing. A probe that fails turns its row into work to build.
+      test needs writing. A probe that fails turns its row into work to build. Where the backend has tests of its own,
+      their results serve too, as `--test-results results.xml`.
   blocked-probes:
     title: Give the probes what they lacked
     kind: evidence

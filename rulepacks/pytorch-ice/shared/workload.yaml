@@ -1,4 +1,13 @@
 # `--set workload=inference` leaves out the rows that only training needs.
+parameters:
+  workload:
+    default: training
+    choices: [training, inference]
+    help: "`inference` makes the rows that only training needs N/A."
+
+metadata:
+  workload: param.workload
+
 tables:
   # Each row, with what it is there for.
   training_only:
