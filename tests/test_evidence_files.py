@@ -114,3 +114,15 @@ def test_a_typing_stub_earns_nothing(row):
         "from torch.distributed import ProcessGroup\nclass Group(ProcessGroup):\n    def allreduce(self, t, o): ...\n"
     )
     assert row("14.1", {"torch_toy/__init__.py": RENAME, "torch_toy/group.pyi": stub})["points"] == 0
+
+
+def test_a_function_that_a_stub_declares_is_unverified(row):
+    start = RENAME + 'from . import device\ntorch._register_device_module("toy", device)\n'
+    files = {
+        "torch_toy/__init__.py": start,
+        "torch_toy/device.py": "",
+        "torch_toy/device.pyi": "def is_available(): ...",
+    }
+    found = row("9.1", files)
+    assert (found["points"], found["verified"]) == (0, False)
+    assert "torch_toy/device.pyi" in found["note"]

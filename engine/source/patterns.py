@@ -35,13 +35,23 @@ class Globs:
     def __init__(self, patterns: Iterable[str]) -> None:
         from pathspec import PathSpec
 
-        self._specs, faults = _compiled(partial(PathSpec.from_lines, "gitignore"), list(patterns))
+        lines = list(patterns)
+        self._specs, faults = _compiled(partial(PathSpec.from_lines, "gitignore"), lines)
         if faults:
             raise EvaluationError(f"bad glob: {faults[0]}")
+        # Most paths hold none of the globs' plain words, and looking for those is far cheaper than matching.
+        self._holds_a_word = re.compile("|".join(map(_longest_word, lines))).search
 
     def match(self, path: str) -> bool:
+        if not self._holds_a_word(path):
+            return False
         # RE2 takes only valid UTF-8.
         return bool(_last_word(self._specs, os.fsencode(path).decode("utf-8", "replace")))
+
+
+def _longest_word(glob: str) -> str:
+    words: list[str] = re.findall(r"[A-Za-z0-9_.-]+", glob.partition("[")[0])
+    return re.escape(max(words, key=len, default=""))
 
 
 @lru_cache(maxsize=1024)

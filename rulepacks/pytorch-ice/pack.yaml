@@ -114,6 +114,8 @@ metadata:
              f"No probe ran: {load_failure}." if running and load_failure else none,
              f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
              if absent_submodules else none,
+             f"Files that the build leaves out earn nothing: {listed([file.relative for file in unbuilt_files], 4)}."
+             if unbuilt_files else none,
              f"PyTorch {pytorch_version} is not among the releases that this pack knows, which end at {last(tables.releases)}."
              if not is_release(pytorch_version) else none])
   research: research

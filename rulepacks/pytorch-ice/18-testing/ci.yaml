@@ -16,6 +16,8 @@ points: >-
   absent("CI files, such as workflows or a Jenkinsfile") if not ci_files
   else (earns(2, found, f"Used at {place}") if found else absent("`pytorch-integration-tests` in the CI files"))
     if row.kind == "integration"
+  else may_earn_more(0, ci_hand_off, f"CI runs no tests here, but starts a job in another repository at {ci_hand_off.place}")
+    if not ci_test_run and ci_hand_off
   else earns(0, none, f"CI runs no tests: no test command in {plural(ci_files, 'file')}") if not ci_test_run
   else earns(2, ci_test_run, f"CI runs tests at {ci_test_run.place}; device-generic ones are at {place}")
     if found and row.kind == "generic"
@@ -48,6 +50,18 @@ tests:
     files:
       third_party/lib/ci/run.sh: PYTORCH_TESTING_DEVICE_ONLY_FOR=toy pytest tests
     points: {"*": 0}
+  - name: a script that the workflow runs is part of the CI
+    sample: bare
+    files:
+      .github/workflows/ci.yml: "jobs: {all: {steps: [{run: ./tools/verify.sh}]}}"
+      tools/verify.sh: PYTORCH_TESTING_DEVICE_ONLY_FOR=toy pytest tests
+    points: {18.3.1: 2}
+  - name: a job in another repository may run the tests
+    sample: bare
+    files:
+      .github/workflows/ci.yml: "jobs: {all: {uses: toy/farm/.github/workflows/all.yml@main}}"
+    says: another repository
+    points: {18.3.1: 0}
   - name: CI that only lints runs no tests
     sample: bare
     files:

@@ -1,14 +1,21 @@
 # What the backend's continuous integration does.
 define:
-  ci_files: >-
-    [file for file in target.files(role="ci") or enclosing_workflows
+  ci_files: ci_definitions + ci_scripts
+  ci_definitions: >-
+    [file for file in target.files(role="ci") + enclosing_workflows
      if file.name.lower().matches(r"\.(ya?ml|sh|bash|py|groovy)$|jenkinsfile")
      and not file.name.startswith("dependabot")
      and (not file.relative.startswith(".circleci/") or target.file(".circleci/config.yml"))]
   # A backend in a subfolder shares its repository's CI: the workflows that name that folder.
   enclosing_workflows: >-
-    [file for file in target.files_under(".github/workflows", ["*.yml", "*.yaml"]) if target.name in file.text]
+    [file for file in target.files_under(".github/workflows", ["*.yml", "*.yaml"])
+     if file.relative.startswith("../") and target.name in file.text]
     if target.has_source else []
+  # Shell scripts that the CI runs from elsewhere in the backend.
+  ci_scripts: >-
+    [script for script in target.files("*.sh", ["product", "test"])
+     if any(script.relative in file.text and ci_line(file, script.relative) for file in ci_definitions
+            if script.relative.matches(r"^[\w./-]+$"))]
   # A line that does the thing. Comments, labels and installation do not.
   ci_line(file, pattern): >-
     first(hit for hit in file.search(pattern)
@@ -19,12 +26,15 @@ define:
   ci_test_run: >-
     in_ci(r"\b(?:pytest|ctest|tox|nox)(?= |$)|-m unittest|\b(?:make|bazel) (?:test|check)\b|\brun_\w*tests?\w*\b"
       + r"|\b(?:python3?|bash|sh) +(?:-\w +)*\S*(?:test_\w+|_tests?|/test)\.(?:py|sh)\b")
+  # The CI starts a job that is defined in another repository.
+  ci_hand_off: >-
+    in_ci(r"repository-dispatch|/dispatches\b|create(?:Workflow)?Dispatch|gh workflow run|uses: *\S+/\.github/workflows/\S+@")
   ci_upstream_suite: >-
     in_ci(r"PYTORCH_TESTING_DEVICE_\w+|TORCH_TEST_DEVICES|\bpytorch\S*/test/|\bpython3? +test/run_test\.py")
   device_generic_case: >-
     live_case({"words": ["instantiate_device_type_tests("], "also": none, "likely": ["test_ops", "test_torch"]})
 
-  workflows: target.files([".github/workflows/*.yml", ".github/workflows/*.yaml"]) or enclosing_workflows
+  workflows: target.files([".github/workflows/*.yml", ".github/workflows/*.yaml"]) + enclosing_workflows
   # YAML 1.1 reads the key `on` as true.
   trigger(file, event): >-
     first(each for key in data(file).children if key.key in ["on", true] for each in [key] + key.children

@@ -29,8 +29,11 @@ define:
       name: first(sought.find_all(r"`(?:\w+(?:\.|::))*(\w+)`"))
       unbuilt: first(file for file in unbuilt_files if name in file.words)
       misfiled: first(file for file in doubtful_files if name in file.text and name in file.words)
+      stub: first(file for file in target.files(role="stub") if f"def {name}(" in file.text)
     value: >-
-      may_earn_more(0, none, f"Looked for {sought}. `{name}` is in {misfiled.relative}, which is taken for {misfiled.role} code")
+      may_earn_more(0, none, f"Looked for {sought}. `{name}` is only declared, in the typing stub {stub.relative}")
+      if name and stub and not is_pytorch_tree
+      else may_earn_more(0, none, f"Looked for {sought}. `{name}` is in {misfiled.relative}, which is taken for {misfiled.role} code")
       if name and misfiled
       else earns(0, none, f"Not in the build. Looked for {sought}. `{name}` is in {unbuilt.relative}, which the build leaves out")
       if name and unbuilt

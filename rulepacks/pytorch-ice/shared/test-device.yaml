@@ -27,7 +27,8 @@ define:
 
   placing(name): '[f''"{name}"'', f''"{name}:'', f".{name}(", f"{name}_device("]'
   addressing(name): >-
-    placing(name) + [f"torch.{name}.", f"{name}::", f"ProfilerActivity.{name.upper()}", f"!torch.{name}.is_available", "!import torch."]
+    placing(name) + [f"torch.{name}.", f"from torch import {name}", f"{name}::",
+                     f"ProfilerActivity.{name.upper()}", f"!torch.{name}.is_available", "!import torch."]
   on_key: >-
     [f"k{dispatch_key}", f"DeviceType::{dispatch_key}", f"DispatchKey::{dispatch_key}", f"ProfilerActivity.{dispatch_key}",
      f"@only{dispatch_key.upper()}"]
