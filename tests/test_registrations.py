@@ -97,7 +97,7 @@ def test_a_catch_all_whose_body_is_not_in_the_source_leaves_rows_unverified(revi
         (holding({"abs": ["kernel"]}), "is not the output of the script"),
         ({"format": 1, "reports": []}, "is not the output of the script"),
         (b"", "is not the output of the script"),
-        (json.dumps(DUMP).encode()[:-9], "dump.json could not be read"),
+        (json.dumps(DUMP).encode()[:-9], "dump.json could not be read: not valid JSON"),
     ],
 )
 def test_a_bad_dump_is_an_error_that_names_the_cause(review, dump, cause):

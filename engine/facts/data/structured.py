@@ -103,5 +103,7 @@ def _read(file: File) -> Datum:
     except RulecheckError as error:
         try:  # JSON is YAML, except that it may be indented with tabs.
             return Datum(file, json.loads(file.text), [], 1)
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as fault:
+            if isinstance(fault, json.JSONDecodeError) and file.name.lower().endswith(".json"):
+                file.give_up(f"not valid JSON: {fault}", fault.lineno)
             file.give_up(error.message, error.place.line if error.place else 1)
