@@ -13,7 +13,7 @@ define:
     if dump and is_scored else none
 
   is_dump(content): >-
-    is_record(content) and is_text(content.get("device")) and is_text(content.get("key"))
+    is_record(content) and content.get("format") == 1 and all(is_text(content.get(name)) and content[name] for name in ["device", "key"])
     and is_record(content.get("kernels")) and is_record(content.get("custom_operators"))
     and all(is_record(forms) and all(is_text(name) and form in tables.dump_forms for name, form in forms.items())
             for forms in content["kernels"].values())
@@ -26,8 +26,8 @@ define:
     value: >-
       none if not dump
       else f"has format {content['format']}, and this pack reads format 1"
-        if is_record(content) and content.get("format", 1) != 1
-      else f"is not the output of the script that {script_command} prints" if not is_dump(content) or "format" not in content
+        if is_record(content) and number(content.get("format")) not in [none, 1]
+      else f"is not the output of the script that {script_command} prints" if not is_dump(content)
       else f"is for the key `{content['key']}`, and this backend's is `{dispatch_key}`. Give the script `--device {backend}`"
         if content["key"] != dispatch_key
       else f"is for the device `{content['device']}`, and this backend is `{backend}`. If they are one, pass `--device {content['device']}`"
