@@ -8,6 +8,7 @@ from importlib import import_module
 PROVIDERS = (
     "cpp.definitions",
     "cpp.exports",
+    "cpp.expansions",
     "data.markdown",
     "data.structured",
     "kernels.program",
@@ -18,6 +19,7 @@ PROVIDERS = (
     "project.pytest_and_gtest",
     "project.repository",
     "python.objects",
+    "python.registries.facts",
     "python.searches",
     "retired",
     "review",

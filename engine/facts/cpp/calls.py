@@ -161,11 +161,11 @@ def _calls_between(
 
 def _includes_between(codebase: Codebase, file: File, start: int, end: int, fragments_only: bool = False) -> list[File]:
     names = [name.decode("utf-8", "replace") for name in _INCLUDE.findall(text_of(file).code, start, end)]
-    named = [_included_file(codebase, file, name) for name in names if not (fragments_only and language_for(name))]
+    named = [included_file(codebase, file, name) for name in names if not (fragments_only and language_for(name))]
     return doubted(dict.fromkeys(each for files in named for each in files if each != file), *named)
 
 
-def _included_file(codebase: Codebase, includer: File, name: str) -> list[File]:
+def included_file(codebase: Codebase, includer: File, name: str) -> list[File]:
     """The file beside the includer, or else the only one whose path ends so: the build's search path is not known."""
     last = posixpath.basename(name)
 

@@ -27,43 +27,43 @@ rows:
     title: Fallthrough for operators that only touch metadata
     fix: Register `torch::CppFunction::makeFallthrough()` on the backend's key for such operators.
 let:
-  autograd_at: >-
-    first(catch_alls(autograd_blocks))
-    or first(each.at for each in python_on(["Autograd" + dispatch_key]) if each.at.name == "fallback")
+  # What may hold a registration of any kind.
+  doubts: unexplained_kernels if dump else unfollowed_registrations
+  catch_all_doubts: '[each for each in doubts if dump or each.at.text.matches("(?i)fallback")]'
+
+  autograd_at: first(catch_alls_on("Autograd" + dispatch_key)).at
   autograd_points: >-
     earns(2, autograd_at, f"Registered on `Autograd{dispatch_key}` at {autograd_at.place}") if autograd_at
-    else absent(f"a `fallback` on `Autograd{dispatch_key}`; PyTorch's default applies")
+    else unless_unexplained(absent(f"a `fallback` on `Autograd{dispatch_key}`; PyTorch's default applies"), [] if dump else catch_all_doubts)
 
+  # A kernel may also take the CPU for some inputs only, or have its generator write that in.
   chosen_at: >-
-    first(k.at for k in aten_kernels if k.kind == "fallback")
-    or first(call for b in library_blocks if b.block and b.args[0] == "aten" and len(b.args) > 1
-             and key_in(b.args[1]).matches(f"^(Sparse|Quantized|Nested).*{dispatch_key}$")
-             for call in b.block.calls("impl") if kernel_kind(call.code) == "fallback")
+    first(k.at for k in backend_kernels if k.kind == "cpu" and k.name != "*")
     or first(line for file in operator_files for line in file.search(r"^[ -]+(\w*fall_?back\w*): *(?:true|True)\b"))
-    or first(cpp_mentions(source, "call_fallback_fn", r"\bcall_fallback_fn(_symint)?\s*<"))
-    or first(each.at for each in python_on_aten if each.at.name != "fallback" and kernel_kind(each.at.text) == "fallback")
-    or first(found for file in source.containing("call_fallback_fn", "python")
-             for found in file.search(r"^[^#\n]*[\x22\x27][^#\n]*\b(call_fallback_fn(?:_symint)?)<&"))
+    or (none if is_pytorch_tree else first(cpp_mentions(source, "call_fallback_fn", r"\bcall_fallback_fn(_symint)?\s*<", templates=true)))
+    or first(each.written_at for each in python_on([dispatch_key]) if each.name and each.name != "*"
+             for reach in present([each.function.reach]) if cpu_detours(reach, each.name))
   chosen_points: >-
     earns(2, chosen_at, f"An operator is sent to the CPU at {chosen_at.place}") if chosen_at
-    else unless_in_submodule(absent("a CPU fallback registered for one operator, or `call_fallback_fn` in a kernel"))
+    else unless_unexplained(absent("a kernel for one operator that calls `cpu_fallback`, or computes on a copy on the CPU"), doubts)
 
-  other: first(device_catch_alls)
+  other: first(catch_alls_on(dispatch_key))
   catch_all_points: >-
     earns(2, cpu_catch_all, f"Registered on `{dispatch_key}` at {cpu_catch_all.place}") if cpu_catch_all
-    else earns(0, other.at, f"The fallback at {other.at.place} only "
-                            + ("throws" if other.kind == "throws" else "falls through")) if other
-    else absent(f"a `fallback` on `{dispatch_key}`, in C++ or Python")
+    else may_earn_more(0, other.at, f"The catch-all at {other.at.place} was not seen to reach the CPU") if other.kind == "native"
+    else earns(0, other.at, f"The fallback at {other.at.place} only " + ("throws" if other.kind == "throws" else "falls through")) if other
+    else unless_unexplained(absent(f"a `fallback` on `{dispatch_key}`, in C++ or Python"), catch_all_doubts)
 
-  fallthroughs: '[call for b in device_blocks if "makeFallthrough" in b.block.words for call in b.block.calls("makeFallthrough")]'
+  in_templates: >-
+    [call.node for call in unnamed_cpp_registrations if not dump and "makeFallthrough" in (last(call.args) or "")]
   # A template for a single operator does nothing until an operator list selects it.
   unselected: >-
-    [call for call in fallthroughs if call.file.role == "template" and call.file.text.matches(r"impl\(\s*\x22?\$?\{.*makeFallthrough")
-     and not call.file.text.matches(r"\{%-?\s*for\b")
-     and not any(file.text.matches(r"^[^#\n]*\b" + call.file.name.split(".")[0] + r"\b") for file in operator_files)]
+    [at for at in in_templates if at.file.role == "template" and not at.file.text.matches(r"\{%-?\s*for\b")
+     and not any(file.text.matches(r"^[^#\n]*\b" + stem_of(at.file.name) + r"\b") for file in operator_files)]
   fallthrough_at: >-
-    first(call for call in fallthroughs if call not in unselected)
-    or first(each.at for each in python_on_device("fallthrough_kernel") if "fallthrough_kernel" in each.at.text)
+    first(k.at for k in backend_kernels if k.kind == "fallthrough" and k.key == dispatch_key)
+    or first(at for at in in_templates if at not in unselected)
+    or first(each.at for each in python_on([dispatch_key]) if not dump and each.function.spelling.endswith("fallthrough_kernel"))
   fallthrough_points: >-
     earns(2, fallthrough_at, f"A fallthrough on `{dispatch_key}` at {fallthrough_at.place}") if fallthrough_at
     else earns(1, unselected[0], f"A fallthrough at {unselected[0].place}, in a template that no operator list selects") if unselected

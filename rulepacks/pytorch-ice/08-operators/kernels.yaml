@@ -1,5 +1,5 @@
 rationale: >-
-  An operator runs on the device if the backend registers a kernel for it, for its `.out` or in-place form, or for
+  An operator runs on the device if the backend registers a kernel for it, for a form that PyTorch builds it on, or for
   everything that PyTorch decomposes it into. One that only reaches the CPU fallback works, slowly.
 fix: Register a kernel on the backend's dispatch key for each operator that the note lists.
 rows:
@@ -49,22 +49,26 @@ rows:
 let:
   native: '[name for name in row.ops if route_to(name, native_operators)]'
   missing: '[name for name in row.ops if name not in native]'
-  refused: first(k for name in missing for k in aten_kernels if k.kind == "throws" and k.op == tables.operator_routes[name][0][0])
+  refused: first(k for name in missing for k in served if k.kind == "throws" and k.op == tables.operator_routes[name][0][0])
   on_cpu: >-
     [name for name in missing if route_to(name, reachable_operators)
      or cpu_catch_all and row.id not in ["8.1.1", "8.1.2"] and tables.operator_routes[name][0][0] not in refused_operators]
   example: first(k for name in native[:1] for op in route_to(name, native_operators)[-1:] for k in native_kernels if k.op == op)
-  detour: first(k.at for name in on_cpu for k in aten_kernels if k.kind == "fallback" and k.op == tables.operator_routes[name][0][0]) or cpu_catch_all
+  detour: first(k.at for name in on_cpu for k in served if k.kind == "cpu" and k.op == tables.operator_routes[name][0][0]) or cpu_catch_all
   note: >-
     f"{len(native)}/{len(row.ops)} ops" + (f": no {', '.join(missing)}" if missing else "")
-    + (f". `{example.name.removeprefix('aten::')}` is registered at {example.at.place}" if example else "")
+    + (f". `{example.name.removesuffix('.*')}` is registered at {example.at.place}" if example else "")
     + (f", and PyTorch builds `{native[0]}` on it" if example and example.op != tables.operator_routes[native[0]][0][0]
        and example.op != "copy_" else "")
     + (f". The kernel for `{refused.name}` at {refused.at.place} throws for device tensors" if refused else "")
     + (f". CPU fallback for {len(on_cpu)}" + (f" at {detour.place}" if detour else "") if on_cpu else "")
     + ("" if native or on_cpu or refused else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists")
+  wanted: unique([op for name in missing for route in tables.operator_routes[name] for op in route if op not in native_operators])
+  doubts: >-
+    [each for each in unexplained_kernels
+     if each.names == none or any(op in wanted for name in each.names for op in operators_served(name))]
 points: >-
-  unless_in_submodule(earns(2 if not missing else 1 if native or on_cpu else 0, example.at or refused.at or detour, note))
+  unless_unexplained(earns(2 if not missing else 1 if native or on_cpu else 0, example.at or refused.at or detour, note), doubts)
 tests:
   - name: out forms and decompositions satisfy every name
     sample: bare

@@ -7,20 +7,20 @@ rows:
     title: "Quantized tensors have kernels"
     fix: "Register `quantize_per_tensor`, and kernels on the quantized dispatch key."
 let:
+  # The `quantized` namespace holds the operators on such tensors.
   found: >-
-    first(call for call in library_blocks if len(call.args) > 1 and key_in(call.args[1]).matches("Quantized(?!CPU|CUDA|Meta)")
-          and call.block.calls("impl"))
-    or first(cpp_mentions(source, "quantize_per_", "impl\\(\\s*(\\w+\\()?\"(\\w+::)?quantize_per_(tensor|channel)"))
-    or first(k.at for k in cpp_kernels if k.kind == "native" and k.name.matches("^(aten::)?quantize_per_(tensor|channel)"))
-    or first(line for language in [none, "yaml"] for file in source.containing("quantize_per_", language)
-             if file.name.endswith([".yaml", ".yml"])
-             for line in file.search("^[ -]*(?:(?:func|schema): *\"?)?((?:\\w+::)?quantize_per_(?:tensor|channel))\\b"))
-    or first(call for file in source.containing("quantize_per_", "python")
-             if file.text.matches("impl\\([^)]*quantize_per_")
-             for call in calls(file) if call.name == "impl" and call.text.matches("^[^)]*quantize_per_"))
+    first(k.at for k in backend_kernels if k.kind == "native" and k.name != "*"
+          and (k.key.startswith("Quantized") or k.name.startswith(["quantize_per_tensor", "quantize_per_channel"])))
+    or first(call for call in library_blocks if len(call.args) > 1 and call.block.calls("impl")
+             and key_in(call.args[1]).matches(f"Quantized({dispatch_key}|(?!CPU|CUDA|Meta))"))
+    or first(each.at for each in python_on([dispatch_key, "Quantized" + dispatch_key]) if "quantize_per_" in each.written_at.text)
+    or first(call for b in device_blocks for call in b.block.calls("impl") if "quantize_per_" in (first(call.strings) or ""))
+  mention: >-
+    none if dump else first(line for file in operator_files for line in file.search(r"^[^#\n]*\bquantize_per_(?:tensor|channel)\b"))
+  lacking: runtime_lacks("kernels on a quantized dispatch key, and for `quantize_per_tensor` or `quantize_per_channel`")
 points: >-
   earns(2, found, f"Quantization kernels are registered at {found.place}") if found
-  else runtime_lacks("kernels on a quantized dispatch key, and for `quantize_per_tensor` or `quantize_per_channel`")
+  else unless_traced(lacking, mention) if mention or dump else unless_unexplained(lacking, absent_source + unread_generator)
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

@@ -13,6 +13,8 @@ tables:
     # Values that count as constant whatever they are built from: the default stream, or stream 0, of any device.
     placeholders:
       - '^(return)? ?(\w+::)*Stream ?[({] ?(\w+::)*(DEFAULT\b|UNSAFE,.*, ?((\w+::)*StreamId\(0\)|0) ?[)}];$)'
+    # A function called with one of these qualifiers is PyTorch's, even if the backend has one of the same name.
+    library_namespaces: [at, torch, c10, std, at::cpu, at::redispatch]
     value_types: [Device, DeviceIndex, Stream, StreamId, DataPtr]
   python:
     inert: ['(^|\.)(warn|warning|warn_once|warning_once|debug|info|print)$', '_?lazy_init$']

@@ -15,12 +15,16 @@ define:
   unexplained_kernels: dumped_unexplained if dump else source_unexplained
 
   # The checklist's operators that a kernel serves.
+  kernels_by_stem: >-
+    grouped([{"stem": stem_of(name), "op": op} for name, op in tables.operator_of_kernel.items()], "stem")
   operators_served(name): >-
-    unique([tables.operator_of_kernel[each] for each in tables.operator_of_kernel if each.split(".")[0] == name[:-2]])
-    if name.endswith(".*") else present([tables.operator_of_kernel.get(name)])
+    unique([each.op for each in kernels_by_stem.get(stem_of(name))]) if name.endswith(".*")
+    else present([tables.operator_of_kernel.get(name)])
   served: >-
     [{"op": op, "name": k.name, "kind": k.kind, "at": k.at} for k in backend_kernels
      if k.key in [dispatch_key, "Autograd" + dispatch_key] for op in operators_served(k.name)]
+  catch_alls_on(key): '[k for k in backend_kernels if k.name == "*" and k.key == key]'
+  cpu_catch_all: first(k.at for k in catch_alls_on(dispatch_key) if k.kind == "cpu")
   refused_operators: '[k.op for k in served if k.kind == "throws"]'
   native_kernels: unique([k for k in served if k.kind == "native"], "op")
   native_operators: '[k.op for k in native_kernels]'

@@ -1,0 +1,1 @@
+"""Follows constants and functions through decorators, tables and loops, into the calls and tables that keep them."""

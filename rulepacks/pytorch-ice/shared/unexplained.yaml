@@ -1,0 +1,73 @@
+# Not recognised is not absent. Each of these may hold kernels that were not found, so the rows that it could raise are
+# unverified.
+define:
+  operator_submodule: >-
+    first(each for each in absent_submodules
+          if each.text.matches(r"(?i)(^|[-_/])(ops?|operators?|kernels?|aten)([-_/]|$)") or not source_kernels)
+  unless_in_submodule(outcome): >-
+    may_earn_more(outcome.points, outcome.at, f"{outcome.evidence}. The submodule `{operator_submodule.text}` is absent and may hold more")
+    if operator_submodule and outcome.points < 2 else outcome
+  absent_source: >-
+    [unexplained(each, f"The submodule `{each.text}` is absent and may hold more", none) for each in present([operator_submodule])]
+    + [unexplained(none, f"The kernels may be compiled into {file.relative}", none) for file in binaries[:1] if not cpp_kernels]
+
+  # A template's registrations are explained by the list that its generator reads.
+  unread_cpp: >-
+    [unexplained(call.node, f"{call.node.place} includes `{call.literal}`, which is not here" if call.name == "#include"
+                 else f"{call.node.place} registers operators whose names were not worked out", none)
+     for call in unnamed_cpp_registrations if call.node.file.language == "cpp" or not listed_kernels]
+  unread_python: >-
+    [unexplained(each.at, f"{each.at.place} registers operators whose names were not worked out", none)
+     for each in python_aten_registrations if not each.name and (dispatch_key in each["keys"] or has_unread_key(each))]
+    + [unexplained(each.at, f"{each.at.place} registers on a key that was not worked out", none if each.name == "*" else [each.name])
+       for each in python_aten_registrations if each.name and has_unread_key(each)]
+  has_unread_key(registration): >-
+    not any(key in tables.upstream.devices + tables.upstream.keys + ["cpu", "cuda", "meta", dispatch_key]
+            or key.startswith(tables.upstream.key_prefixes) or is_device_key(key) for key in registration["keys"])
+    and (registration.space or registration.name in tables.operator_of_kernel)
+  unread_generator: >-
+    [unexplained(at, f"{at.place} generates registrations from a list that was not found", none)
+     for at in present([generator]) if not listed_kernels]
+    + [unexplained(file.at_line(1), f"{file.relative} lists operators in a form that was not followed", none)
+       for file in yaml_naming_operators if generator and is_read(file) and not any(k.at.file == file for k in listed_kernels)
+       and file.text.matches(r"aten::|\.(out|Tensor|Scalar)\b|addmm")]
+  # The dispatcher's own interface, and functions that are handed a library by code that was not followed.
+  unread_libraries: >-
+    [unexplained(m, f"{m.place} registers kernels outside a `TORCH_LIBRARY_IMPL` block", none)
+     for m in cpp_mentions(source, ["registerImpl", "registerFallback", "RegisterOperators", "aoti_torch_library_impl", "Library&", "Library &"],
+                           r"\b(?:registerImpl|registerFallback|RegisterOperators|aoti_torch_library_impl)\(|\bLibrary ?& ?\w+\) *\{")
+     if not is_pytorch_tree and not any(k.at.file == m.file for k in cpp_kernels)]
+
+  unfollowed_registrations: absent_source + unread_cpp + unread_python + unread_generator + unread_libraries
+
+  open_handlers: >-
+    [unexplained(k.at, f"The catch-all at {k.at.place} does not use the CPU, and may serve any operator", none)
+     for k in source_kernels if k.name == "*" and k.key == dispatch_key and k.kind == "native"]
+    + [unexplained(at, f"`__torch_dispatch__` at {at.place} may serve more operators", none)
+       for at in ([] if has_own_arithmetic else torch_dispatches)]
+
+  # An operator that product code names, or fills a dispatch stub for, and that has no kernel of any kind.
+  registered_stems: >-
+    grouped([{"stem": stem_of(k.name)} for k in source_kernels], "stem")
+  unregistered_stems: >-
+    unique([stem_of(name) for name in tables.operator_of_kernel if stem_of(name) not in registered_stems])
+  named_operators:
+    let:
+      stems: '"(" + "|".join(unregistered_stems) + ")"'
+      named: >-
+        [found for language in ["python", "cpp"] for file in source.containing(["aten::", "aten."], language)
+         for found in file.search(r"\baten(?:::|\.)" + stems + r"\b")]
+      stubs: >-
+        [found for file in source.containing("_DISPATCH(", "cpp")
+         for found in file.search(r"\bREGISTER_\w*DISPATCH\(\s*" + stems + r"_(?:\w+_)?stub\b")]
+    value: >-
+      [unexplained(at, f"{at.place} names `{at.text}`, in a way that was not followed to a registration", [at.text + ".*"])
+       for at in unique(named + stubs, "text")] if unregistered_stems and not is_pytorch_tree else []
+
+  # Once something may serve any operator, nothing more need be sought.
+  source_unexplained: unfollowed_registrations + open_handlers or named_operators
+
+  # For a row that a kernel among `doubts` could raise.
+  unless_unexplained(outcome, doubts): >-
+    may_earn_more(outcome.points, outcome.at or first(doubts).at, f"{outcome.evidence}. {first(doubts).why}")
+    if outcome.points < 2 and doubts else outcome
