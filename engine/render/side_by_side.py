@@ -39,8 +39,8 @@ def _comparison(reports: list[Report], pack: Pack | None) -> Comparison:
         [name.replace("_", " ").capitalize(), *(str(report.metadata.get(name) or "") for report in reports)]
         for name in (pack.identity[1:] if pack else ())
     ]
-    totals.append(["Overall", *(_percent(report.score and report.score.percent) for report in reports)])
-    totals.append(["Up to", *(_percent(report.score and report.score.ceiling) for report in reports)])
+    totals.append(["Overall", *(_percent(each.score.percent if each.score else None) for each in reports)])
+    totals.append(["Up to", *(_percent(each.score.ceiling if each.score else None) for each in reports)])
     totals.append(["Unverified rows", *map(_unverified_rows, reports)])
     for part_id, title in {part.id: part.title for report in reports for part in report.parts}.items():
         parts = [next((part for part in report.parts if part.id == part_id), None) for report in reports]
