@@ -1,6 +1,6 @@
 """Scores labelled backends with `pytorch-ice`, and counts the rows that agree with their labels.
 
-usage: python benchmarks/readiness.py [--checkouts FOLDER] [--labels FILE ...] [--rows]
+usage: python benchmarks/backend_accuracy.py [--checkouts FOLDER] [--labels FILE ...] [--rows]
 
 With no options it scores the invented backends in `backends/`, and exits 1 if they fall below the floors. With
 `--checkouts`, it scores the real ones that `backends/real.tsv` labels: each must be in that folder, under the name of
