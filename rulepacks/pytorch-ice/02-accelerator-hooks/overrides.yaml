@@ -240,3 +240,15 @@ tests:
       csrc/hooks.cpp: "void install() { at::RegisterPrivateUse1HooksInterface(sdk::hooks()); }"
     verified: false
     points: 0
+  - name: an override matches by signature, through aliases
+    sample: bare
+    files:
+      csrc/hooks.cpp: |
+        using Index = c10::DeviceIndex;
+        struct Hooks : at::PrivateUse1HooksInterface {
+          c10::DeviceIndex deviceCount() { return drvCount(); }
+          void setCurrentDevice(Index i) const { drvSelect(i); }
+        };
+        void install() { at::RegisterPrivateUse1HooksInterface(new Hooks()); }
+    says: does not override `deviceCount() const`
+    points: {"2.9": 1, "2.10": 2, "*": 0}

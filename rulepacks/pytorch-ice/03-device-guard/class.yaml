@@ -9,7 +9,8 @@ rows:
 let:
   written: first(guard_classes) or python_guard_class.node
 points: >-
-  earns(2, written, f"Defined at {written.place}, and registered") if written and has_guard
+  if_it_compiles(written, f"Defined at {written.place}, and registered") if guard_classes and has_guard
+  else earns(2, written, f"Defined at {written.place}, and registered") if written and has_guard
   else never_registered(written, "Defined") if written
   else earns(1, stock_guard, f"PyTorch's stand-in guard is installed at {stock_guard.place}") if stock_guard
   else lacks_class(unseen_guard, "a subclass of `DeviceGuardImplInterface`")

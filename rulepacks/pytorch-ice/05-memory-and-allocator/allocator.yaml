@@ -33,6 +33,30 @@ points: >-
   else graded_parts([method_part(written, ["allocate"], install != none)], "") if written
   else lacks_class(none if is_cpus else install, "a subclass of `c10::Allocator` or `c10::DeviceAllocator`")
 tests:
+  - name: an allocator written for an older release
+    sample: [bare, old_allocator]
+    set: {pytorch_version: "2.13"}
+    verified: true
+    says: "would not compile against PyTorch 2.13: `allocate(size_t) const` at csrc/memory.cpp:2 overrides nothing"
+    points: {"5.1": 1, "5.2": 2}
+  - name: an allocator that lacks a pure virtual method
+    sample: [bare, old_allocator]
+    edit: [[csrc/memory.cpp, const override, override]]
+    files: {requirements.txt: torch==2.13.0}
+    says: lacks the pure virtual `copy_data
+    points: {"5.1": 1, "5.2": 2}
+  - name: a release that the bound allows fits it
+    sample: [bare, old_allocator]
+    files: {requirements.txt: torch>=2.0}
+    points: 2
+  - name: a version that is only guessed is held against nobody
+    sample: [bare, old_allocator]
+    points: 2
+  - name: a test of the version chooses the signature
+    sample: [bare, old_allocator]
+    set: {pytorch_version: "2.13"}
+    edit: [[csrc/memory.cpp, "struct", "#if TORCH_VERSION_MINOR < 3\nstruct"], [csrc/memory.cpp, "};\nstatic", "};\n#endif\nstatic"]]
+    points: 2
   - name: a complete runtime
     sample: [bare, runtime]
     points: 2

@@ -28,7 +28,7 @@ let:
   factory: generator_factory.at if generator_factory.rank == 4 and "CPUGenerator" not in generator_factory.at.text else none
 points: >-
   (lacks_class(factory, "a subclass of `c10::GeneratorImpl`") if not written
-   else earns(2, written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
+   else if_it_compiles(written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
    else never_registered(written, f"`{written.name}` is defined"))
   if row.id == "7.1"
   else earns(2, generator_macro, f"Registered at {generator_macro.place}") if generator_macro

@@ -20,6 +20,7 @@ points: >-
    else lacks_registration(written, "a call of `Backend.register_backend`"))
   if row.id == "14.2"
   else lacks_class(install, "a subclass of `c10d::Backend` or `ProcessGroup`") if not written
+  else if_it_compiles(written, f"`{written.name}` at {written.place}") if install and cpp_groups
   else earns(2, written, f"`{written.name}` at {written.place}") if install
   else never_registered(written, f"`{written.name}` is defined")
 tests:

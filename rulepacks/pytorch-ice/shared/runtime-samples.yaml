@@ -73,6 +73,14 @@ samples:
       import torch.distributed as dist
 
       dist.Backend.register_backend("toyccl", make_group, devices=["toy"])
+  # It fits PyTorch 2.2 and earlier.
+  old_allocator:
+    csrc/memory.cpp: |
+      struct ToyAllocator : c10::Allocator {
+        c10::DataPtr allocate(size_t n) const override { return drvAllocate(n); }
+      };
+      static ToyAllocator allocator;
+      REGISTER_ALLOCATOR(at::kPrivateUse1, &allocator);
   # The right names in the wrong places.
   runtime_decoys:
     csrc/profiler.cpp: |

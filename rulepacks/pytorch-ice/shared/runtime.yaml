@@ -89,8 +89,19 @@ define:
   missing_part(name, holder, registered): >-
     runtime_part(name, unseen_members(holder), "hidden", registered) if unseen_members(holder)
     else runtime_part(name, holder, "inherited", registered)
-  method_part(holder, names, registered): >-
-    cpp_part(names[0], holder.method(names), registered) if holder.method(names) else missing_part(names[0], holder, registered)
+  # A method that is written, and that PyTorch cannot call as it stands.
+  unfit_part(part, body, fault): >-
+    {"name": part.name, "at": part.at, "body": body, "registered": part.registered, "rank": 2, "weight": 2, "fault": fault}
+  method_part(holder, names, registered):
+    let:
+      found: holder.method(names)
+      part: cpp_part(names[0], found, registered)
+    value: >-
+      missing_part(names[0], holder, registered) if found == none
+      else part if part.rank < 2
+      else unfit_part(part, "hiding", hiding_fault(holder, found)) if hiding_fault(holder, found)
+      else unfit_part(part, "stale", compile_fault(holder)) if compile_fault(holder)
+      else part
   # A class that is registered, and was not recognised, may have any method.
   unseen_part(name, install): runtime_part(name, install, "hidden" if install else none, true)
 
@@ -101,12 +112,15 @@ define:
      "inherited": "is not overridden by the class", "hidden": "may come from code that could not be followed,"}
   part_note(part): >-
     f"no `{part.name}`" if part.body == none
+    else part.fault if part.fault
     else f"`{part.name}` {stub_wording[part.body]} at {part.at.place}"
          + ("" if part.registered or runtime_elsewhere
             else ", which is also never registered" if part.body == "inherited"
             else "" if part.rank < 2 else ", but its class is never registered")
-  parts_note(parts): '"; ".join(part_note(part) for part in parts)'
-  may_work(part): part.rank == 4 or part.body in ["missing", "hidden"] or part.rank == 3 and runtime_elsewhere != none
+  parts_note(parts): '"; ".join(unique(part_note(part) for part in parts))'
+  may_work(part): >-
+    part.rank == 4 or part.body in ["missing", "hidden"] or part.rank == 3 and runtime_elsewhere != none
+    or part.body == "stale" and not param.pytorch_version
   graded_parts(parts, sought):
     let:
       at: best_part(parts).at

@@ -1,0 +1,52 @@
+# Whether the backend's C++ classes fit PyTorch's. What cannot be decided is held against nobody.
+define:
+  certain(value): value if known(value) else none
+  version_is_guessed: not param.pytorch_version and not pytorch_versions
+  version_is_exact: param.pytorch_version != none or first(pytorch_versions).kind == "an exact pin"
+  # The releases that the backend may be built against, newest first. A fork is built against its own headers.
+  possible_releases: >-
+    [] if is_pytorch_tree
+    else [release for release in tables.releases[::-1]
+          if version_is_guessed or version(release) == version(pytorch_version)[:2]
+             or not version_is_exact and (version(release) < version(pytorch_version)) == (first(pytorch_versions).kind == "an upper bound")]
+  heir_in(holder, release): certain(cpp_heir(holder, pytorch_surface(release)))
+  # A vendor may patch PyTorch's headers before it builds.
+  patches: codebase(target.files(["*.patch", "*.diff"]))
+  is_patched(name): certain(first(patches.containing(name))) != none
+
+  fault_in(heir):
+    let:
+      stale: certain(first(each for each in stale_overrides(heir) if not is_patched(each.name)))
+      lacking: certain(first(each for each in unimplemented_virtuals(heir, source) if not is_patched(each.name)))
+    value: >-
+      f"`{stale.signature}` at {stale.place} overrides nothing" if stale
+      else f"it lacks the pure virtual `{lacking.signature}`" if lacking else none
+  # Why the class would not compile, if that is so for every release that the backend allows.
+  compile_fault(holder):
+    let:
+      fault: fault_in(heir_in(holder, possible_releases[0]))
+    value: >-
+      f"`{holder.name}` would not compile against PyTorch {possible_releases[0]}: {fault}"
+      if not version_is_guessed and possible_releases
+         and all(heir_in(holder, release) and fault_in(heir_in(holder, release)) for release in possible_releases)
+      else none
+
+  # A method with the name of a virtual one, and a signature that matches it in no release.
+  hiding_fault(holder, found):
+    let:
+      hiding: >-
+        certain(first(each for each in hiding_methods(heir_in(holder, possible_releases[0])) if each.name == found.name))
+      overrides_somewhere: >-
+        any(certain(each.overrides) != false for release in possible_releases for each in heir_in(holder, release).methods
+            if each.name == found.name)
+    value: >-
+      f"`{hiding.signature}` at {hiding.place} does not override `{first(hiding.namesakes).signature}`, so PyTorch never calls it"
+      if not found.is_override and possible_releases and heir_in(holder, possible_releases[0])
+         and hiding and not overrides_somewhere and not is_patched(found.name)
+      else none
+
+  # A version that was read from the package may not be the one that it is built against.
+  if_it_compiles(holder, evidence): >-
+    earns(2, holder, evidence) if not compile_fault(holder)
+    else earns(1, holder, compile_fault(holder)) if param.pytorch_version
+    else may_earn_more(1, holder, compile_fault(holder))
