@@ -3,12 +3,14 @@ define:
   certain(value): value if known(value) else none
   version_is_guessed: not param.pytorch_version and not pytorch_versions
   version_is_exact: param.pytorch_version != none or first(pytorch_versions).kind == "an exact pin"
-  # The releases that the backend may be built against, newest first. A fork is built against its own headers.
-  possible_releases: >-
-    [] if is_pytorch_tree
-    else [release for release in tables.releases[::-1]
-          if version_is_guessed or version(release) == version(pytorch_version)[:2]
-             or not version_is_exact and (version(release) < version(pytorch_version)) == (first(pytorch_versions).kind == "an upper bound")]
+  is_possible(release): >-
+    true if version_is_guessed
+    else version(release) == version(pytorch_version)[:2] if version_is_exact
+    else version(release) <= version(pytorch_version)[:2] if first(pytorch_versions).kind == "an upper bound"
+    else version(release) >= version(pytorch_version)[:2]
+  newest_first: '[tables.releases[-1 - index] for index in range(len(tables.releases))]'
+  # The releases that the backend may be built against. A fork is built against its own headers.
+  possible_releases: '[] if is_pytorch_tree else [release for release in newest_first if is_possible(release)]'
   heir_in(holder, release): certain(cpp_heir(holder, pytorch_surface(release)))
   # A vendor may patch PyTorch's headers before it builds.
   patches: codebase(target.files(["*.patch", "*.diff"]))
