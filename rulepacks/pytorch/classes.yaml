@@ -16,7 +16,8 @@ define:
   hiding_methods(heir): >-
     [method for method in heir.methods
      if not method.is_override and not method.is_pure and any(each.is_library for each in method.namesakes)
-     and not method.overrides and not any(each.is_overridden for each in method.namesakes) and is_compiled(heir, method)]
+     and not method.overrides and is_compiled(heir, method)
+     and not any(each.is_overridden for each in method.namesakes if each.owner == first(method.namesakes).owner)]
 
   # The pure virtual methods of PyTorch's that a class lacks, though `code` makes an object of it. One that has a stale
   # override is left to `stale_overrides`.

@@ -99,7 +99,8 @@ define:
     value: >-
       missing_part(names[0], holder, registered) if found == none
       else part if part.rank < 2
-      else unfit_part(part, "hiding", hiding_fault(holder, found)) if hiding_fault(holder, found)
+      else unfit_part(part, "stale" if fits_some_release(holder, found.name) else "hiding", hiding_fault(holder, found))
+        if hiding_fault(holder, found)
       else unfit_part(part, "stale", compile_fault(holder)) if compile_fault(holder)
       else part
   # A class that is registered, and was not recognised, may have any method.

@@ -33,18 +33,19 @@ define:
          and all(heir_in(holder, release) and fault_in(heir_in(holder, release)) for release in possible_releases)
       else none
 
-  # A method with the name of a virtual one, and a signature that matches it in no release.
+  fits_some_release(holder, name): >-
+    any(certain(each.overrides) != false for release in possible_releases for each in heir_in(holder, release).methods
+        if each.name == name)
+  # A method with the name of a virtual one, and another signature. With no version named, the newest release judges it.
   hiding_fault(holder, found):
     let:
-      hiding: >-
-        certain(first(each for each in hiding_methods(heir_in(holder, possible_releases[0])) if each.name == found.name))
-      overrides_somewhere: >-
-        any(certain(each.overrides) != false for release in possible_releases for each in heir_in(holder, release).methods
-            if each.name == found.name)
+      heir: heir_in(holder, first(possible_releases))
+      hiding: certain(first(each for each in hiding_methods(heir) if each.name == found.name))
     value: >-
-      f"`{hiding.signature}` at {hiding.place} does not override `{first(hiding.namesakes).signature}`, so PyTorch never calls it"
-      if not found.is_override and possible_releases and heir_in(holder, possible_releases[0])
-         and hiding and not overrides_somewhere and not is_patched(found.name)
+      (f"`{hiding.signature}` at {hiding.place} does not override `{first(hiding.namesakes).signature}` "
+       + f"of PyTorch {first(possible_releases)}, which never calls it")
+      if not found.is_override and possible_releases and heir and hiding and not is_patched(found.name)
+         and (version_is_guessed or not fits_some_release(holder, found.name))
       else none
 
   # A version that was read from the package may not be the one that it is built against.
