@@ -149,6 +149,13 @@ class Heir(CppCode):
         )
         return found
 
+    # Results are remembered by argument, and the same class fares differently against another surface.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Heir) and super().__eq__(other) and self.names.surface is other.names.surface
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
     def _ancestry(self, first: Known) -> tuple[list[Known], Unknown | None]:
         found, doubt = [first], None
         for holder in found:

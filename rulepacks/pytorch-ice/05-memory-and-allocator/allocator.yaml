@@ -47,7 +47,7 @@ tests:
     points: {"5.1": 1, "5.2": 2}
   - name: a release that the bound allows fits it
     sample: [bare, old_allocator]
-    files: {requirements.txt: torch>=2.0}
+    files: {requirements.txt: torch>=2.1}
     points: 2
   - name: a version that is only guessed is held against nobody
     sample: [bare, old_allocator]
