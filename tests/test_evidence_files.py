@@ -3,6 +3,8 @@
 import pytest
 from conftest import write
 
+pytestmark = pytest.mark.slow
+
 RENAME = 'import torch\ntorch.utils.rename_privateuse1_backend("toy")\n'
 FALLBACK = """\
 void to_host(const c10::OperatorHandle& op, c10::Stack* stack) { at::native::cpu_fallback(op, stack); }

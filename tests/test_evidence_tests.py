@@ -3,6 +3,8 @@
 import pytest
 from conftest import write
 
+pytestmark = pytest.mark.slow
+
 RENAME = 'import torch\ntorch.utils.rename_privateuse1_backend("toy")\n'
 REDIRECT = "import torch\ntorch.Tensor.cuda = torch.Tensor.toy\n"
 FIXTURE = '@pytest.fixture\ndef {}():\n    return "{}"\n'

@@ -36,9 +36,11 @@ class Language(NamedTuple):
         return _support(self.provider)
 
 
+# C++ that is pasted into another file, and may stand in the middle of a block.
+CPP_FRAGMENTS = (".inc", ".ipp", ".tpp", ".tcc")
 _CPP_SUFFIXES = (
     *(".cpp", ".cc", ".cxx", ".c++", ".c", ".cppm", ".mm"),
-    *(".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tpp", ".tcc"),
+    *(".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", *CPP_FRAGMENTS),
     *(".cu", ".cuh", ".hip", ".sycl", ".mu", ".muh", ".mlu"),
 )
 LANGUAGES = {

@@ -13,7 +13,7 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.codebase import Codebase, readable
 from ...source.files import File
-from ...source.languages import language_for
+from ...source.languages import CPP_FRAGMENTS, language_for
 from ...source.nodes import Span
 from ...source.targets import as_words
 from .text import Define, text_of
@@ -161,7 +161,9 @@ def _calls_between(
 
 def _includes_between(codebase: Codebase, file: File, start: int, end: int, fragments_only: bool = False) -> list[File]:
     names = [name.decode("utf-8", "replace") for name in _INCLUDE.findall(text_of(file).code, start, end)]
-    named = [included_file(codebase, file, name) for name in names if not (fragments_only and language_for(name))]
+    if fragments_only:
+        names = [name for name in names if name.endswith(CPP_FRAGMENTS) or not language_for(name)]
+    named = [included_file(codebase, file, name) for name in names]
     return doubted(dict.fromkeys(each for files in named for each in files if each != file), *named)
 
 

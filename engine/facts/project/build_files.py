@@ -58,7 +58,9 @@ class _Reach:
     excluded: list[str] = field(default_factory=list)
 
     def among(self, paths: set[str]) -> set[str]:
-        found = set(filter(re.compile(self.pattern).fullmatch, paths))
+        # Its longest plain word rules out most paths at little cost.
+        word = max(re.findall(r"\w+", self.pattern), key=len, default="")
+        found = [path for path in paths if word in path and re.fullmatch(self.pattern, path)]
         return {path for path in found if not any(re.search(each, f"/{path}") for each in self.excluded)}
 
 
@@ -172,7 +174,8 @@ def _reaches(file: File) -> list[_Reach]:
 def _unreached(paths: set[str], file: File, is_aside: bool = False) -> set[str]:
     """A build that stands aside, such as a test's, reaches outside its own folder only by naming something there."""
     left, folder = set(paths), file.relative.removesuffix(file.name)
-    for reach in _reaches(file) if left else ():
+    reaches = _reaches(file) if left else []
+    for reach in sorted(reaches, key=lambda reach: len(reach.pattern)):  # The widest come first.
         names_nothing = is_aside and reach.among({f"\0/\0{suffix}" for suffix in _UNITS})
         left -= {path for path in reach.among(left) if not names_nothing or path.startswith(folder)}
     return left

@@ -32,11 +32,11 @@ define:
     (not sign.titled or case.name.matches(sign.titled))
     and (not sign.holds or case.holds(sign.holds))
     and (not sign.uses or case.uses(sign.uses))
-    and (not sign.without or not case.uses(sign.without))
     and (not sign.imports or uses_library(case, sign.imports))
     and (not sign.repeats or any(call.is_repeat for call in case.calls(sign.repeats)))
     and (not sign.moves or any(call.callee.matches(sign.moves) for call in moves_to_device(case)))
     and (not sign.calls or any(has_argument(call, sign) for call in case.calls(sign.calls)))
+    and (not sign.without or not case.uses(sign.without))
   is_about(row, case): not row.signs or any(shows(case, sign) for sign in row.signs)
   exercises(row, case): is_about(row, case) and runs_on_device(case) and not aims_elsewhere(case, row.words)
   is_turned_off(case): case.skipped or case.listed_in(skip_lists, device_suffixes) != none
