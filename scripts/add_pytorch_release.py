@@ -9,6 +9,7 @@ table of pytorch-ice when one of the releases is the newest.
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import re
 import subprocess
@@ -115,6 +116,8 @@ def main() -> None:
     )
     parser.add_argument("--python", default=sys.executable, help="an interpreter that has pip")
     arguments = parser.parse_args()
+    # Syntax trees hold no cycles, and looking for some would take most of the time.
+    gc.disable()
     try:
         add(arguments.releases, arguments.part or list(PARTS), arguments.keep, arguments.python)
     except RulecheckError as error:

@@ -22,6 +22,8 @@ tables:
       ATen/RegistrationDeclarations.h, ATen/VmapGeneratedPlumbing.h, ATen/ViewMetaClasses.h, ATen/core/TensorBody.h,
       ATen/core/aten_interned_strings.h, "*/enum_tag.h", "*cmake_macros.h", "*/generated/*", torch/version,
       "torch/testing/_internal/generated*", "torchgen/packaged*"]
+    # The compiled module adds these to modules that are written in Python.
+    undeclared_names: ["torch.cuda.*Tensor", "torch.sparse.*Tensor", torch.multiprocessing._prctl_pr_set_pdeathsig]
     operator_files: [torchgen/packaged/ATen/native/native_functions.yaml, aten/src/ATen/native/native_functions.yaml]
     version_files: [torch/version.py, version.txt]
     # Each of these takes in the names of another with `using namespace`.

@@ -54,23 +54,31 @@ class VirtualMethod:
 
     @fact
     def is_overridden(self) -> bool | Unknown:
-        """Whether the class, or a base between it and the owner, overrides it."""
+        """Whether the class, or another base that the codebase defines, overrides it."""
         heir = self.heir
-        verdicts: list[bool | None] = []
-        for holder in heir.lineage:
-            if holder == self.holder:
-                continue
-            if holder.declared:
-                verdicts += [self.matches(holder, *_head(each)) for each in holder.declared.methods]
-            else:
-                later = holder.details.get("virtuals", ()) if heir.derives(holder, self.holder) else ()
-                verdicts += [self.matches(holder, *each) for each in later]
+        verdicts = [
+            self.matches(holder, *_head(method))
+            for holder in heir.lineage
+            if holder.declared and holder.declared is not self.holder.declared
+            for method in holder.declared.methods
+        ]
+        verdicts += self.overrides_in_library()
         if True in verdicts:
             return True
         if None in verdicts:
             return Unknown(f"{heir.place}: a type in the parameters of `{self.name}` is not known")
         doubt = heir.doubt if heir.doubt is not None else heir.macro_doubt(heir.lineage)
         return False if doubt is None else doubt
+
+    def overrides_in_library(self) -> list[bool | None]:
+        """Whether each method of its name in a nearer base of the library's overrides it."""
+        return [
+            self.matches(holder, *each)
+            for holder in self.heir.lineage
+            if holder.file is None and holder is not self.holder
+            for each in holder.details.get("virtuals", ())
+            if each[0] == self.name and self.heir.derives(holder, self.holder)
+        ]
 
     def matches(self, user: Known, name: str, types: list[str], words: list[str]) -> bool | None:
         if name != self.name:
@@ -206,10 +214,11 @@ class Heir(CppCode):
 
     @fact
     def virtuals(self) -> list[VirtualMethod]:
-        """The virtual methods of all its bases, nearest first. Incomplete if a base is not known."""
+        """The virtual methods of its bases, nearest first, without those that the library itself overrides.
+        Incomplete if a base is not known."""
         bases = self.lineage[1:]
         found = (VirtualMethod(self, base, *each) for base in bases for each in base.details.get("virtuals", ()))
-        return doubted(found, self.doubt)
+        return doubted((each for each in found if True not in each.overrides_in_library()), self.doubt)
 
     @fact
     def methods(self) -> list[HeirMethod]:

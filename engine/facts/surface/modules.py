@@ -31,7 +31,7 @@ def read_module(text: str, module: str, is_package: bool, is_stub: bool) -> Reco
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return {ITSELF: {"dynamic": "could not be parsed"}}
-    reader = _Reader(module if is_package else module.rpartition(".")[0])
+    reader = _Reader(module, module if is_package else module.rpartition(".")[0])
     if is_stub:
         reader.itself |= {"dynamic": "is compiled, and its stub may leave names out", "compiled": True}
     elif any(isinstance(each, ast.FunctionDef) and each.name == "__getattr__" for each in _statements(tree.body)):
@@ -64,8 +64,8 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 
 class _Reader:
-    def __init__(self, package: str) -> None:
-        self.package = package
+    def __init__(self, module: str, package: str) -> None:
+        self.module, self.package = module, package
         self.names: Record = {}
         self.itself: dict[str, Any] = {}
         self.exported: set[str] | None = None
@@ -109,6 +109,8 @@ class _Reader:
                     self.names.pop(getattr(target, "id", ITSELF), None)
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), "append" | "extend"), [added])):
                 self._export(added)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(_, "modules"), "setdefault"), [key, _])):
+                self._register(key)
 
     def _import_from(self, statement: ast.ImportFrom) -> None:
         base = [self.package.rsplit(".", statement.level - 1)[0]] if statement.level else []
@@ -131,7 +133,11 @@ class _Reader:
                 case ast.Starred(inner):
                     self._assign([inner], None)
                 case ast.Subscript(ast.Attribute(_, "modules"), key):
-                    self.itself.setdefault("registers", []).append(_text(key, "*"))
+                    self._register(key)
+
+    def _register(self, key: ast.expr) -> None:
+        """`*` stands for a part of the module's name that is computed."""
+        self.itself.setdefault("registers", []).append(_text(key, "*", self.module))
 
     def _export(self, value: ast.expr | None) -> None:
         """`*` stands for a part of `__all__` that is computed."""
@@ -139,14 +145,16 @@ class _Reader:
         self.exported = (self.exported or set()) | {_text(part, "*") for part in parts}
 
 
-def _text(node: ast.expr | None, hole: str) -> str:
+def _text(node: ast.expr | None, hole: str, module: str | None = None) -> str:
     match node:
+        case ast.Name("__name__") | ast.FormattedValue(ast.Name("__name__")) if module:
+            return module
         case ast.Constant(str(text)):
             return text
         case ast.JoinedStr(parts):
-            return "".join(_text(part, hole) for part in parts)
+            return "".join(_text(part, hole, module) for part in parts)
         case ast.BinOp(left, ast.Add(), right):
-            return _text(left, hole) + _text(right, hole)
+            return _text(left, hole, module) + _text(right, hole, module)
     return hole
 
 

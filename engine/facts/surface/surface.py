@@ -242,7 +242,11 @@ class Surface:
             return Found(dotted, (imported.details if imported.name == origin else None) or {})
         if reason := record.get(ITSELF, {}).get("dynamic"):
             return Found(dotted, doubt=f"`{module}` {reason}")
-        if bound.doubt or re.fullmatch(r"__(?:name|file|path|doc|dict|spec|loader|package|class)__", name):
+        if any(fnmatchcase(dotted, glob) for glob in self.layout.undeclared_names):
+            return Found(dotted, doubt=f"compiled code may add `{name}` to `{module}`")
+        if bound.doubt or re.fullmatch(
+            r"__(?:name|file|path|doc|dict|spec|loader|package|class|cached|builtins|annotations)__", name
+        ):
             return Found(dotted, None if bound.doubt else {}, bound.doubt)
         return self._module(dotted)
 

@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     header_folders: tuple[str, ...] = ()
     unread_headers: tuple[str, ...] = ()
     generated: tuple[str, ...] = ()
+    undeclared_names: tuple[str, ...] = ()
     operator_files: tuple[str, ...] = ()
     version_files: tuple[str, ...] = ()
     same_namespaces: tuple[str, ...] = ()

@@ -61,7 +61,7 @@ class Known(NamedTuple):
         for position, (name, default) in enumerate(parameters.items()):
             if argument := "".join(given[position : position + 1]) or filled(default):
                 arguments[name] = argument
-        details = self.details | {
+        details: dict[str, Any] = self.details | {
             "template": {name: "" for name in parameters if name not in arguments},
             "bases": list(map(filled, self.details.get("bases", ()))),
             "virtuals": [
