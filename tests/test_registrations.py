@@ -21,6 +21,29 @@ TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
   m.impl("mm.out", toy_mm);
 }
 """
+UNNAMED_FALLBACK = """
+import torch
+
+def on_host(operator, tensor):
+    return operator(tensor.cpu()).to(tensor.device)
+
+aten = torch.library.Library("aten", "IMPL")
+for name in open("slow.txt"):
+    aten.impl(name, on_host, "PrivateUse1")
+"""
+TABLE = """
+import torch
+
+def order(*args):
+    return launch(args)
+
+TABLE = {torch.ops.aten.sort: order, torch.ops.aten.topk: order}
+
+class ToyTensor(torch.Tensor):
+    @classmethod
+    def __torch_dispatch__(cls, func, types, args=(), kwargs=None):
+        return TABLE[func.overloadpacket](*args)
+"""
 
 
 @pytest.fixture
@@ -34,7 +57,17 @@ def backend(tmp_path):
 def review(cli, backend, tmp_path):
     def run(dump):
         (tmp_path / "dump.json").write_bytes(dump if isinstance(dump, bytes) else json.dumps(dump).encode())
-        return cli("--pack", "pytorch-ice", backend, "--set", f"registrations={tmp_path / 'dump.json'}", "-f", "json")
+        return cli(
+            "--pack",
+            "pytorch-ice",
+            backend,
+            "--select",
+            "8",
+            "--set",
+            f"registrations={tmp_path / 'dump.json'}",
+            "-f",
+            "json",
+        )
 
     return run
 
@@ -85,6 +118,23 @@ def test_a_cpu_fallback_stays_one_and_an_unregistered_kernel_goes(review, backen
 
 def test_a_catch_all_whose_body_is_not_in_the_source_leaves_rows_unverified(review):
     assert row(review(holding({"*": "boxed"})), "8.2.sorting") == (0, False)
+
+
+def test_kernels_that_may_come_from_an_unnamed_cpu_fallback_are_not_native(review, backend):
+    (backend / "torch_toy/ops.py").write_text(UNNAMED_FALLBACK)
+    assert row(review(DUMP), "8.2.sorting") == (1, False)
+
+
+def test_a_table_behind_torch_dispatch_outlives_a_dump(review, backend):
+    (backend / "torch_toy/tensor.py").write_text(TABLE)
+    assert row(review(holding({"abs": "kernel"})), "8.2.sorting") == (2, True)
+
+
+def test_an_unverified_operator_row_says_how_to_get_the_script(cli, backend):
+    (backend / "torch_toy/ops.py").write_text(UNNAMED_FALLBACK)
+    report = cli("--pack", "pytorch-ice", backend, "--select", "8.2.sorting", "-f", "json").reports[0]
+    notes = {each["id"]: each["note"] for section in report["sections"] for each in section["rules"]}
+    assert "`rulecheck print-script registrations --pack pytorch-ice`" in notes["8.2.sorting"]
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,7 @@ for name in ("convolution_overrideable", "convolution_backward_overrideable"):
     aten.impl(name, lambda *_, name=name: asked.append(name), "PrivateUse1")
 answers = {
     "version": torch.__version__,
+    "installed_in": str(Path(torch.__file__).parents[1]),
     "checklist": {name: kernels_asked(*case) for name, case in checklist.items()},
     "core": {name: kernels_asked(*case) for name, case in core_cases().items()},
     "is_composite": {name: is_composite(name) for name in core},

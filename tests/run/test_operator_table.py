@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -64,3 +66,15 @@ def test_core_composites_call_what_the_table_says(dispatcher, tables):
 
     asked = dispatcher["core"]
     assert {name: each for name, each in asked.items() if not is_served(tables["core_operators"][name], each)} == {}
+
+
+def test_the_tables_are_what_the_generator_makes_of_a_wheel(dispatcher, tmp_path):
+    root = Path(__file__).resolve().parents[2]
+    with zipfile.ZipFile(wheel := tmp_path / "torch.whl", "w") as archive:
+        for name in ("torch/version.py", "torchgen/packaged/ATen/native/native_functions.yaml"):
+            archive.write(Path(dispatcher["installed_in"], name), name)
+    subprocess.run(
+        [sys.executable, root / "scripts/generate_operator_table.py", wheel, "--output", tmp_path], check=True
+    )
+    for name in ("operator-table.yaml", "core-operator-table.yaml"):
+        assert (tmp_path / name).read_text() == (root / "rulepacks/pytorch-ice/shared" / name).read_text()

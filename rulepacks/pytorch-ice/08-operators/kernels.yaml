@@ -62,7 +62,8 @@ let:
        and example.op != "copy_" else "")
     + (f". The kernel for `{refused.name}` at {refused.at.place} throws for device tensors" if refused else "")
     + (f". CPU fallback for {len(on_cpu)}" + (f" at {detour.place}" if detour else "") if on_cpu else "")
-    + ("" if native or on_cpu or refused else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists")
+    + ("" if native or on_cpu or refused else f". The dispatcher holds none on `{dispatch_key}`" if dump
+       else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists")
   wanted: unique([op for name in missing for route in tables.operator_routes[name] for op in route if op not in native_operators])
   doubts: >-
     [each for each in unexplained_kernels

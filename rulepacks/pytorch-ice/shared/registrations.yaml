@@ -40,24 +40,38 @@ define:
   dumped_on(key): >-
     [{"name": each.key.removeprefix("aten::"), "key": key, "form": each.value, "at": each.node}
      for each in dump.get("kernels", key).children if each.value != "default" or path in ["fork", "hybrid"]]
-  source_kernels_by_name: grouped(source_kernels, "name")
+  source_kernels_by_name: grouped(dispatcher_kernels, "name")
   written_as(entry): >-
-    first(k for name in [entry.name, entry.name.split(".")[0] + ".*"]
-          for k in source_kernels_by_name.get(name) if k.key == entry.key)
-  dumped_entries: >-
-    [{"entry": entry, "written": written_as(entry)} for key in dump.value["kernels"] for entry in dumped_on(key)]
-  # One function for many operators may copy to the CPU or feed a compiler, and only its source tells which.
-  is_unread(entry, written): entry.key == dispatch_key and entry.form in ["boxed", "default"] and not written
+    first(k for name in [entry.name, stem_of(entry.name) + ".*"] for k in source_kernels_by_name.get(name) if k.key == entry.key)
+  # Python that sends operators to the CPU, whose names only a run settles.
+  unnamed_fallback: >-
+    first(each.at for each in python_aten_registrations if not each.name and dispatch_key in each["keys"]
+          and each.function.reach and kind_of_catch_all(each.function.reach) == "cpu")
+  # `kind` is none where nothing is known, and `doubt` says why the kernel may be more than its `kind`.
+  judged(entry):
+    let:
+      written: written_as(entry)
+      is_unread: not written and entry.key == dispatch_key and entry.form != "fallthrough"
+      what: '"a catch-all" if entry.name == "*" else f"a kernel for `{entry.name}`"'
+      # One function for many operators may copy to the CPU or feed a compiler.
+      is_generic: is_unread and entry.form != "kernel"
+      may_fall_back: is_unread and unnamed_fallback != none
+    value: >-
+      {"name": entry.name, "key": entry.key, "at": written.at or entry.at,
+       "kind": "fallthrough" if entry.form == "fallthrough" else none if is_generic else "cpu" if may_fall_back
+               else written.kind if written.kind in ["cpu", "throws"] else "native",
+       "doubt": f"The dispatcher holds {what} at {entry.at.place}, whose body was not found in the source" if is_generic
+                else f"The dispatcher holds {what}, which may or may not be the CPU fallback at {unnamed_fallback.place}"
+                  if may_fall_back else none}
+  judged_entries: '[judged(entry) for key in dump.value["kernels"] for entry in dumped_on(key)]'
+
+  # The dispatcher knows nothing of what lies behind a catch-all or `__torch_dispatch__`.
   dumped_kernels: >-
-    [kernel_record(entry.name, entry.key,
-                   "fallthrough" if entry.form == "fallthrough" else written.kind if written.kind in ["cpu", "throws"] else "native",
-                   written.at or entry.at)
-     for each in dumped_entries for entry in [each.entry] for written in [each.written] if not is_unread(entry, written)]
+    [kernel_record(each.name, each.key, each.kind, each.at) for each in judged_entries if each.kind]
+    + (table_kernels if tables_serve_the_device else [])
   dumped_unexplained: >-
-    [unexplained(entry.at, f"The dispatcher holds {what} at {entry.at.place}, whose body was not found in the source",
-                 none if entry.name == "*" else [entry.name])
-     for each in dumped_entries for entry in [each.entry] if is_unread(entry, each.written)
-     for what in ["a catch-all" if entry.name == "*" else f"a boxed kernel for `{entry.name}`"]]
+    [unexplained(each.at, each.doubt, none if each.name == "*" else [each.name]) for each in judged_entries if each.doubt]
+    + [each for each in open_handlers if "*" in dump.value["kernels"][dispatch_key] or tables_serve_the_device]
 
   dumped_custom_operators: '[each for each in dump.get("custom_operators").children if is_own_namespace(each.key.split("::")[0])]'
   dumped_custom_kernel(keys): first(each.node for each in dumped_custom_operators if any(key in each.value for key in keys))

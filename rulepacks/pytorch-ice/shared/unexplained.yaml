@@ -50,7 +50,8 @@ define:
   registered_stems: >-
     grouped([{"stem": stem_of(k.name)} for k in source_kernels], "stem")
   unregistered_stems: >-
-    unique([stem_of(name) for name in tables.operator_of_kernel if stem_of(name) not in registered_stems])
+    unique([stem_of(name) for name in tables.operator_of_kernel.keys() + tables.core_operators.keys()
+            if stem_of(name) not in registered_stems])
   named_operators:
     let:
       stems: '"(" + "|".join(unregistered_stems) + ")"'
@@ -69,5 +70,6 @@ define:
 
   # For a row that a kernel among `doubts` could raise.
   unless_unexplained(outcome, doubts): >-
-    may_earn_more(outcome.points, outcome.at or first(doubts).at, f"{outcome.evidence}. {first(doubts).why}")
+    may_earn_more(outcome.points, outcome.at or first(doubts).at,
+                  f"{outcome.evidence}. {first(doubts).why}" + ("" if dump else f". {ask_the_dispatcher}"))
     if outcome.points < 2 and doubts else outcome
