@@ -81,7 +81,11 @@ def classify(file: File, definition: tree_sitter.Node) -> Body:
     if working[-1].startswith("return") and all(declared):
         local |= {each[1] for each in declared if each}
         values = [working[-1], *(each[2] for each in declared if each)]
-        if all(is_any(value, "placeholders") or _is_fixed(value, local, value_types) for value in values):
+        if all(
+            is_any(value, "placeholders")
+            or (_is_fixed(value, local, value_types) and not _is_assigned(value, text.bare))
+            for value in values
+        ):
             return Body("throws" if may_throw else "constant", None, tuple(working))
     if python_calls := _only_python_calls(with_strings, local, value_types):
         return Body("real", None, tuple(working), python_calls)
@@ -113,6 +117,12 @@ def _only_converts(before_call: str, value_types: list[str]) -> bool:
         before_call = shorter
     takers = (name.rpartition("::")[2] for _, name in _CALLED.findall(before_call))
     return not re.search(r"[=;]", before_call) and all(name in value_types or "cast" in name for name in takers)
+
+
+def _is_assigned(expression: str, source: bytes) -> bool:
+    """Whether it reads a name that is spelled as a constant is, and that a statement of the file assigns to."""
+    names = re.findall(rb"\b[A-Z][A-Z0-9_]+\b", expression.encode())
+    return any(re.search(rb"[;{})]\s*%s\s*=[^=;{},]*;" % name, source) for name in names)
 
 
 def _is_fixed(expression: str, local: set[str], value_types: list[str]) -> bool:

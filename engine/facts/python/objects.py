@@ -34,8 +34,8 @@ class PythonObject:
     name: Annotated[str, "Its own name; for something from outside the target's Python, the dotted name."]
     module: Module
     tree: ast.AST
-    # For an object that is built step by step: the scope that does so, and the variable whose attributes it sets.
-    built_in: tuple[ast.AST, str] | None = None
+    # For an object that is built step by step: each scope that holds it, and the variable that does so there.
+    built_in: tuple[tuple[Module, ast.AST, str], ...] = ()
 
     def __str__(self) -> str:
         return self.name
@@ -217,9 +217,9 @@ def _of_binding(module: Module, binding: Binding, hops: int) -> PythonObject | N
         owner = next((each for each in module.ancestors(binding.site) if isinstance(each, ast.ClassDef)), None)
         return PythonObject("instance", owner.name, module, owner) if owner else None
     found = resolve(module, binding.value, hops + 1) if binding.value else None
-    if found and found.kind in ("value", "instance") and found.module is module and not found.built_in:
+    if found and found.kind in ("value", "instance"):
         scope = next(module.scopes_of(binding.site), module.tree)
-        return replace(found, built_in=(scope, binding.name))
+        return replace(found, built_in=(*found.built_in, (module, scope, binding.name)))
     return found
 
 
@@ -275,15 +275,12 @@ def _exported_by(file: File) -> list[str] | None:
     return exported(module_of(file))
 
 
-def _building_steps(owner: PythonObject) -> Iterator[tuple[ast.AST, str]]:
-    """The code that may set its attributes, each node with the variable that holds the object there."""
+def _builders(owner: PythonObject) -> Iterator[tuple[Module, ast.AST, str]]:
+    """The scopes that may set its attributes, each with the variable that holds the object there."""
     if owner.kind == "instance" and isinstance(owner.tree, ast.ClassDef):
-        for init in owner.tree.body:
-            if isinstance(init, Function) and init.name == "__init__":
-                yield from ((node, "self") for node in within_scope(init))
-    if owner.built_in:
-        scope, variable = owner.built_in
-        yield from ((node, variable) for node in within_scope(scope))
+        inits = (each for each in owner.tree.body if isinstance(each, Function) and each.name == "__init__")
+        yield from ((owner.module, init, "self") for init in inits)
+    yield from owner.built_in
 
 
 def _sets_computed_name(node: ast.AST, variables: set[str]) -> bool:
@@ -306,7 +303,7 @@ def _openings(owner: PythonObject, seen: set[File]) -> Iterator[PythonObject]:
         yield owner
     if fallback := owner.member("__getattr__"):
         yield fallback
-    steps = [(node, {variable}) for node, variable in _building_steps(owner)]
+    steps = [(home, node, {variable}) for home, scope, variable in _builders(owner) for node in ast.walk(scope)]
     if owner.kind == "module":
         itself = "sys.modules[__name__]"
         assignments = (node for node in module.parents if isinstance(node, ast.Assign))
@@ -316,10 +313,10 @@ def _openings(owner: PythonObject, seen: set[File]) -> Iterator[PythonObject]:
             if isinstance(each.value, ast.Subscript) and ast.unparse(each.value) == itself
         }
         spellings = {itself, "globals()", *aliases}
-        steps += [(node, spellings) for node in module.parents]
-    for node, variables in steps:
+        steps += [(module, node, spellings) for node in module.parents]
+    for home, node, variables in steps:
         if _sets_computed_name(node, variables):
-            yield PythonObject("value", "computed names", module, node)
+            yield PythonObject("value", "computed names", home, node)
     for star in module.bindings(tree).get("*", []) if owner.kind == "module" else ():
         source = in_target(module.file, starred(star))
         if source is None:
@@ -340,29 +337,28 @@ def _is_plain_namespace(value: PythonObject) -> bool:
     return False
 
 
-def _assigned_attributes(owner: PythonObject) -> dict[str, ast.expr]:
-    found: dict[str, ast.expr] = {}
-    if isinstance(owner.tree, ast.Call):
-        found |= {keyword.arg: keyword.value for keyword in owner.tree.keywords if keyword.arg}
+def _assigned_attributes(owner: PythonObject) -> dict[str, tuple[Module, ast.expr]]:
+    found: dict[str, tuple[Module, ast.expr]] = {}
     match owner.tree:
         case ast.Call(ast.Name("type"), [_, _, ast.Dict(keys, values)]):
             pairs = zip(keys, values, strict=True)
-            found |= {str(key.value): value for key, value in pairs if isinstance(key, ast.Constant)}
-    for node, variable in _building_steps(owner):
-        match node:
-            case ast.Assign([ast.Attribute(ast.Name(subject), name)], value) if subject == variable:
-                found[name] = value
-            case ast.Call(ast.Name("setattr"), [ast.Name(subject), ast.Constant(str(name)), value]) if (
-                subject == variable
-            ):
-                found[name] = value
+            found |= {str(key.value): (owner.module, value) for key, value in pairs if isinstance(key, ast.Constant)}
+        case ast.Call(_, _, keywords):
+            found |= {keyword.arg: (owner.module, keyword.value) for keyword in keywords if keyword.arg}
+    for module, scope, variable in _builders(owner):
+        for node in within_scope(scope):
+            match node:
+                case ast.Assign([ast.Attribute(ast.Name(subject), name)], value) | ast.Call(
+                    ast.Name("setattr"), [ast.Name(subject), ast.Constant(str(name)), value]
+                ) if subject == variable:
+                    found[name] = module, value
     return found
 
 
 def _member(owner: PythonObject, name: str, hops: int) -> PythonObject | None:
     _count_hop(hops, owner.tree)
-    if assigned := _assigned_attributes(owner).get(name):
-        return resolve(owner.module, assigned, hops + 1)
+    if (assigned := _assigned_attributes(owner).get(name)) and (given := resolve(*assigned, hops + 1)):
+        return given
     if owner.kind == "module":
         file = owner.module.file
         submodule = file.target.derived(module_index).get(f"/{dotted_path(file)}.{name}")

@@ -173,3 +173,21 @@ tests:
         REGISTER_MTIA_HOOKS(Hooks);
         C10_REGISTER_GUARD_IMPL(MTIA, ToyGuard);
     points: {1.2.3: 2, 1.2.4: 1, 1.2.7: 0}
+  - name: a factory's module gains functions afterwards, and is set under a constant
+    files:
+      torch_toy/__init__.py: |
+        import types
+        import torch
+        NAME = "toy"
+        def blank():
+            made = types.ModuleType(NAME)
+            return made
+        api = blank()
+        api.synchronize = lambda: driver.drain()
+        def export(function):
+            setattr(api, function.__name__, function)
+        @export
+        def device_count(): return driver.count()
+        torch.utils.rename_privateuse1_backend(NAME)
+        setattr(torch, NAME, api)
+    points: {1.2.3: 0, "*": 2}

@@ -81,3 +81,9 @@ tests:
     edit: [[torch_toy/__init__.py, import torch, "import torch\nfrom . import _C"]]
     verified: false
     points: 0
+  - name: state in capitals, and a call whose status is checked
+    sample: [bare, runtime]
+    edit:
+      - [csrc/guard.cpp, "drvCurrent()); }", "CURRENT); }\n  void keep(int i) { CURRENT = i; }"]
+      - [csrc/guard.cpp, "drvSelect(d.index());", 'TORCH_CHECK(drvSelect(d.index()), "no device");']
+    points: 2

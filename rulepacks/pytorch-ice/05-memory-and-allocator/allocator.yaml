@@ -15,7 +15,7 @@ rows:
 let:
   # PyTorch asks CUDA's hooks for the allocator.
   install: >-
-    first(call for call in allocator_installs if call.name == "REGISTER_ALLOCATOR") or first(allocator_installs)
+    first(call for call in allocator_installs if call.text.startswith("REGISTER_ALLOCATOR")) or first(allocator_installs)
     or (hook_part(["getCUDADeviceAllocator"]).at if dispatch_key == "CUDA" and hook_part(["getCUDADeviceAllocator"]).rank == 4 else none)
   is_cpus: install.code.matches("Get\\w*CPUAllocator")
   # Whatever its name, the class beside the registration is the one that is installed.
@@ -88,4 +88,8 @@ tests:
   - name: the installed allocator may have any name
     sample: [bare, runtime]
     edit: [[csrc/memory.cpp, ToyAllocator, HostMappedAllocator]]
+    points: 2
+  - name: the object that the macro makes
+    sample: [bare, runtime]
+    edit: [[csrc/memory.cpp, "REGISTER_ALLOCATOR(at::kPrivateUse1, ", "at::AllocatorRegisterer<at::kPrivateUse1> entry("]]
     points: 2

@@ -101,3 +101,9 @@ tests:
         def wait_for(stream): driver.drain(stream)
         def mark(index): pass
     points: {6.4: 2, 6.5: 1, "*": 0}
+  - name: a class of the extension, which is the module
+    sample: with_module
+    files:
+      torch_toy/toy.py: from ._C import *
+      csrc/bind.cpp: 'void bind(Module m) { nb::class_<Queue>(m, "Stream").def("synchronize", &Queue::drain); }'
+    points: {6.2: 2, 6.4: 2, "*": 0}

@@ -10,8 +10,13 @@ rows:
     since: "2.1", part: inductor,
     fix: "Call `register_backend_for_device` with a scheduling class and a wrapper generator."}
 let:
-  registration: registration_for_device("register_interface_for_device")
-  given: python_object(argument_of(registration, "device_interface", 1))
+  call: registration_for_device("register_interface_for_device")
+  # The function only fills this table.
+  registration: >-
+    call or first(table for file in source.containing("device_interfaces[", "python") if not is_pytorch_tree
+                  for table in file.find("(assignment left: (subscript value: (_) @table))")
+                  if table.text.endswith("device_interfaces"))
+  given: python_object(argument_of(call, "device_interface", 1))
   interface: >-
     given if given.kind == "class" and any(base.endswith("Interface") for base in given.bases)
     else first(each for each in python_subclasses(source, ["DeviceInterface", "CpuInterface", "CudaInterface"])
@@ -115,3 +120,12 @@ tests:
         class Scheduling: ...
         class PythonWrapperCodegen: ...
     points: {12.8: 2, "*": 0}
+  - name: the table is filled directly
+    sample: bare
+    files:
+      torch_toy/interface.py: |
+        from torch._dynamo import device_interface
+        class ToyInterface(device_interface.DeviceInterface):
+            def device_count(): return driver.count()
+        device_interface.device_interfaces["toy"] = ToyInterface
+    points: {12.8: 0, "*": 2}

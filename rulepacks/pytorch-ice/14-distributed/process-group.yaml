@@ -41,3 +41,7 @@ tests:
       csrc/bind.cpp: |
         void bind() { dist.attr("Backend").attr("register_backend")("toyccl", make); }
     points: 2
+  - name: registered by a name in a string
+    sample: [bare, runtime]
+    edit: [[torch_toy/distributed.py, dist.Backend.register_backend, 'getattr(dist.Backend, "register_backend")']]
+    points: 2

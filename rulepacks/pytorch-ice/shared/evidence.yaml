@@ -7,7 +7,7 @@ tables:
       - '^(AT_ERROR|C10_THROW_ERROR|\w+_FATAL|LOG\(FATAL\))'
     inert:
       # A check is inert, unless what it checks is the status of a call.
-      - '^(TORCH|AT|C10)_(\w*ASSERT\w*|CHECK\w*|WARN\w*)\((?![^"]*\w\([^"]*((?i:success)|_OK)\b| ?[\w:]+\([^"]*\) ?== ?0)'
+      - '^(TORCH|AT|C10)_(\w*ASSERT\w*|CHECK\w*|WARN\w*)\((?![^"]*\w\([^"]*((?i:success)|_OK)\b| ?[\w:]+\([^"]*\) ?== ?0| ?!?(?!(?i:(\w+::)*_?(is|has|can|check|valid|support)))[\w:]+\((?:[^"()]|\(\))*\) ?[,)])'
       - '^(\w*LOG\w*|\w*TRACE\w*|\w*DEBUG\w*|\w*UNUSED\w*|RECORD_FUNCTION|assert)\b'
       - '^(\w+::)*(gil_scoped_\w+|lock_guard|unique_lock|scoped_lock)\b'
     # Values that count as constant whatever they are built from: the default stream, or stream 0, of any device.

@@ -40,7 +40,10 @@ define:
     first(call for call in module_registrations if python_object(argument_of(call, "device_type", 0)).value == backend)
     or first(call for call in module_registrations if not is_pytorch_tree and not is_other_device(argument_of(call, "device_type", 0)))
   module_setup: first(call for call in python_setups if not is_pytorch_tree or named_by(call))
-  module_assignment: first(python_assignments(source, f"torch.{backend}"))
+  module_assignment: >-
+    first(python_assignments(source, f"torch.{backend}"))
+    or first(call.args[2] for call in each_python_call(codebase(present(source.containing("setattr(torch,", "python"))), "setattr")
+             if len(call.args) == 3 and call.args[0].text == "torch" and python_object(call.args[1]).value == backend)
   cpp_module_call: >-
     first(vendors_own(present(cpp_mentions(source, "_register_device_module", r'\(\s*"_register_device_module"\s*\)'))))
   module_in_tree: python_module(f"torch.{backend}") if path != "pu1" else none
@@ -109,22 +112,19 @@ define:
       else earns(2, found, f"`{label}` is defined at {found.node.place}")
   reworded(outcome, evidence): '{"points": outcome.points, "at": outcome.at, "evidence": evidence, "verified": outcome.verified}'
 
-  # The extension's source explains what it exports, unless it spells the name in a way that was not followed.
-  extension_lacks(name): >-
-    has_cpp_source and not any(name in call.words or name in call.strings for call in extension_macros)
-    and not first(cpp_mentions(source, f'"{name}"', f'"{name}"'))
-  extension_macros: >-
-    [use for call in cpp_calls(source, ["PYBIND11_MODULE", "NB_MODULE"]) for use in call.block.calls() if use.name == use.name.upper()]
+  # The extension's source explains what it exports, unless it holds the name in a way that was not followed.
+  extension_lacks(name): has_cpp_source and not first(cpp_mentions(source, name, f"\\b{name}\\b"))
   is_own_extension(opening): opening.kind == "external" and any(part.startswith("_") for part in opening.name.split("."))
   # For a name that Python source does not show, in a module or class that may have more than it shows.
   opened_outcome(openings, name, owner):
     let:
       export: most_real(exports_of(name, owner))
-      # A lazy module lists the name, and fetches it from one of its own files.
+      # The file that sets names as it runs lists this one, or decorates its definition.
       listed_lazily: >-
         first(found for opening in openings if opening.kind != "external" and not owner
+              for found in top_level_definitions(name)
               if any(each.text == name for each in opening.node.file.find("(string_content) @text"))
-              for found in top_level_definitions(name))
+                 or found.node.file == opening.node.file and found.node.decorators)
       unexplained: first(each for each in openings if not (is_own_extension(each) and extension_lacks(name)))
     value: >-
       none if not openings
@@ -200,6 +200,7 @@ define:
         python_outcome(owner, class_name) if owner.body == "throws"
         else python_outcome(found, label) if found
         else opened_outcome(unseen_bases + owner.openings, name, last(first(unseen_bases).name.split(".")) or class_name) if owner
+        else opened_outcome(registered_module.openings, name, class_name) if exports_of(class_name, none) and registered_module
         else none
     value: >-
       earns(1, own.at, f"{own.evidence}, but not in a registered device module")

@@ -25,6 +25,8 @@ define:
     [use for each in cpp_groups for use in target.file("torch/distributed/distributed_c10d.py").search(f"\\b{each.name}\\(")]
     or [each for each in cpp_groups if each.name == built_in_group]
     or [call for call in python_calls(group_source, "Backend.register_backend") if not is_pytorch_tree or names_device(call.text)]
+    or [found for found in python_spellings(group_source, "(string) @text", ['"register_backend"', "'register_backend'"])
+        if "Backend" in found.parent.text and not is_pytorch_tree]
     or [use for use in vendors_own(present(cpp_mentions(source, "register_backend", "attr\\(\\s*\"register_backend\"\\s*\\)")))
         if use.file.text.matches("\"(\\w+\\.)*Backend\"")]
   unseen_group: none if cpp_groups or python_groups else first(group_installs)

@@ -66,6 +66,10 @@ define:
     first(use for use in cpp_mentions(source, holder.name)
           if use.file.name.split(".")[0] != holder.file.name.split(".")[0])
 
+  # What a query captures with one of the spellings, in the Python files that hold one.
+  python_spellings(code, query, spellings): >-
+    [found for file in code.containing(spellings, "python") for found in file.find(query) if found.text in spellings]
+
   # A part is one method that a row asks for. `body` is a key of `stub_wording`, or none where there is no class to hold it.
   # Ranks: 0 is not there, 1 throws, 2 is a stub, 3 is written but not reached, and 4 works.
   runtime_part(name, at, body, registered):
@@ -141,6 +145,8 @@ define:
   allocator_installs: >-
     [call for call in own_calls(["REGISTER_ALLOCATOR", "SetAllocator"])
      if len(call.args) > 1 and not call.qualifier.matches("[.>]") and is_own_device(call.args[0])]
+    or [use for use in vendors_own(present(cpp_mentions(source, "AllocatorRegisterer", r"\bAllocatorRegisterer<[^;>]*(?=>)")))
+        if is_own_device(use.code.split("<")[1])]
   allocator_classes: >-
     [each for each in own_subclasses(["Allocator", "DeviceAllocator"])
      if "DataPtr" in each.words or "DeviceAllocator" in each.bases]
