@@ -8,12 +8,11 @@ rows:
     fix: "Add a backend component to `DispatchKey.h`."}
 let:
   entry: fork_device_type if row.header == "DeviceType.h" else fork_dispatch_key
-  use: kept_guard or in_tree_guard or in_tree_block
+  use: first(guard_installs) or kept_guard or in_tree_guard or in_tree_block
 points: >-
   earns(2, entry, f"`{entry.text}` is added at {entry.place}") if entry
   else earns(2, use, f"Met upstream: PyTorch owns `{dispatch_key}`" + (f", used at {use.place}" if use else ""))
     if path == "in-tree-key" or kept_guard
-  else earns(2, kept_guard, f"Inherited: the fork keeps PyTorch's `{dispatch_key}`, used at {kept_guard.place}") if kept_guard
   else absent(f"an entry in `{row.header}` that upstream PyTorch lacks")
 tests:
   - name: a fork adds both
