@@ -1,7 +1,7 @@
 """The `pytorch` library's definitions about classes, and its table of releases."""
 
 import pytest
-from conftest import ROOT, write
+from conftest import ROOT, rule_of, write
 from heir_cases import CASES, INCLUDES
 
 import rulecheck
@@ -66,3 +66,37 @@ def test_every_part_has_the_listed_releases_and_the_table_is_small(pack):
     paths = [path_of(ROOT / "rulepacks/pytorch/pytorch-releases", part) for part in PARTS]
     assert all(StoredPart(path).releases == pack.tables["releases"][1:] for path in paths)
     assert sum(path.stat().st_size for path in paths) < 2_000_000
+
+
+def test_one_class_is_found_as_an_heir(make_pack, tmp_path):
+    rule = """
+        id: one
+        each: holder in cpp_classes(codebase(target.files()), "Pool")
+        evidence: "{cpp_heir(holder, pytorch_surface('2.13')).library_bases}"
+    """
+    source = "namespace a { class MY_API Pool : public at::DeviceAllocator {}; }"
+    report = rulecheck.check(make_pack(rule, "use: [pytorch]"), write(tmp_path / "backend", {"a.h": source}))[0]
+    assert [each.message for each in rule_of(report, "one").findings] == ["c10::DeviceAllocator, c10::Allocator"]
+
+
+def test_a_source_that_holds_no_pytorch_is_bad_input(cli, tmp_path):
+    result = cli("--pack", "pytorch-ice", ROOT / "examples/backend", "--no-report", "--pytorch-source", tmp_path)
+    assert result.status == 2 and "holds no PyTorch. Looked for torch/__init__.py" in result.err
+
+
+def test_the_table_knows_what_a_release_lost(make_pack, tmp_path):
+    rule = """
+        id: lost
+        each: >-
+          entry in [new.header("torch/torch.h"), new.header("ATen/NamedTensorUtils.h"), new.operator("add.out"),
+                    new.module("torch.ops"), new.python_name("torch.cuda.FloatTensor"),
+                    new.python_name("torch.cuda._utils._dummy_type")]
+        where: known(entry.exists) and not entry.exists
+        evidence: "{entry} {last(entry.releases)} {first(entry.elsewhere) or 'nowhere'}"
+    """
+    pack = make_pack(rule, "use: [pytorch]\ndefine:\n  new: pytorch_surface('2.13')")
+    report = rulecheck.check(pack, write(tmp_path / "backend", {"a.py": ""}))[0]
+    assert sorted(each.message for each in rule_of(report, "lost").findings) == [
+        "ATen/NamedTensorUtils.h 2.12 nowhere",
+        "torch.cuda._utils._dummy_type 2.2 torch._utils._dummy_type",
+    ]

@@ -34,6 +34,8 @@ targets:
 require:
   - that: junit_results == none or len(junit_results.results) > 0
     otherwise: "{param.test_results} holds no test results"
+  - that: param.pytorch_source == none or pytorch_surface("").version != none
+    otherwise: "{param.pytorch_source} does not state its version of PyTorch, in torch/version.py or version.txt"
   - that: param.pytorch_version == none or is_release(param.pytorch_version)
     otherwise: >-
       unknown PyTorch version `{param.pytorch_version}`. Known: {tables.releases}.

@@ -15,7 +15,8 @@ tables:
     packages: [torch, torchgen]
     include_folder: torch/include
     checkout_include_folders: [., aten/src]
-    header_folders: [ATen, c10, caffe2, torch, THH, TH, THC]
+    inner_include_folders: [torch/csrc/api/include]
+    header_folders: [ATen, c10, c10d, caffe2, torch, THH, TH, THC]
     # Thousands of generated declarations, one for each operator.
     unread_headers: [ATen/ops/, ATen/RedispatchFunctions.h, ATen/RegistrationDeclarations.h, ATen/VmapGeneratedPlumbing.h]
     generated: [ATen/ops/*, "ATen/*Functions.h", "ATen/*Functions_inl.h", "ATen/*Operators.h", "ATen/*Config.h",

@@ -113,7 +113,9 @@ class Surface:
         folder, _, name = path.rpartition("/")
 
         def find(surface: Surface) -> Found:
-            return surface._or_generated(Found(path, surface.contents.group("headers", folder).get(name)), path)
+            folders = [folder, *(f"{inner}/{folder}" for inner in self.layout.inner_include_folders)]
+            groups = (surface.contents.group("headers", each) for each in folders)
+            return surface._or_generated(Found(path, next((each[name] for each in groups if name in each), None)), path)
 
         def elsewhere(_: str) -> list[str]:
             holders = self.contents.holders("headers", name)
@@ -278,7 +280,7 @@ class _StoredRelease(NamedTuple):
     release: str
 
     def group(self, part: Part, name: str) -> Group:
-        return _part(self.folder, part).group(name, self.release)
+        return _stored_group(self, part, name)
 
     def holders(self, part: Part, key: str) -> list[str]:
         return [name for name, line in _part(self.folder, part).lines.items() if f'"{key}":' in line]
@@ -294,6 +296,11 @@ class _StoredRelease(NamedTuple):
 def _part(folder: Path, part: Part) -> StoredPart:
     require_inside(path_of(folder, part), folder, Place(str(folder)))
     return StoredPart(path_of(folder, part))
+
+
+@cache
+def _stored_group(stored: _StoredRelease, part: Part, name: str) -> Group:
+    return _part(stored.folder, part).group(name, stored.release)
 
 
 @cache

@@ -23,6 +23,7 @@ class Layout(NamedTuple):
     packages: tuple[str, ...] = ()
     include_folder: str = ""
     checkout_include_folders: tuple[str, ...] = ()
+    inner_include_folders: tuple[str, ...] = ()
     header_folders: tuple[str, ...] = ()
     unread_headers: tuple[str, ...] = ()
     generated: tuple[str, ...] = ()
