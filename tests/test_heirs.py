@@ -79,6 +79,7 @@ def test_one_class_is_found_as_an_heir(make_pack, tmp_path):
     assert [each.message for each in rule_of(report, "one").findings] == ["c10::DeviceAllocator, c10::Allocator"]
 
 
+@pytest.mark.slow
 def test_a_source_that_holds_no_pytorch_is_bad_input(cli, tmp_path):
     result = cli("--pack", "pytorch-ice", ROOT / "examples/backend", "--no-report", "--pytorch-source", tmp_path)
     assert result.status == 2 and "holds no PyTorch. Looked for torch/__init__.py" in result.err
