@@ -17,7 +17,7 @@ from ...source.nodes import Span
 from ...source.targets import as_words
 from .calls import CppCall, CppCode, included_file
 from .macros import STRING, Expander, Place, split_bracket, substituted
-from .routines import code_between, routines
+from .routines import code_between, parameter_names, routines
 from .text import text_of
 
 _HEAD = r"\b(?P<name>[A-Za-z_]\w*)\s*(?P<opens>(?:<[^;(){}]{0,200}>\s*)?\()?"
@@ -25,6 +25,7 @@ _PIECE = re.compile(
     rf'{STRING}|^[ \t]*#(?:[ \t]*include[ \t]*["<](?P<include>[^">\n]+))?(?:[^\n\\]|\\.)*|{_HEAD}', re.M | re.S
 )
 _RANGE = re.compile(r"(.*?[^:]):(?!:)(.*)", re.S)
+_LAMBDA = re.compile(r"\s*=\s*\[[^\[\]]*\]\s*\(([^()]*)\)[^{};]*(?=\{)")
 _WORDS = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -72,6 +73,7 @@ class _Walk:
     def text(self, text: str, context: _Context) -> Iterator[ExpandedCall]:
         (file, base), position = context.places[0], 0
         tables: dict[str, list[str]] = {}
+        lambdas: dict[str, tuple[list[str], str]] = {}
         while piece := _PIECE.search(text, position):
             position, name = piece.end(), piece["name"]
             if not name and not piece["include"]:
@@ -82,6 +84,15 @@ class _Walk:
             expander = Expander(self.code, here)
             if not name:
                 yield from self._included(piece["include"], node, _Context(here, context.subject, context.given))
+            elif written := _LAMBDA.match(text, piece.end()):
+                position = split_bracket(text, written.end())[1]
+                lambdas[name] = parameter_names(written[1]), text[written.end() : position]
+            elif name in lambdas:
+                parameters, body = lambdas[name]
+                for row in self._each_row(arguments, tables, file, expander):
+                    given = {**context.given, **dict(zip(parameters, row, strict=False))}
+                    yield from self.text(body, _Context(here, context.subject, given, node))
+                position = end
             elif name == "for" and (loop := _RANGE.fullmatch(", ".join(arguments))):
                 rows = self._rows(substituted(loop[2], context.given).strip(), file, expander)
                 names = _WORDS.findall(loop[1].rpartition("[")[2])

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from rulecheck.dsl import limits
@@ -27,6 +29,8 @@ _STATEMENT_END = re.compile(rf"{STRING}|'(?:[^'\\]|\\.)'|[;({{]")
 _ASSIGNED = re.compile(r"([^=(){}\"]*?(?:std::tie\([^()]*\))?)\s*=(?!=)|\s*(\w+)\s*(?:\.|->)|[\w:<>\s]+\s(\w+)\s*[({]")
 _LAMBDA = re.compile(r"\[[^\[\]]*\]\s*\((?:[^()]|\([^()]*\))*\)[^{};]*\{")
 _WORDS = re.compile(r"[A-Za-z_]\w*")
+_SCANS_OF_A_CODEBASE = 60
+_SCANS_OF_A_FILE = 12
 
 
 class Routine(NamedTuple):
@@ -42,8 +46,11 @@ class Routine(NamedTuple):
 
     @property
     def parameters(self) -> list[str]:
-        declared = split_bracket(f"({code_between(self.file, *self.parameter_span)})", 0)[0]
-        return [(_WORDS.findall(each.partition("=")[0]) or [""])[-1] for each in declared]
+        return parameter_names(code_between(self.file, *self.parameter_span))
+
+
+def parameter_names(declared: str) -> list[str]:
+    return [(_WORDS.findall(each.partition("=")[0]) or [""])[-1] for each in split_bracket(f"({declared})", 0)[0]]
 
 
 def code_between(file: File, start: int, end: int) -> str:
@@ -80,16 +87,21 @@ def routines(code: Codebase, name: str, near: File | None, but: tuple[Routine, .
 
 
 def _definers(code: Codebase, name: str) -> list[File]:
-    # A scan for each name is cheaper than an index, until many names are asked for.
-    asked: list[str] = code.remembered("names_asked", list)
-    asked.append(name)
-    if len(asked) < 60:
+    """The files that may define a name. A scan for each name is cheaper than an index, until many are asked for."""
+    scans: Counter[File | None] = code.remembered("scans", Counter)
+    scans[None] += 1
+    if scans[None] < _SCANS_OF_A_CODEBASE:
         files = list(code.holding((name,), "cpp"))
     else:
         files = code.remembered("bracket_users", lambda: _users(code)).get(name.encode(), [])
-    word = re.escape(name).encode()
-    head = re.compile(rb"%s(?<![\w.]%s)\s*\([^;]*?\)(?:[\w\s]|//[^\n]*\n|->[^;{}()]*)*+\{" % (word, word))
-    return [file for file in files if head.search(file.source)]
+    scans.update(files)
+
+    def seems_to_define(file: File) -> bool:
+        word = re.escape(name).encode()
+        head = rb"%s(?<![\w.]%s)\s*\([^;]*?\)(?:[\w\s]|//[^\n]*\n|->[^;{}()]*)*+\{" % (word, word)
+        return re.search(head, file.source) is not None
+
+    return [file for file in files if scans[file] > _SCANS_OF_A_FILE or seems_to_define(file)]
 
 
 def _statement_end(text: str, position: int) -> int:
@@ -176,10 +188,19 @@ class _Tracer:
         made: list[tuple[int, list[ReachedCall]]] = []
         for head, arguments, end in sorted(sites, key=lambda site: site[2]):
             start = _expression_start(statement, head.start()) if head[1] else head.start()
-            earlier = [flows.get(word, []) for word in _WORDS.findall(statement, start, end)]
-            inputs = merged([*earlier, *(calls for at, calls in made if at >= start)])
+            first_end = statement.find(arguments[0], head.end()) + len(arguments[0]) if arguments else end
+            inputs, first_inputs = (
+                merged(
+                    [
+                        *(flows.get(word, []) for word in _WORDS.findall(statement, start, stop)),
+                        *(calls for at, calls in made if start <= at < stop),
+                    ]
+                )
+                for stop in (end, first_end)
+            )
             is_certain = always and not _LAMBDA.search(statement, 0, head.start())
-            call = ReachedCall(head[3], arguments, _WORDS.findall(statement, head.end(3), end), is_certain, inputs)
+            words = _WORDS.findall(statement, head.end(3), end)
+            call = ReachedCall(head[3], arguments, words, is_certain, inputs, first_inputs)
             self.reach.calls.append(call)
             helpers = [] if head[1] else self._helpers(head[2], head[3], file, callers)
             inner = [self.routine(each, callers, is_certain and len(helpers) == 1) for each in helpers[:4]]
@@ -216,4 +237,4 @@ def cpp_reach(code: Codebase, expression: str, at: Span, depth: int = 2) -> list
     foreign = at.file.target.pack.tables.get("cpp", {}).get("library_namespaces", ())
     names = [each[2] for each in _NAME.finditer(expression) if each[2] and each[1].strip(":") not in foreign]
     found = next(filter(None, (routines(code, name, at.file) for name in names)), [])
-    return [code.remembered(("reach", each, depth), lambda each=each: traced(each)) for each in found]  # type: ignore[misc]
+    return [code.remembered(("reach", each, depth), partial(traced, each)) for each in found]

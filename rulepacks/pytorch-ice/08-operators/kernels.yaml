@@ -264,3 +264,18 @@ tests:
         - schema: "addmm(Tensor self, Tensor a, Tensor b) -> Tensor"
           register: false
     points: {8.2.sorting: 2, "*": 0}
+  - name: a tree that keeps CUDA's key has the kernels of PyTorch's own list
+    files:
+      c10/core/DispatchKey.h: ""
+      c10/cuda/guard.cpp: C10_REGISTER_GUARD_IMPL(CUDA, ToyGuard);
+      aten/native_functions.yaml: |
+        - func: sort.values_stable(Tensor self) -> Tensor
+          dispatch:
+            CPU, CUDA: sort_out
+        - func: topk(Tensor self) -> Tensor
+          dispatch:
+            CompositeExplicitAutograd: topk
+        - func: avg_pool2d.out(Tensor self) -> Tensor
+          dispatch:
+            CPU: pool_out
+    points: {8.2.sorting: 2, "*": 0}

@@ -20,9 +20,12 @@ define:
     [m for m in cpp_mentions(source, ["MAKE_TORCH_LIBRARY_IMPL", "Library::IMPL", "Kind::IMPL"],
                              r'(?:MAKE_TORCH_LIBRARY_IMPL\(|::IMPL,)\s*"?(?:aten|_)"?,[^;]*?' + dispatch_key + r"\b")
      if not is_pytorch_tree]
+  # In a block for the key; in a fragment, naming the key itself; or on such an object.
   cpp_registrations: >-
     [{"call": call, "key": key} for b in aten_blocks for call in cpp_expanded_calls(b, ["impl", "fallback"])
      for key in [key_in(call.block_args[1])] if call.block_args[0] in ["aten", "_"] and is_device_key(key)]
+    + [{"call": call, "key": dispatch_key} for b in cpp_calls(source, "TORCH_LIBRARY_FRAGMENT") if first(b.args) == "aten"
+       for call in cpp_expanded_calls(b, "impl") if any(each.matches(f"(::|k){dispatch_key}\\b") for each in call.args[1:])]
     + [{"call": call, "key": dispatch_key} for file in unique([m.file for m in library_objects])
        for call in cpp_expanded_file(source, file, ["impl", "fallback"])]
 

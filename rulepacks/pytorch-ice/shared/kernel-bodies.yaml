@@ -5,17 +5,22 @@ tables:
   # `x.cpu()`; and calls that lead to the CPU if their arguments name it.
   copies_to_cpu: [cpu, _to_cpu]
   moves: [to, _to_copy, toBackend, redispatchBoxed, callBoxedForDispatchKey, redispatch]
+  # Calls that run a boxed operator again.
+  reruns: [callBoxed, redispatchBoxed, callBoxedForDispatchKey, redispatch]
   cpu_words: [cpu, CPU, kCPU]
-  # Calls that only prepare or describe a tensor, and so compute nothing.
-  preparations: [cpu, _to_cpu, to, _to_copy, contiguous, detach, clone, view, reshape, device, options, dtype, scalar_type,
-    sizes, size, numel, item, data_ptr, tolist, isinstance, move]
+  # Calls that only prepare a tensor, and so compute nothing; and calls that give a number, which is no tensor on the CPU.
+  preparations: [cpu, _to_cpu, to, _to_copy, copy_, contiguous, detach, clone, view, reshape, isinstance, move, tree_map]
+  readings: [item, tolist, size, sizes, numel, dim, device, options, dtype, scalar_type]
   # Operators whose very job is to allocate, or to move data to and from the CPU.
   transfers: [empty, empty_strided, copy_, _copy_from, _copy_from_and_resize, _to_copy, to, _to_cpu, _local_scalar_dense, item]
 
 define:
   is_copy_to_cpu(call): >-
     call.name in tables.copies_to_cpu or call.name in tables.moves and any(word in tables.cpu_words for word in call.words)
-  works_on_a_cpu_copy(call): call.name not in tables.preparations and any(is_copy_to_cpu(each) for each in call.inputs)
+  copies_to_cpu(reach): '[call for call in reach.named(tables.copies_to_cpu + tables.moves) if is_copy_to_cpu(call)]'
+  works_on_a_cpu_copy(call): >-
+    call.name not in tables.preparations + tables.readings and any(is_copy_to_cpu(each) for each in call.first_inputs)
+    and not any(each.name in ["item", "tolist"] for each in call.first_inputs)
   is_copy_back(call): >-
     not is_copy_to_cpu(call) and (call.name == "copy_" or call.name == "to" and any(
       word.lower() in [backend, "device", "dev", "options", "kprivateuse1", "privateuseone"] for word in call.words))
@@ -23,12 +28,11 @@ define:
   round_trips(reach, name): >-
     [call for call in reach.calls if call.name.removesuffix("_out").removesuffix("_outf").strip("_") == stem_of(name).strip("_")
      and works_on_a_cpu_copy(call)]
-    + [call for call in reach.result if is_copy_back(call) and any(works_on_a_cpu_copy(each) for each in call.inputs)]
-    if stem_of(name) not in tables.transfers and any(call.name in cpu_call_names for call in reach.calls) else []
-  cpu_call_names: tables.copies_to_cpu + tables.moves
-  cpu_detours(reach, name): '[call for call in reach.calls if call.name in tables.cpu_fallbacks] + round_trips(reach, name)'
+    + [each for call in reach.result if is_copy_back(call) for each in call.inputs if works_on_a_cpu_copy(each)]
+    if stem_of(name) not in tables.transfers and copies_to_cpu(reach) else []
+  cpu_detours(reach, name): reach.named(tables.cpu_fallbacks) + round_trips(reach, name)
   refuses_the_device(reach): >-
-    any(call.always and call.name.startswith("TORCH_CHECK") and first(call.args) == "self.is_cpu()" for call in reach.calls[:8])
+    any(call.always and first(call.args) == "self.is_cpu()" for call in reach.named(["TORCH_CHECK", "TORCH_CHECK_NOT_IMPLEMENTED"]))
 
   # A kernel that takes the CPU only for inputs that the device lacks is native.
   kind_of_kernel(reach, name): >-
@@ -36,9 +40,11 @@ define:
     else "throws" if reach.throws or refuses_the_device(reach) else "native"
   # A catch-all or a boxed function serves many operators, so any way to the CPU counts. With none, it feeds something
   # else, such as a compiler.
-  kind_of_catch_all(reach): >-
-    "throws" if reach.throws
-    else "cpu" if any(call.name in tables.cpu_fallbacks or is_copy_to_cpu(call) for call in reach.calls) else "native"
+  kind_of_catch_all(reach): '"throws" if reach.throws else "cpu" if general_detours(reach) else "native"'
+  # Copying a scalar to the CPU is not enough: the operator must then be run, as in `op(*copies)`.
+  general_detours(reach): >-
+    cpu_detours(reach, "*") + ([] if not copies_to_cpu(reach) else reach.named(tables.reruns)
+      + [call for call in reach.calls if first(call.args).startswith("*") and works_on_a_cpu_copy(call)])
 
   # Some operators have these words in their own names, which their kernels repeat.
   kind_by_name(function, name):

@@ -1,8 +1,9 @@
 # Kernels that a code generator registers from YAML. A file is known by its shape: lists under headings, one list of
 # entries, or a record keyed by operator.
 tables:
-  # Other headings, such as `symint` and `ir_gen`, only modify these.
+  # Headings whose entries are kernels, and headings that register nothing. Any other is unexplained.
   kernel_headings: [supported, full_codegen, autograd, aten, official, native, ops, operators, functions, kernels]
+  modifier_headings: [symint, ir_gen, non_native, custom, custom_autograd, unsupported]
   # The fields in which an entry may name its operator.
   operator_fields: [func, operator_name, op, operator, schema, signature, aten, aten_op, op_name, name]
 
@@ -11,7 +12,8 @@ define:
   generator: >-
     first(b for b in library_blocks if b.file.language != "cpp" and b.args[0] not in ["_", "quantized"]
           and not b.args[1].matches("Autocast|Meta|CPU") and b.block.text.matches(r"[$%]|\{\{|\{\w+\}"))
-    or first(line for file in source.containing("gen_backend_stubs", "python") for line in file.search("gen_backend_stubs"))
+    or first(line for file in source.containing(["gen_backend_stubs", "torchgen.dest", "torchgen.gen"], "python")
+             if not is_pytorch_tree for line in file.search(r"gen_backend_stubs|torchgen\.(?:dest|gen)"))
   is_read(file): first(source.containing(file.name, "python")) or first(source.containing(file.name))
   # A bare list of names may as well say what a model uses or what a test skips.
   is_operator_file(file):

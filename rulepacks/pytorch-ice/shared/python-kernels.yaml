@@ -29,9 +29,9 @@ define:
     let:
       library: first(each for each in present([call.receiver]) + call.given if is_library(each))
       given: '[each for each in call.given if not is_library(each)]'
-      operator: none if call.name == "fallback" else first(given)
+      operator: none if call.name == "fallback" else call.keyword(["op_name", "qualname", "op"]) or first(given)
       spelling: operator.spelling or ""
-      rest: given if call.name == "fallback" else given[1:]
+      rest: '[each for each in given if each != operator]'
       space: >-
         spelling.split("::")[0] if "::" in spelling else first(spelling.find_all(r"\bops\.(\w+)\."))
         or first(each.spelling for each in library.parts[:1] if "?" not in each.spelling)
@@ -69,7 +69,7 @@ define:
     [kernel_record(name, dispatch_key, python_kind(entry.value, name), entry.key.node or handler)
      for entry in python_table_entries(source, handler) for name in present([table_key_name(entry.key)])
      if is_kernel(entry.value)]
-  # A backend whose dispatcher can add, compare and multiply matrices has no need of such a table.
+  # A backend whose dispatcher can add, compare and multiply matrices, or that lists its kernels, has no need of such a table.
   has_own_arithmetic: all(op in checklist_operators_in(dispatcher_kernels) for op in ["add", "eq", "mm"])
   table_kernels: >-
-    [k for handler in python_catch_alls + ([] if has_own_arithmetic else torch_dispatches) for k in kernels_behind(handler)]
+    [k for handler in python_catch_alls + ([] if has_own_arithmetic or listed_kernels else torch_dispatches) for k in kernels_behind(handler)]

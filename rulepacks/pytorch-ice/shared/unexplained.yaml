@@ -40,8 +40,14 @@ define:
 
   unfollowed_registrations: absent_source + unread_cpp + unread_python + unread_generator + unread_libraries
 
+  catch_all_bodies: >-
+    [reach for each in cpp_registrations if each.key == dispatch_key and each.call.name == "fallback" and each.call.args
+     for reach in cpp_reach(source, last(each.call.args), each.call.node, 4)]
+    + present([each.function.reach for each in python_on([dispatch_key]) if each.name == "*"])
   open_handlers: >-
-    [unexplained(k.at, f"The catch-all at {k.at.place} does not use the CPU, and may serve any operator", none)
+    [unexplained(reach.node, f"The catch-all at {reach.node.place} does not always use the CPU, and may serve more operators", none)
+     for reach in catch_all_bodies if general_detours(reach) and not any(call.always for call in general_detours(reach))]
+    + [unexplained(k.at, f"The catch-all at {k.at.place} does not use the CPU, and may serve any operator", none)
      for k in source_kernels if k.name == "*" and k.key == dispatch_key and k.kind == "native"]
     + [unexplained(at, f"`__torch_dispatch__` at {at.place} may serve more operators", none)
        for at in ([] if has_own_arithmetic else torch_dispatches)]
@@ -58,15 +64,23 @@ define:
       named: >-
         [found for language in ["python", "cpp"] for file in source.containing(["aten::", "aten."], language)
          for found in file.search(r"\baten(?:::|\.)" + stems + r"\b")]
+      overloads: >-
+        [found for language in ["python", "cpp"] for file in source.containing(['.Tensor"', 'out"', ".Tensor'", "out'"], language)
+         for found in file.search(r"[\x22\x27]" + stems + r"\.(?:Tensor|\w*out)[\x22\x27]")]
       stubs: >-
         [found for file in source.containing("_DISPATCH(", "cpp")
          for found in file.search(r"\bREGISTER_\w*DISPATCH\(\s*" + stems + r"_(?:\w+_)?stub\b")]
     value: >-
       [unexplained(at, f"{at.place} names `{at.text}`, in a way that was not followed to a registration", [at.text + ".*"])
-       for at in unique(named + stubs, "text")] if unregistered_stems and not is_pytorch_tree else []
+       for at in unique(named + overloads + stubs, "text")] if unregistered_stems and not is_pytorch_tree else []
+
+  under_other_headings: >-
+    [unexplained(heading.node, f"{heading.node.place} lists operators under `{heading.key}`, which was not followed",
+                 [entry_name(entry) for entry in heading.children])
+     for heading in operator_headings if heading.key not in tables.kernel_headings + tables.modifier_headings]
 
   # Once something may serve any operator, nothing more need be sought.
-  source_unexplained: unfollowed_registrations + open_handlers or named_operators
+  source_unexplained: unfollowed_registrations + open_handlers or named_operators + under_other_headings
 
   # For a row that a kernel among `doubts` could raise.
   unless_unexplained(outcome, doubts): >-

@@ -121,6 +121,8 @@ class Evaluator:
                     for each in bindings:
                         if each.site is node and each.imported:
                             scope.names[each.name] = Imported(scope.module, each.imported, node)
+            case ast.Global(names):
+                scope.declared_global.update(names)
             case ast.If():
                 return self._branch(node, frame)
             case ast.For():
@@ -197,7 +199,7 @@ class Evaluator:
     def _assign(self, target: ast.expr, value: Value, scope: Scope, in_doubt: bool = False) -> None:
         match target:
             case ast.Name(name):
-                holder = self.globals_of(scope.module) if self._is_global(target, scope) else scope
+                holder = self.globals_of(scope.module) if name in scope.declared_global else scope
                 if not (in_doubt and name in holder.names and value in (OPAQUE, Constant(None))):
                     holder.names[name] = value
             case ast.Tuple(targets) | ast.List(targets):
@@ -207,10 +209,6 @@ class Evaluator:
                 table.entries[self.value(key, scope)] = value
             case ast.Attribute(owner, name) if isinstance(holder_object := self.value(owner, scope), Object):
                 holder_object.attributes[name] = value
-
-    def _is_global(self, name: ast.Name, scope: Scope) -> bool:
-        body = getattr(next(scope.module.scopes_of(name), None), "body", None)
-        return isinstance(body, list) and any(isinstance(each, ast.Global) and name.id in each.names for each in body)
 
     def _defined(self, node: Function | ast.ClassDef, scope: Scope) -> Value:
         value: Value
@@ -324,6 +322,7 @@ class Evaluator:
                 return self.enter(callee, args, keywords)
             case Object(is_class=True):
                 instance = Object({}, [callee])
+                callee.instances.append(instance)
                 if initialise := callee.find("__init__"):
                     self.call(initialise, [instance, *args], keywords, origin)
                 else:
@@ -336,7 +335,7 @@ class Evaluator:
                 # As a decorator: the call is made again, with what it decorates.
                 if callee in self.calls[-8:]:
                     self.calls.remove(callee)
-                made = self._made(maker, [*given, *args, *keywords.values()], callee.origin)
+                made = self._made(maker, [*given, *args, *keywords.values()], callee.origin, callee.keywords)
                 return args[0] if len(args) == 1 and isinstance(args[0], Closure) else made
             case Outside(name, _, Items() | Table() | Constant() as owner):
                 return library.call_method(owner, name.rpartition(".")[2], args)
@@ -344,11 +343,11 @@ class Evaluator:
                 return self._attribute(args[0], spelling(args[1]), origin_of(args[1]) or origin_of(args[0]))
             case Outside(name):
                 modelled = library.call_function(name, args, keywords)
-                return modelled or self._made(callee, [*args, *keywords.values()], origin)
+                return modelled or self._made(callee, [*args, *keywords.values()], origin, keywords)
         return OPAQUE
 
-    def _made(self, callee: Outside, given: list[Value], origin: Origin) -> Made:
-        made = Made(callee, given, origin)
+    def _made(self, callee: Outside, given: list[Value], origin: Origin, keywords: dict[str, Value]) -> Made:
+        made = Made(callee, given, origin, keywords)
         if callee.name.rpartition(".")[2] in self.watched:
             self.calls.append(made)
         return made

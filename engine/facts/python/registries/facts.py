@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted
-from rulecheck.dsl.vocabulary import fact, fact_type, function
+from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ....source.codebase import Codebase
 from ....source.files import File
@@ -19,13 +19,13 @@ from ..module import Function, Module, module_of
 from ..nodes import PythonNode, node_for
 from . import values
 from .evaluator import Evaluator
-from .feeders import Feeders, variables_read, words_of
+from .feeders import Feeders, statement_words, variables_read, words_of
 from .tracing import reach_of
 from .values import Closure, Items, Made, Object, Table, Value
 
 
 @fact_type
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class FlowedValue:
     """A value that reaches a call or a table."""
 
@@ -74,6 +74,12 @@ class FlowedCall:
     receiver: Annotated[FlowedValue | None, "What it is a method or a member of."]
     given: Annotated[list[FlowedValue], "Its arguments, then its keywords' values, then what it decorates."]
     node: Annotated[PythonNode, "The call."]
+    keywords: dict[str, FlowedValue]
+
+    @fact_method
+    def keyword(self, names: Any) -> FlowedValue | None:
+        """The value of the first of these keywords that it is given."""
+        return next((self.keywords[name] for name in as_words(names) if name in self.keywords), None)
 
 
 @fact_type
@@ -87,22 +93,22 @@ class FlowedEntry:
 
 def _run(evaluator: Evaluator, feeders: Feeders) -> Unknown | None:
     """Runs the top-level statements that matter, and then the functions that matter and that nothing has called."""
-    waiting: list[tuple[Module, Function]] = []
+    waiting: dict[Function, tuple[Module, set[str]]] = {}
     try:
         # Those found last fill the tables that those found first read.
-        for module, words in reversed(feeders.words.items()):
-            for statement in module.tree.body:
-                if not words.isdisjoint(words_of(statement)):
+        for module, wanted in reversed(feeders.words.items()):
+            for statement, inner, outer in module.file.derived(statement_words):
+                if wanted & inner or wanted & outer:
                     evaluator.run_once(module, statement)
-                    waiting += [(module, each) for each in _functions_in(statement) if words & _body_words(each)]
-        called = set().union(*(_body_words(each) for _, each in waiting))
-        roots = [
-            (module, each) for module, each in waiting if each.name not in called and each not in evaluator.entered
-        ]
+                for node in _functions_in(statement) if wanted & inner else ():
+                    if wanted & (words := inner if node is statement else words_of(*node.body)):
+                        waiting[node] = module, words
+        called = set().union(*(words for _, words in waiting.values()))
+        roots = [node for node in waiting if node.name not in called and node not in evaluator.entered]
         # Twice, since one may fill the table that an earlier one reads.
-        for module, node in roots * 2:
-            _enter_blind(evaluator, module, node)
-        for module, node in waiting:
+        for node in roots * 2:
+            _enter_blind(evaluator, waiting[node][0], node)
+        for node, (module, _) in waiting.items():
             if node not in evaluator.entered:
                 _enter_blind(evaluator, module, node)
     except UndecidedError as error:
@@ -110,10 +116,6 @@ def _run(evaluator: Evaluator, feeders: Feeders) -> Unknown | None:
     except RecursionError:
         return Unknown("set-up code is nested too deeply to follow")
     return None
-
-
-def _body_words(node: Function) -> set[str]:
-    return set().union(*map(words_of, node.body))
 
 
 def _functions_in(statement: ast.AST) -> Iterator[Function]:
@@ -126,11 +128,16 @@ def _functions_in(statement: ast.AST) -> Iterator[Function]:
 
 
 def _enter_blind(evaluator: Evaluator, module: Module, node: Function) -> None:
-    scope, holder, args = evaluator.globals_of(module), module.parents[node], []
-    if isinstance(holder, ast.ClassDef) and isinstance(owner := evaluator.lookup(scope, holder.name), Object):
-        is_static = any(ast.unparse(each) == "staticmethod" for each in node.decorator_list)
-        args = [] if is_static else [evaluator.call(owner, [], {}, (module, node))]
-    evaluator.enter(Closure(node, scope), args, {}, blind=True)
+    """A method is run on the instances that set-up code made, or else on a new one."""
+    scope, holder = evaluator.globals_of(module), module.parents[node]
+    owner = evaluator.lookup(scope, holder.name) if isinstance(holder, ast.ClassDef) else None
+    if not isinstance(owner, Object) or any(ast.unparse(each) == "staticmethod" for each in node.decorator_list):
+        evaluator.enter(Closure(node, scope), [], {}, blind=True)
+        return
+    if not owner.instances:
+        evaluator.call(owner, [], {}, (module, node))
+    for instance in owner.instances[:4]:
+        evaluator.enter(Closure(node, scope), [instance], {}, blind=True)
 
 
 @function
@@ -157,7 +164,8 @@ def python_flows(code: Codebase, files: list[File], names: Any) -> list[FlowedCa
 def _flowed(call: Made, evaluator: Evaluator) -> FlowedCall:
     receiver = FlowedValue(call.callee.owner, evaluator) if call.callee.owner else None
     given = [FlowedValue(each, evaluator) for each in call.given]
-    return FlowedCall(call.callee.name.rpartition(".")[2], receiver, given, node_for(*call.origin))
+    keywords = {name: FlowedValue(each, evaluator) for name, each in call.keywords.items()}
+    return FlowedCall(call.callee.name.rpartition(".")[2], receiver, given, node_for(*call.origin), keywords)
 
 
 @function
@@ -166,7 +174,7 @@ def python_table_entries(code: Codebase, reader: Span) -> list[FlowedEntry]:
     through other functions. What an outside function made from a list counts as a dictionary from each item to it."""
     if not isinstance(reader, PythonNode) or reader.tree is None:
         return []
-    evaluator, feeders = Evaluator(()), Feeders(code)
+    evaluator, feeders = code.remembered("table_filling", lambda: (Evaluator(()), Feeders(code)))
     found: dict[Value, None] = {}
     try:
         variables = variables_read(reader.module, reader.tree)
@@ -174,7 +182,7 @@ def python_table_entries(code: Codebase, reader: Span) -> list[FlowedEntry]:
             if tables := _tables_in(evaluator.lookup(evaluator.globals_of(module), name)):
                 feeders.add_variable(module, name)
                 found |= dict.fromkeys(tables)
-        cause = _run(evaluator, feeders)
+        cause = code.remembered(("filled", sum(map(len, feeders.words.values()))), lambda: _run(evaluator, feeders))
     except UndecidedError as error:
         cause = error.unknown
     entries = [entry for table in found if isinstance(table, Table) for entry in table.entries.items()]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ....source.codebase import Codebase
 from ....source.files import File
 from ..locating import dotted_path
-from ..module import Function, Module, module_of
+from ..module import Function, Module, children, module_of
 from ..resolver import Definition, resolve
 from .library import WRITING_METHODS
 
@@ -17,9 +17,15 @@ from .library import WRITING_METHODS
 _HOPS = 4
 
 
-def words_of(node: ast.AST) -> set[str]:
-    found = (getattr(each, "id", None) or getattr(each, "attr", None) for each in ast.walk(node))
-    return {word for word in found if word}
+def words_of(*nodes: ast.AST) -> set[str]:
+    found, pending = set(), list(nodes)
+    for node in pending:
+        if isinstance(node, ast.Name):
+            found.add(node.id)
+        else:
+            found.update([node.attr] if isinstance(node, ast.Attribute) else ())
+            pending += children(node)
+    return found
 
 
 def _names_bound(statement: ast.AST) -> list[str]:
@@ -113,7 +119,7 @@ class Feeders:
         if word in known:
             return
         known.add(word)
-        for statement, words in module.file.derived(_statement_words) if hops < _HOPS else ():
+        for statement, words, _ in module.file.derived(statement_words) if hops < _HOPS else ():
             if word in words and (not only_writers or _writes(statement)):
                 for name in _names_bound(statement):
                     self._share(module, name, hops + 1)
@@ -132,9 +138,12 @@ class Feeders:
                 self.add_word(module_of(file), found[1] or name, hops, only_writers)
 
 
-def _statement_words(file: File) -> list[tuple[ast.stmt, set[str]]]:
-    """Without those of a function's decorators, since it does not pass on what they do."""
+def statement_words(file: File) -> list[tuple[ast.stmt, set[str], set[str]]]:
+    """Each top-level statement, its words, and apart from them those of a function's decorators: a function does not
+    pass on what they do."""
     return [
-        (each, set().union(*map(words_of, each.body if isinstance(each, Function) else [each])))
+        (each, words_of(*each.body), words_of(*each.decorator_list))
+        if isinstance(each, Function)
+        else (each, words_of(each), set())
         for each in module_of(file).tree.body
     ]

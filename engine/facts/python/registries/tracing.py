@@ -16,9 +16,11 @@ _Flows = dict[str, list[ReachedCall]]
 
 
 def reach_of(evaluator: Evaluator, closure: Closure) -> Reach:
-    reach = Reach(node_for(closure.scope.module, closure.node))
-    reach.result = _Body(evaluator, reach, (closure,), True).run()
-    return reach
+    if closure.reach is None:
+        reach = Reach(node_for(closure.scope.module, closure.node))
+        reach.result = _Body(evaluator, reach, (closure,), True).run()
+        closure.reach = reach
+    return closure.reach
 
 
 class _Body:
@@ -76,32 +78,43 @@ class _Body:
         """Records the calls in an expression, and gives those that flow into its value."""
         if isinstance(node, ast.Name):
             return self.flows.get(node.id, [])
-        is_choice = isinstance(node, ast.IfExp | ast.Lambda | ast.BoolOp)
-        inputs = merged(self._flow(each, always and not is_choice) for each in children(node))
         if not isinstance(node, ast.Call):
-            return inputs
-        # A function that is handed on, as to `map`, may be called.
-        inputs = merged([inputs, *(self._helper(each, False) for each in node.args if isinstance(each, ast.Name))])
+            is_choice = isinstance(node, ast.IfExp | ast.Lambda | ast.BoolOp)
+            return merged(self._flow(each, always and not is_choice) for each in children(node))
+        parts = [
+            self._flow(each, always)
+            for each in (node.func, *node.args, *node.keywords)
+            if not isinstance(each, ast.Lambda)
+        ]
+        given = merged(parts)
+        # A function that is handed on, as to `map`, may be called with the other arguments.
+        inputs = merged(
+            [
+                given,
+                *(self._helper(each, False, given) for each in node.args if isinstance(each, ast.Name | ast.Lambda)),
+            ]
+        )
         args = [ast.unparse(each) for each in (*node.args, *node.keywords)]
         callee = node.func
         if isinstance(callee, ast.Attribute) and callee.attr == "default":
             callee = callee.value
         name = getattr(callee, "attr", None) or getattr(callee, "id", "")
-        call = ReachedCall(name, args, re.findall(r"[A-Za-z_]\w*", " ".join(args)), always, inputs)
+        call = ReachedCall(name, args, re.findall(r"[A-Za-z_]\w*", " ".join(args)), always, inputs, merged(parts[:2]))
         self.reach.calls.append(call)
-        return merged([inputs, [call], self._helper(node.func, always)])
+        return merged([inputs, [call], self._helper(node.func, always, given)])
 
-    def _helper(self, node: ast.expr, always: bool) -> list[ReachedCall]:
+    def _helper(self, node: ast.expr, always: bool, given: list[ReachedCall]) -> list[ReachedCall]:
         closure, root = self.chain[-1], node
         while isinstance(root, ast.Attribute):
             root = root.value
-        if not isinstance(root, ast.Name) or root.id in closure.scope.module.bindings(closure.node):
-            return []
-        if len(self.chain) > _DEPTH:
+        is_outer = isinstance(root, ast.Name) and root.id not in closure.scope.module.bindings(closure.node)
+        if len(self.chain) > _DEPTH or not (is_outer or isinstance(node, ast.Lambda)):
             return []
         helper: Value = self.evaluator.value(node, closure.scope)
         while isinstance(helper, Partial):
             helper = helper.callee
         if not isinstance(helper, Closure) or helper in self.chain:
             return []
-        return _Body(self.evaluator, self.reach, (*self.chain, helper), always).run()
+        body = _Body(self.evaluator, self.reach, (*self.chain, helper), always)
+        body.flows = {each.arg: given for each in helper.node.args.args[:1]}
+        return body.run()

@@ -6,6 +6,7 @@ import ast
 from dataclasses import dataclass, field
 
 from ....source.files import File
+from ...reach import Reach
 from ..module import Function, Module
 
 Origin = tuple[Module, ast.AST]
@@ -42,6 +43,7 @@ class Made(Value):
     callee: Outside
     given: list[Value]
     origin: Origin
+    keywords: dict[str, Value]
 
 
 @dataclass(eq=False)
@@ -61,12 +63,15 @@ class Scope:
     module: Module
     parent: Scope | None = None
     names: dict[str, Value] = field(default_factory=dict)
+    declared_global: set[str] = field(default_factory=set)
 
 
 @dataclass(eq=False)
 class Closure(Value):
     node: Function | ast.Lambda
     scope: Scope
+    # Kept once it is worked out.
+    reach: Reach | None = None
 
 
 @dataclass(eq=False)
@@ -85,6 +90,7 @@ class Object(Value):
     attributes: dict[str, Value]
     bases: list[Object]
     is_class: bool = False
+    instances: list[Object] = field(default_factory=list)
 
     def find(self, name: str) -> Value | None:
         inherited = (base.find(name) for base in self.bases)
