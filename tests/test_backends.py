@@ -103,7 +103,7 @@ def test_a_folder_with_no_backend_is_an_error(ice, tmp_path, files):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({}, "2.14"),
+        ({}, "2.16"),
         ({"requirements.txt": "# torch==2.1\ntorchvision==0.2\ntorch>=2.4\n"}, "2.4"),
         (
             {"requirements.txt": "torch>=2.4\n", "pyproject.toml": '[project]\ndependencies = ["torch==2.6.0"]\n'},
@@ -111,7 +111,7 @@ def test_a_folder_with_no_backend_is_an_error(ice, tmp_path, files):
         ),
         ({"requirements.txt": "torch==2.9.0.dev1+cpu ; os_name == 'posix'\n"}, "2.9.0.dev1+cpu"),
         ({"setup.py": "setup(version='2.2.0', install_requires=['torch~=2.7.1'])\n"}, "2.7.1"),
-        ({"setup.py": "setup(version='2.2.0')\n"}, "2.14"),
+        ({"setup.py": "setup(version='2.2.0')\n"}, "2.16"),
         ({"dev-requirements.txt": "torch==2.9 ; os_name == 'nt'\ntorch==2.7 ; os_name != 'nt'\n"}, "2.7"),
         ({"requirements.txt": "torch>=2.9\ntorch==2.2; python_version < '3.8'\n"}, "2.9"),
         ({"requirements.txt": "torch>=2.9\n", "docs-requirements.txt": "torch==2.2\n"}, "2.9"),
