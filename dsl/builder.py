@@ -34,7 +34,7 @@ _SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
 _LIBRARY_KINDS = ("define", "tables", "selections", "samples", "parameters")
 _SHARED_KINDS = (*_LIBRARY_KINDS, "metadata", "parts", "plan")
 _OVERLAID_KINDS = ("tables", "parameters")
-_LIBRARY_SETTINGS = ("targets", "testing", "language", "files")
+_LIBRARY_SETTINGS = ("targets", "roles", "testing", "language", "files")
 _CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity")
 
 

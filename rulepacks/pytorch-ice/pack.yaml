@@ -6,39 +6,19 @@ description: Scores how completely an accelerator backend integrates with PyTorc
 
 parameters:
   pytorch_version: {type: text, help: "The PyTorch version to judge against. Default: the backend's pin, then its lower bound."}
-  path:
-    type: text
-    choices: [pu1, fork, in-tree-key, hybrid, private]
-    help: "The integration path. Default: detected from the source."
-  device: {type: text, help: "The device's name. Default: detected from the source."}
   test_results: {type: path, help: A JUnit XML file of the backend's own tests.}
   registrations: {type: path, help: "What the dispatcher holds, from the script that `rulecheck print-script registrations` prints."}
   trust_tests: {default: false, help: "Give an existing test 2 points, as upstream's evaluators do."}
   docs: {type: path, help: "A folder of saved documents, for the research on a private backend."}
 
 targets:
-  noun: backend
   sourceless: param.device if running else none
-  names:
-    openreg: {aliases: [open registration], distributions: [torch_openreg], repository: "https://github.com/pytorch/pytorch",
-      folder: test/cpp_extensions/open_registration_extension/torch_openreg}
-    npu: {aliases: [ascend, ascend npu, huawei ascend], distributions: [torch_npu], repository: "https://github.com/Ascend/pytorch"}
-    spyre: {aliases: [ibm spyre], distributions: [torch_spyre], repository: "https://github.com/torch-spyre/torch-spyre"}
-    xla: {aliases: [tpu, pytorch xla], distributions: [torch_xla], repository: "https://github.com/pytorch/xla"}
-    hpu: {aliases: [gaudi, habana, habana gaudi, intel gaudi], distributions: [habana_torch_plugin],
-      repository: "https://github.com/HabanaAI/gaudi-pytorch-bridge"}
-    mcpu: {distributions: [torch_mcpu], repository: "https://github.com/kzwrime/torch_mcpu"}
-    musa: {aliases: [moore threads], distributions: [torch_musa], repository: "https://github.com/MooreThreads/torch_musa"}
-    mlu: {aliases: [cambricon, cambricon mlu], distributions: [torch_mlu], repository: "https://github.com/Cambricon/torch_mlu"}
 
 require:
   - that: junit_results == none or len(junit_results.results) > 0
     otherwise: "{param.test_results} holds no test results"
-  - that: param.pytorch_source == none or pytorch_surface("").version != none
-    otherwise: "{param.pytorch_source} does not state its version of PyTorch, in torch/version.py or version.txt"
-  - that: param.pytorch_version == none or is_release(param.pytorch_version)
-    otherwise: >-
-      unknown PyTorch version `{param.pytorch_version}`. Known: {tables.releases}.
+  - that: release_fault == none
+    otherwise: "{release_fault}"
   - that: path != none
     otherwise: >-
       {target} shows no sign of a PyTorch backend. Looked for: a rename of PrivateUse1; a guard or kernels registered on
@@ -46,15 +26,6 @@ require:
       or model conversion in a package. If it is one, say which kind with --set path=pu1, fork, in-tree-key, hybrid or private.
   - that: dump_fault == none
     otherwise: "{param.registrations} {dump_fault}."
-
-roles:
-  vendored: [third_party/, third-party/, thirdparty/, 3rdparty/, /vendor/, /external/, _vendor/, vendored/, node_modules/,
-    site-packages/, RegistrationDeclarations.h]
-  ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
-  docs: [docs/, doc/, examples/, example/, benchmarks/, benchmark/, tutorials/, "*.md", "*.rst", "*.ipynb"]
-  test: [test/, tests/, testing/, "*_tests/", "test_*", "*_test.*", "*_tests.*", conftest.py]
-  stub: ["*.pyi"]
-  template: ["*.jinja", "*.jinja2", "*.j2", "*.in", "*.tmpl", "*.tpl", "*.template"]
 
 use: [pytorch]
 include: [shared]

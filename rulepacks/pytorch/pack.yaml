@@ -1,12 +1,48 @@
 format: 1
 name: pytorch
 version: 1.0.0
-description: What each release of PyTorch offers to a backend. A library with no rules of its own.
+description: How a PyTorch backend is read, and what each release of PyTorch offers it. A library with no rules of its own.
 
 parameters:
+  pytorch_version: {type: text, help: "The release of PyTorch to judge against. Default: the newest."}
   pytorch_source: {type: path, help: "A checkout, wheel or installed package of PyTorch, to judge against in place of a release."}
+  path:
+    type: text
+    choices: [pu1, fork, in-tree-key, hybrid, private]
+    help: "The integration path. Default: detected from the source."
+  device: {type: text, help: "The device's name. Default: detected from the source."}
 
-include: [releases.yaml, classes.yaml]
+targets:
+  noun: backend
+  names:
+    openreg: {aliases: [open registration], distributions: [torch_openreg], repository: "https://github.com/pytorch/pytorch",
+      folder: test/cpp_extensions/open_registration_extension/torch_openreg}
+    npu: {aliases: [ascend, ascend npu, huawei ascend], distributions: [torch_npu], repository: "https://github.com/Ascend/pytorch"}
+    spyre: {aliases: [ibm spyre], distributions: [torch_spyre], repository: "https://github.com/torch-spyre/torch-spyre"}
+    xla: {aliases: [tpu, pytorch xla], distributions: [torch_xla], repository: "https://github.com/pytorch/xla"}
+    hpu: {aliases: [gaudi, habana, habana gaudi, intel gaudi], distributions: [habana_torch_plugin],
+      repository: "https://github.com/HabanaAI/gaudi-pytorch-bridge"}
+    mcpu: {distributions: [torch_mcpu], repository: "https://github.com/kzwrime/torch_mcpu"}
+    musa: {aliases: [moore threads], distributions: [torch_musa], repository: "https://github.com/MooreThreads/torch_musa"}
+    mlu: {aliases: [cambricon, cambricon mlu], distributions: [torch_mlu], repository: "https://github.com/Cambricon/torch_mlu"}
+
+roles:
+  vendored: [third_party/, third-party/, thirdparty/, 3rdparty/, /vendor/, /external/, _vendor/, vendored/, node_modules/,
+    site-packages/, RegistrationDeclarations.h]
+  ci: [.github/, .ci/, .circleci/, .buildkite/, ci/, .gitlab-ci.yml, "Jenkinsfile*", "*.jenkinsfile", azure-pipelines.yml]
+  docs: [docs/, doc/, examples/, example/, benchmarks/, benchmark/, tutorials/, "*.md", "*.rst", "*.ipynb"]
+  test: [test/, tests/, testing/, "*_tests/", "test_*", "*_test.*", "*_tests.*", conftest.py]
+  stub: ["*.pyi"]
+  template: ["*.jinja", "*.jinja2", "*.j2", "*.in", "*.tmpl", "*.tpl", "*.template"]
+
+include:
+  - releases.yaml
+  - files.yaml
+  - package.yaml
+  - requirements.yaml
+  - versions.yaml
+  - detection.yaml
+  - classes.yaml
 
 tables:
   pytorch_layout:
@@ -35,3 +71,20 @@ define:
   pytorch_surface(release): >-
     read_surface(tables.pytorch_layout, param.pytorch_source) if param.pytorch_source
     else stored_surface(tables.pytorch_layout, release)
+
+  # The PyTorch that a backend is moved to: as text such as `2.13`, and as a surface.
+  target_release: >-
+    pytorch_surface("").version if param.pytorch_source
+    else param.pytorch_version or last(tables.releases)
+  pytorch: pytorch_surface(release_named(target_release))
+  is_release_given: param.pytorch_version != none or param.pytorch_source != none
+  # `v2.13.1` is of the release `2.13`.
+  release_named(text): first(text.find_all(r"^v?(\d+\.\d+)"))
+
+  release_fault: >-
+    f"{param.pytorch_source} does not state its version of PyTorch, in torch/version.py or version.txt"
+    if param.pytorch_source and target_release == none
+    else (f"unknown PyTorch version `{param.pytorch_version}`. Known: {', '.join(tables.releases)}. "
+          + "For any other, give its checkout, wheel or installed package with --pytorch-source.")
+    if param.pytorch_version and not param.pytorch_source and not is_release(param.pytorch_version)
+    else none

@@ -141,9 +141,3 @@ define:
      signal("A dispatch key that PyTorch lacks", fork_dispatch_key),
      signal("A PyTorch tree that keeps one of PyTorch's keys", kept_guard),
      {"name": "Compiled libraries", "place": first(binaries).relative}]
-
-  # Time follows the amount of source. Test files are only scanned, and count for less.
-  estimated_seconds: 0.4 + (source.bytes + tests.bytes / 4) / 6000000 if is_scored else 0.5
-  # Probes take far longer than reading, and most of that is compilation.
-  estimate: >-
-    "10 s to 5 min" if running else f"{round(estimated_seconds / 2, 1)} to {round(estimated_seconds * 2, 1)} s"

@@ -1,4 +1,4 @@
-# The PyTorch version that the backend is judged against. `tables.releases` is in the `pytorch` library.
+# The versions of PyTorch that the backend names.
 define:
   candidate(version, kind, at): '{"version": version, "kind": kind, "place": at.place}'
   # Build settings that name a version under a key for PyTorch. One marked as current comes first.
@@ -43,11 +43,4 @@ define:
     [candidate(line.text, "the version of this PyTorch tree", line) for line in target.file("version.txt").search(r"^(\d\S+)")
      if is_pytorch_tree]
   pytorch_versions: tree_version + required_versions + checked_versions + configured_versions + scripted_versions
-  sourceless_version: none if target.has_source else running_version
-  pytorch_version: param.pytorch_version or sourceless_version or first(pytorch_versions).version or last(tables.releases)
-  pytorch_version_source: >-
-    "given" if param.pytorch_version
-    else "the one that ran the probes" if sourceless_version
-    else f"{first(pytorch_versions).kind} at {first(pytorch_versions).place}" if pytorch_versions
-    else "the newest that this pack knows; the backend names none"
   is_release(text): text.matches(r"^v?\d+\.\d+") and any(version(each) == version(text)[:2] for each in tables.releases)
