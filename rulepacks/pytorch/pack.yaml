@@ -42,6 +42,10 @@ include:
   - requirements.yaml
   - versions.yaml
   - detection.yaml
+  - cpp-registrations.yaml
+  - python-registrations.yaml
+  - operator-lists.yaml
+  - operators.yaml
   - classes.yaml
 
 tables:

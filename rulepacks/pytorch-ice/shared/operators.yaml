@@ -11,11 +11,6 @@ define:
   dispatcher_kernels: cpp_kernels + python_kernels + listed_kernels
   source_kernels: dispatcher_kernels + (table_kernels if tables_serve_the_device else [])
 
-  # The keys whose kernels serve the device: its own, and those for its autograd, quantized and sparse tensors.
-  is_device_key(key): key in [prefix + dispatch_key for prefix in ["", "Autograd", "Quantized", "Sparse", "SparseCsr", "NestedTensor"]]
-  # `aten::add.out` is `add.out`.
-  operator_name(text): text.removeprefix("aten::").removesuffix(".default")
-  stem_of(name): name.split(".")[0]
   checklist_operators_in(kernels): >-
     unique([op for k in kernels if k.key == dispatch_key and k.kind == "native" for op in operators_served(k.name)])
 
