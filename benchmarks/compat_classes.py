@@ -19,8 +19,9 @@ CLASS = re.compile(
 )
 METHOD = re.compile(r"([^(]*?[\s&*>](\w+|operator\s*\(\)))\s*\(")
 NOISE = re.compile(r"\b(public|protected|private)\s*:(?!:)|\[\[.*?\]\]|\b(inline|\w+_API|\w+_EXPORT|C10_UNUSED)\b")
+# Not the aliases of a template or a macro: out of their place, they can derail the parser for the rest of the file.
 ALIAS = re.compile(
-    r"\busing\s+(?:namespace\s+(?:at|c10|torch|std)[\w:]*|(?:at|c10d?|torch|std)::[\w:]+|\w+\s*=[^;{]+);"
+    r"\busing\s+(?:namespace\s+(?:at|c10|torch|std)[\w:]*|(?:at|c10d?|torch|std)::[\w:]+|\w+\s*=(?!\s*typename)[^;{\\]+);"
 )
 # The directive is from torch/types.h, which is slow to compile.
 AS_IN_TORCH_TYPES = "namespace torch { using namespace at; }"
@@ -95,12 +96,26 @@ def namespaces_around(file: CppFile, offset: int) -> list[str]:
     return [each[1] for each in opened if closing(code, each.end() - 1) > offset]
 
 
+def aliases_needed(owner: Class, text: str) -> list[str]:
+    """The `using` statements in a class's own file that `text` depends on."""
+    needed: list[str] = []
+    for alias in reversed(ALIAS.findall(owner.file.code, 0, owner.end)):
+        if "namespace" in alias or name_of(alias) in re.findall(r"\w+", " ".join([text, *needed])):
+            needed.insert(0, " ".join(alias.split()))
+    return needed
+
+
+def name_of(alias: str) -> str:
+    return str(re.findall(r"\w+", alias.partition("=")[0])[-1])
+
+
 def aliases_in_headers(files: list[CppFile], wanted: set[str]) -> Iterator[str]:
     """The backend's own names for PyTorch's types, which a class may have from any header that it includes."""
     for file in (each for each in files if ".h" in each.path):
         for alias in ALIAS.finditer(file.code):
-            name = re.findall(r"\w+", alias[0].partition("=")[0])[-1]
-            if re.search(r"\b(at|c10d?|torch)\b", alias[0]) and (name in wanted or "namespace" in alias[0]):
+            if re.search(r"\b(at|c10d?|torch)\b", alias[0]) and (
+                name_of(alias[0]) in wanted or "namespace" in alias[0]
+            ):
                 scopes = namespaces_around(file, alias.start())
                 yield "".join(f"namespace {each} {{ " for each in scopes) + alias[0] + "}" * len(scopes) + "\n"
 
@@ -159,12 +174,13 @@ class Probe:
                 bases.append(base)
                 headers = self.declared_in.get(last_name(base), [])
                 self.headers.update(each for each in headers if not NEEDS_A_TOOLKIT.search(each))
-        aliases = [" ".join(each.split()) for each in ALIAS.findall(owner.file.code, 0, owner.end)][:40]
+        methods = list(methods_of(owner))
+        aliases = aliases_needed(owner, " ".join([*bases, *(each.declaration for each in methods)]))
         scopes = [*namespaces_around(owner.file, owner.start), f"copy_{len(self.lines) + len(aliases) + 2}"]
         self.add("".join(f"namespace {each} {{ " for each in scopes))
         self.lines += aliases
         head = self.add(f"struct {owner.name} {':' if bases else ''} {', '.join(bases)} {{")
-        self.methods[head] = [(each, self.add(f"{each.declaration};")) for each in methods_of(owner)]
+        self.methods[head] = [(each, self.add(f"{each.declaration};")) for each in methods]
         self.add("};")
         # g++ refuses this definition for an abstract class, and lists the pure virtual methods.
         self.add(f"void instantiate({owner.name} by_value) {{}}")
@@ -201,8 +217,9 @@ class Probe:
         if broken := [error for each in lineage for error in errors[each]]:
             yield Answer("stale-override", whole, "undecided", broken[0])
             return
+        # A declaration with a type that the copy lacks leaves every method of its name in doubt.
         doubts = {
-            line: (method.name, error)
+            method.name: error
             for each in lineage
             for method, line in self.methods[each]
             for error in reversed(errors[line])
@@ -212,15 +229,19 @@ class Probe:
             stale = [error for error in errors[line] if "cannot be overloaded" not in error]
             if re.search(r"\b(override|final)\b", method.declaration) or "conflicting return" in "".join(stale):
                 use = owner.file.use(f"{owner.name}::{method.name}", method.offset)
-                state = "undecided" if line in doubts else "missing" if stale else "present"
+                state = "present" if not stale else "undecided" if method.name in doubts else "missing"
                 yield Answer("stale-override", use, state, "".join(stale[:1]))
         is_a_base = any(head in parents for parents in self.parents.values())
         if is_a_base or any(re.search(r"= ?0$", method.declaration) for method, _ in self.methods[head]):
             return
+        instantiation = head + len(self.methods[head]) + 2
+        if errors[instantiation] and not pure:
+            yield Answer("unimplemented-virtual", whole, "undecided", errors[instantiation][0])
+            return
         lacking = [each for each in pure if "copy_" not in each.partition("(")[0].rpartition("::")[0]]
         for declaration in lacking:
             name = last_name(declaration.partition("(")[0].rpartition("::")[2])
-            state = "undecided" if name in dict(doubts.values()) else "missing"
+            state = "undecided" if name in doubts else "missing"
             yield Answer("unimplemented-virtual", whole._replace(thing=f"{owner.name}::{name}"), state, declaration)
         if not lacking:
             yield Answer("unimplemented-virtual", whole, "present")

@@ -59,7 +59,8 @@ class Installed:
                     self.classes[name].append(path.relative_to(self.include).as_posix())
 
     def compiler(self, source: str, *options: str) -> subprocess.CompletedProcess[str]:
-        folders = (self.include, self.include / "torch/csrc/api/include", sysconfig.get_paths()["include"])
+        inside = (self.include / each for each in (".", "torch/csrc/api/include", "kineto"))
+        folders = (*inside, sysconfig.get_paths()["include"])
         command = ["g++", "-std=c++20", "-w", *options, *(f"-I{each}" for each in folders), "-xc++", "-"]
         environment = {**os.environ, "LC_ALL": "C"}
         run = subprocess.run(command, input=source, capture_output=True, text=True, env=environment, check=False)
@@ -67,9 +68,10 @@ class Installed:
             raise SystemExit(f"g++ could not read PyTorch's headers: {fatal[0]}")
         return run
 
-    def headers_among(self, headers: set[str]) -> set[str]:
+    def headers_among(self, headers: set[str], folders: set[str]) -> set[str]:
+        options = [f"-I{self.include / each}" for each in folders]
         source = "".join(f'#if __has_include(<{each}>)\n"{each}"\n#endif\n' for each in headers)
-        return set(re.findall(r'"(.*)"', self.compiler(source, "-E", "-P").stdout))
+        return set(re.findall(r'"(.*)"', self.compiler(source, "-E", "-P", *options).stdout))
 
     def errors(self, source: str) -> str:
         return self.compiler(source, "-fsyntax-only", "-fno-diagnostics-show-caret", "-DUSE_DISTRIBUTED").stderr
@@ -107,7 +109,7 @@ def look_up(name: str, module: str) -> tuple[str, str, str]:
 
 def answers(backend: Backend, installed: Installed) -> Iterator[Answer]:
     includes = [use for file in backend.cpp for use in file.headers()]
-    found = installed.headers_among({use.thing for use in includes})
+    found = installed.headers_among({use.thing for use in includes}, backend.include_folders)
     for use in includes:
         yield Answer("missing-header", use, "present" if use.thing in found else "missing")
     for file in backend.cpp:
@@ -143,6 +145,7 @@ def truth_of(folder: Path, installed: Installed) -> Json:
         "format": 1,
         "pytorch": str(installed.torch.__version__),
         "asked": Counter(rule for rule, _ in {(each.rule, each.use.thing) for each in found}),
+        "include_folders": sorted(backend.include_folders),
         "unread": backend.unread,
         "things": [things[key] for key in sorted(things)],
     }

@@ -224,6 +224,13 @@ class Backend:
         self.listed_operators: list[Use] = []
         self.macros: set[str] = set()
         self.unread: list[str] = []
+        # Folders inside PyTorch's `include` that the build puts on the include path.
+        self.include_folders = {
+            found
+            for path in self.paths
+            if re.search(r"(CMakeLists\.txt|\.cmake|setup\.py)$", path)
+            for found in re.findall(r"include/(torch/[\w/]+)", (folder / path).read_text(errors="replace"))
+        }
         for path in self.paths:
             suffix, product = Path(path).suffix, not NOT_PRODUCT.search(path)
             if suffix not in CPP and not (product and re.search(r"(\.py|functions\.yaml)$", path)):
