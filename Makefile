@@ -10,11 +10,14 @@ $(VENV)/installed: pyproject.toml
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
 	touch $@
 
-# Two of the examples are wrong on purpose, so their review must exit 1.
+# Two of the examples are wrong on purpose, so their review must exit 1. So must the backend's against PyTorch 2.9,
+# which lacks the API that it is built on.
 demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack spyre examples/kernels/rms_norm
 	$(BIN)/rulecheck --pack spyre examples/kernels; test $$? -eq 1
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
+	$(BIN)/rulecheck --pack pytorch-compat examples/backend
+	$(BIN)/rulecheck --pack pytorch-compat examples/backend --pytorch-version 2.9; test $$? -eq 1
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not slow'

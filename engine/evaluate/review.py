@@ -226,17 +226,20 @@ class Review:
             return off
         if rule.id not in self._results:
             self._results[rule.id] = None
-            try:
-                with watched(limits.RULE_SECONDS), self.evaluator.budget():
-                    self._results[rule.id] = self._evaluate(rule)
-            except UndecidedError as error:
-                self._results[rule.id] = self._bare(rule, "UNKNOWN", error.unknown.reason)
-            except Exception as error:
-                self._results[rule.id] = self._bare(rule, "ERROR", _cause(error, rule.place))
+            self._results[rule.id] = self._attempt(rule, self.pack.before_rows)
         result = self._results[rule.id]
         if result is None:
             raise EvaluationError(f"the rule `{rule.id}` depends on its own result")
         return result
+
+    def _attempt(self, rule: Rule, steps: tuple[Expression, ...]) -> RuleResult:
+        try:
+            with watched(limits.RULE_SECONDS), self.evaluator.budget():
+                return self._evaluate(rule, steps)
+        except UndecidedError as error:
+            return self._bare(rule, "UNKNOWN", error.unknown.reason)
+        except Exception as error:
+            return self._bare(rule, "ERROR", _cause(error, rule.place))
 
     def _bare(self, rule: Rule, status: Status, reason: str) -> RuleResult:
         if rule.scoring and status != "ERROR":
@@ -253,7 +256,19 @@ class Review:
         words = show(self.evaluator.value_so_far(template, scope)).split()
         return re.sub(r" ([.,;])(?= |$)", r"\1", " ".join(words))
 
-    def _evaluate(self, rule: Rule) -> RuleResult:
+    def score_without(self, step: Expression | None) -> Score | None:
+        """The score if the rows that one of the pack's `before` steps makes N/A were judged as the others are."""
+        steps = tuple(each for each in self.pack.before_rows if each is not step)
+
+        def judged(row: RuleResult) -> RuleResult:
+            is_set_aside = step is not None and row.points is None and not self.settings.is_off(row.id)
+            return self._attempt(self.pack.rules[row.id], steps) if is_set_aside else row
+
+        present = (self._section(section) for section in self.pack.sections if self._is_present(section))
+        sections = [replace(section, rules=tuple(map(judged, section.rules))) for section in present]
+        return with_scores(sections, {each.id: each.level for each in self.pack.sections})[1]
+
+    def _evaluate(self, rule: Rule, steps: tuple[Expression, ...]) -> RuleResult:
         if answered := answered_row(self, rule):
             return answered
         if time.thread_time() > self._deadline:
@@ -267,7 +282,7 @@ class Review:
                 why = self.text(owner.skipped, scope) or f"it applies only when {owner.applies.text}"
                 return self._bare(rule, "N/A", why)
         if rule.scoring:
-            return scored_row(self, rule, rule.scoring, scope)
+            return scored_row(self, rule, rule.scoring, steps, scope)
         findings: list[Finding] = []
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.evaluator import Scope, with_lets
-from rulecheck.dsl.model import Rule, Scoring
+from rulecheck.dsl.model import Expression, Rule, Scoring
 from rulecheck.dsl.values import Unknown, doubt_of, kind_of, show
 
 from ..report import RuleResult
@@ -26,17 +26,17 @@ def answered_row(review: Review, rule: Rule) -> RuleResult | None:
     return row_result(review, rule, {"points": answer.points, "evidence": answer.note or "no note was given"}, True)
 
 
-def scored_row(review: Review, rule: Rule, scoring: Scoring, scope: Scope) -> RuleResult:
+def scored_row(review: Review, rule: Rule, scoring: Scoring, steps: tuple[Expression, ...], scope: Scope) -> RuleResult:
     """A row earns what the known facts give it. It is unverified if those in doubt could give it something else."""
     evaluator = review.evaluator
     earlier_doubts = evaluator.doubts_met
     with evaluator.reading(so_far=True):
-        outcome = _outcome(review, scoring, scope)
+        outcome = _outcome(review, scoring, steps, scope)
     row = row_result(review, rule, outcome)
     if evaluator.doubts_met == earlier_doubts or not row.verified or row.points in (None, FULL):
         return row
     try:
-        strict = _outcome(review, scoring, scope)
+        strict = _outcome(review, scoring, steps, scope)
         cause = doubt_of(strict.get("points"), strict.get("verified"))
     except EvaluationError as error:  # An unknown condition does not guard the operands that follow it.
         cause = Unknown(f"some facts are incomplete, and weighing them failed: {error}")
@@ -46,8 +46,8 @@ def scored_row(review: Review, rule: Rule, scoring: Scoring, scope: Scope) -> Ru
     return row_result(review, rule, {**outcome, "verified": False, "evidence": evidence})
 
 
-def _outcome(review: Review, scoring: Scoring, scope: Scope) -> dict[str, Any]:
-    for step in review.pack.before_rows:
+def _outcome(review: Review, scoring: Scoring, steps: tuple[Expression, ...], scope: Scope) -> dict[str, Any]:
+    for step in steps:
         if isinstance(earlier := review.evaluator.value(step, {"row": None, **scope}), dict):
             return earlier
     scope = with_lets(scope, scoring.lets)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from rulecheck.dsl.errors import EvaluationError
+from rulecheck.dsl.errors import EvaluationError, suggestion
 from rulecheck.dsl.model import Rule
 from rulecheck.dsl.values import UndecidedError, doubted
 from rulecheck.dsl.vocabulary import function, global_name
@@ -56,6 +56,17 @@ def rule(context: Review, id: str, waived: bool = False) -> RuleResult:
     if result.status in ("UNKNOWN", "ERROR"):
         raise UndecidedError(f"`{id}` is {result.status}: {result.reason}")
     return replace(result, findings=tuple(finding for finding in result.findings if waived or not finding.waiver))
+
+
+@function
+def overall_score(context: Review, without: str | None = None) -> float | None:
+    """The percentage, for `metadata`. `without` names a step of `scoring.before`: the rows that it makes N/A are then
+    judged as the others are."""
+    steps = dict(zip(context.pack.settings.get("scoring", {}).get("before", ()), context.pack.before_rows, strict=True))
+    if without is not None and without not in steps:
+        raise EvaluationError(f"`scoring.before` has no step `{without}`.{suggestion(without, steps)}")
+    score = context.score_without(steps[without] if without else None)
+    return score.percent if score else None
 
 
 @function

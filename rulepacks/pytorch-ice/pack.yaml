@@ -17,8 +17,8 @@ targets:
 require:
   - that: junit_results == none or len(junit_results.results) > 0
     otherwise: "{param.test_results} holds no test results"
-  - that: release_fault == none
-    otherwise: "{release_fault}"
+  - that: release_fault(tables.releases) == none
+    otherwise: "{release_fault(tables.releases)}"
   - that: path != none
     otherwise: >-
       {target} shows no sign of a PyTorch backend. Looked for: a rename of PrivateUse1; a guard or kernels registered on
@@ -83,7 +83,7 @@ metadata:
   headline: f"{backend} · {tables.path_titles[path]} · PyTorch {pytorch_version}"
   estimate: estimate
   notices: >-
-    present([workload_notice, dump_notice,
+    present([workload_notice, dump_notice, compatibility_notice, older_version_notice,
              f"No probe ran: {load_failure}." if running and load_failure else none,
              f"Submodules that are not checked out: {listed(absent_submodules, 4)}. Rows that may depend on them are unverified."
              if absent_submodules else none,
@@ -96,6 +96,7 @@ metadata:
     {"Public functions and classes of the device module": uncovered_module_apis, "Hook overrides": uncovered_hooks,
      "Custom operators": custom_operators}
   ci_relay: ci_relay
+  compatibility: compatibility
   core_operators: core_operators
 
 report:

@@ -45,3 +45,6 @@ define:
   unread_registrations: >-
     [file for file in registers(doubtful_files)
      if unknown(f"{file.relative} registers with PyTorch, but is taken for {file.role} code because of its folder's name")]
+
+  # A vendor may patch PyTorch before it builds.
+  patches: codebase(target.files(["*.patch", "*.diff"]))

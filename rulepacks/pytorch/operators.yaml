@@ -21,6 +21,30 @@ define:
        for heading in operator_headings if heading.key in tables.kernel_headings for entry in heading.children]
     + [named_operator(entry_name(entry), entry.node, false) for file in operator_files if is_list(data(file).value)
        for entry in data(file).children]
+
+  # A backend may add operators to aten: by a patch to PyTorch, in a list of its own, or by defining a schema.
+  own_listed_operators: >-
+    [entry_name(entry) for heading in operator_headings if heading.key.startswith("custom") for entry in heading.children]
+  is_own_operator(entry):
+    let:
+      schema: entry.name.replace(".", r"\.") + r"\("
+    value: >-
+      any(file.search(r"^\+- func: *" + schema) for file in patches.containing(stem_of(entry.name)))
+      or not entry.releases and (entry.name in own_listed_operators
+        or any(file.search(r"[\"'](?:aten::)?" + schema + "(?:Tensor|.*->)")
+               for language in ["cpp", "python"] for file in source.containing(entry.name + "(", language)))
+
   missing_operators: >-
-    [each for each in registered_operators if stem_of(each.name) not in tables.unlisted_operators
-     for entry in [pytorch.operator(each.name)] if not entry.exists and (each.is_aten or entry.releases)]
+    [{"entry": entry, "at": each.at} for each in registered_operators if stem_of(each.name) not in tables.unlisted_operators
+     for entry in [pytorch.operator(each.name)] if not entry.exists and (each.is_aten or entry.releases)
+     and not is_own_operator(entry)]
+  operator_is_gone(entry):
+    let:
+      earlier: last(each for each in entry.releases if version(each) <= version(target_release)[:2])
+      history: >-
+        f"The last release that had it is {earlier}." if earlier
+        else f"It first appears in {first(entry.releases)}." if entry.releases
+        else f"No release from {first(stored_releases)} has it."
+    value: >-
+      f"PyTorch {target_release} has no operator `aten::{entry.name}`, so this kernel is never called. {history}"
+      + (f" Its overloads are {listed(entry.elsewhere)}." if entry.elsewhere else "")

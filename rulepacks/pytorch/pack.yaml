@@ -4,7 +4,7 @@ version: 1.0.0
 description: How a PyTorch backend is read, and what each release of PyTorch offers it. A library with no rules of its own.
 
 parameters:
-  pytorch_version: {type: text, help: "The release of PyTorch to judge against. Default: the newest."}
+  pytorch_version: {type: text, help: "The release of PyTorch to check against. Default: the newest."}
   pytorch_source: {type: path, help: "A checkout, wheel or installed package of PyTorch, to judge against in place of a release."}
   path:
     type: text
@@ -37,6 +37,7 @@ roles:
 
 include:
   - releases.yaml
+  - target-release.yaml
   - files.yaml
   - package.yaml
   - requirements.yaml
@@ -47,6 +48,7 @@ include:
   - operator-lists.yaml
   - operators.yaml
   - classes.yaml
+  - breaks.yaml
 
 tables:
   pytorch_layout:
@@ -75,20 +77,3 @@ define:
   pytorch_surface(release): >-
     read_surface(tables.pytorch_layout, param.pytorch_source) if param.pytorch_source
     else stored_surface(tables.pytorch_layout, release)
-
-  # The PyTorch that a backend is moved to: as text such as `2.13`, and as a surface.
-  target_release: >-
-    pytorch_surface("").version if param.pytorch_source
-    else param.pytorch_version or last(tables.releases)
-  pytorch: pytorch_surface(release_named(target_release))
-  is_release_given: param.pytorch_version != none or param.pytorch_source != none
-  # `v2.13.1` is of the release `2.13`.
-  release_named(text): first(text.find_all(r"^v?(\d+\.\d+)"))
-
-  release_fault: >-
-    f"{param.pytorch_source} does not state its version of PyTorch, in torch/version.py or version.txt"
-    if param.pytorch_source and target_release == none
-    else (f"unknown PyTorch version `{param.pytorch_version}`. Known: {', '.join(tables.releases)}. "
-          + "For any other, give its checkout, wheel or installed package with --pytorch-source.")
-    if param.pytorch_version and not param.pytorch_source and not is_release(param.pytorch_version)
-    else none

@@ -43,4 +43,4 @@ define:
     [candidate(line.text, "the version of this PyTorch tree", line) for line in target.file("version.txt").search(r"^(\d\S+)")
      if is_pytorch_tree]
   pytorch_versions: tree_version + required_versions + checked_versions + configured_versions + scripted_versions
-  is_release(text): text.matches(r"^v?\d+\.\d+") and any(version(each) == version(text)[:2] for each in tables.releases)
+  is_release(text): is_one_of_releases(text, tables.releases)
