@@ -53,7 +53,7 @@ CASES = {
     "virtual-by-macro": ("struct Impl : c10::TensorImpl { const at::Storage& storage() const override; };", []),
     "template": (host("Block* block"), []),
     "template-mismatch": (host("Block& block"), ["stale free_block"]),
-    "version-test": (hooks("#if TORCH_VERSION_MINOR > 99\nvoid init() override;\n#endif"), None),
+    "version-test": (hooks("#if TORCH_VERSION_MINOR > 99\nvoid init() override;\n#endif"), []),
     "macro-for-const": (hooks("void init() MAYBE_CONST override;", "#define MAYBE_CONST const"), None),
     "macro-for-method": (
         allocator("c10::DataPtr allocate(size_t) override;\nMY_COPY()", f"#define MY_COPY() {COPY}"),

@@ -23,7 +23,9 @@ PROVIDERS = (
     "python.searches",
     "retired",
     "review",
+    "surface.builds",
     "surface.heirs",
+    "surface.uses",
 )
 # What a pack reads of a fact does not say which module offers it, so one that adds to another's types goes with it.
 _ADDITIONS = {f"{__name__}.kernels.program": f"{__name__}.retired"}

@@ -1,12 +1,10 @@
 # How a backend's C++ classes fit their PyTorch bases. An `heir` comes from `cpp_heir(class, pytorch_surface(release))`,
 # or from `cpp_heirs(code, pytorch_surface(release))`. Each list is incomplete where something cannot be decided.
 define:
-  # A conditional around a whole class matters if it tests a version. Any around one method may stand for such a test.
+  # A head that a conditional cuts through may be read with the wrong branch.
   is_compiled(heir, method): >-
-    unknown(f"{method.place}: `{method.name}` is under `{first(method.conditions)}`") if method.conditions
-    else unknown(f"{heir.place}: `{heir.name}` is under `{version_test(heir)}`") if version_test(heir)
-    else true
-  version_test(heir): first(each for each in heir.conditions if each.matches("(?i)version|minor|torch_?v?\\d|__has_include"))
+    is_built(heir, heir.codebase, heir.surface) and is_built(method, heir.codebase, heir.surface)
+    and ("#" not in method.code or unknown(f"{method.place}: the head of `{method.name}` holds a conditional"))
 
   # These say `override`, and match no virtual method of a base. They do not compile.
   stale_overrides(heir): >-
@@ -29,7 +27,7 @@ define:
      and is_concrete(heir, code)]
   is_concrete(heir, code): >-
     not any(method.is_pure for method in heir.methods) and is_instantiated(heir.name, code)
-    and (not version_test(heir) or unknown(f"{heir.place}: `{heir.name}` is under `{version_test(heir)}`"))
+    and is_built(heir, heir.codebase, heir.surface)
   is_instantiated(name, code): >-
     any(true for form in tables.instantiations
         for use in cpp_mentions(code, name, form.replace("CLASS", r"(?:\w+::)*\b" + name + r"\b")))

@@ -47,7 +47,9 @@ include:
   - python-registrations.yaml
   - operator-lists.yaml
   - operators.yaml
+  - cpp-build.yaml
   - classes.yaml
+  - cpp-breaks.yaml
   - breaks.yaml
 
 tables:

@@ -11,7 +11,7 @@ from rulecheck.dsl.values import UndecidedError
 
 from ...source.codebase import Codebase
 from ...source.files import File
-from .text import text_of
+from .text import CppText, Define, text_of
 
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 _DEFINED_NAME = re.compile(rb"define[ \t]+(\w+)")
@@ -48,6 +48,17 @@ def substituted(text: str, given: Mapping[str, str]) -> str:
     return _WORD.sub(lambda word: given.get(word[1], word[0]), text)
 
 
+def macro_of(text: CppText, define: Define) -> Macro:
+    body = text.code[define.body_start : define.end].decode("utf-8", "replace")
+    takes_brackets = text.code[define.body_start - 1] == ord(")")
+    return Macro(define.parameters if takes_brackets else None, re.sub(r"\\\r?\n", " ", body).strip())
+
+
+def definers(code: Codebase) -> dict[str, list[File]]:
+    """The files that may define each macro."""
+    return code.remembered("macro_definers", lambda: _definers(code))
+
+
 def _definers(code: Codebase) -> dict[str, list[File]]:
     index: dict[str, list[File]] = {}
     for file in code.holding(("define",), "cpp"):
@@ -60,7 +71,7 @@ class Expander:
     """Expands text as it stands at a place. `places` are that place, and the `#include` lines that led to it."""
 
     def __init__(self, code: Codebase, places: tuple[Place, ...], keep: str = "") -> None:
-        self._definers = code.remembered("macro_definers", lambda: _definers(code))
+        self._definers = definers(code)
         self._places = places
         self._keep = keep
         self._work = 0
@@ -77,9 +88,7 @@ class Expander:
             text = text_of(file) if file in files else None
             for define in reversed(text.defines if text else ()):
                 if text and define.name == name and define.start < before:
-                    body = text.code[define.body_start : define.end].decode("utf-8", "replace")
-                    takes_brackets = text.code[define.body_start - 1] == ord(")")
-                    return Macro(define.parameters if takes_brackets else None, re.sub(r"\\\r?\n", " ", body).strip())
+                    return macro_of(text, define)
         return None
 
     def expand(self, text: str, active: frozenset[str] = frozenset()) -> str:

@@ -108,7 +108,7 @@ class HeirMethod(CppCode):
     signature: Annotated[str, "Such as `resize(const Block&, size_t) const`."]
     is_override: Annotated[bool, "Whether it says `override`, or `final` without `virtual`."]
     is_pure: Annotated[bool, "Whether it is declared `= 0`."]
-    heir: Heir
+    heir: Annotated[Heir, "Its class."]
     declared: Function
 
     @fact
@@ -142,6 +142,7 @@ class Heir(CppCode):
     """A class of the codebase, seen against one surface of the library that it derives from."""
 
     name: Annotated[str, "The name, without qualifiers."]
+    codebase: Annotated[Codebase, "The code that it was found in."]
     names: TypeNames
     known: Known
     declared: Type
@@ -207,10 +208,9 @@ class Heir(CppCode):
         return ["::".join(each.path) for each in self.lineage if each.file is None and "alias" not in each.details]
 
     @fact
-    def conditions(self) -> list[str]:
-        """The conditionals that it stands under, without the include guard."""
-        branches = declarations_of(self.file).branches()
-        return [each.condition for each in branches if each.start < self.start < each.end]
+    def surface(self) -> Surface:
+        """The surface that it is seen against."""
+        return self.names.surface
 
     @fact
     def virtuals(self) -> list[VirtualMethod]:

@@ -102,6 +102,10 @@ class Reading:
         """The groups that may have a key."""
         if part == "headers":
             return [header.rpartition("/")[0] for header in self.headers if header.endswith(f"/{key}")]
+        if key == "deprecated" and part != "modules":
+            marked = (header for header, source in self._sources.items() if b"deprecated" in source.lower())
+            found = self._collected(part, marked)
+            return [name for name, group in found.items() if any(key in details for details in group.values())]
         return [module for module, source in self._python_sources.items() if key.encode() in source]
 
     def groups(self, part: Part) -> Iterable[str]:

@@ -3,8 +3,9 @@ title: Nothing that the backend uses is deprecated
 severity: warn
 checks:
   - id: cpp
-    where: unknown("C++ is not checked yet")
-    evidence: unchecked
+    each: name in deprecated_cpp for place in name.places
+    once_per: name.name
+    evidence: "`{name.name}` is deprecated in PyTorch {target_release}. {name.advice}"
 
   - id: python
     where: unknown("Python is not checked yet")

@@ -3,8 +3,9 @@ title: Every name of PyTorch's that the backend uses exists
 severity: fail
 checks:
   - id: cpp
-    where: unknown("C++ is not checked yet")
-    evidence: unchecked
+    each: name in missing_cpp_names for place in name.places
+    once_per: name.name
+    evidence: "{cpp_is_gone(name.entry)}"
 
   - id: python
     where: unknown("Python is not checked yet")

@@ -12,7 +12,6 @@ define:
   # The releases that the backend may be built against. A fork is built against its own headers.
   possible_releases: '[] if is_pytorch_tree else [release for release in newest_first if is_possible(release)]'
   heir_in(holder, release): certain(cpp_heir(holder, pytorch_surface(release)))
-  is_patched(name): certain(first(patches.containing(name))) != none
 
   fault_in(heir):
     let:

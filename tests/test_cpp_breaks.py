@@ -1,0 +1,85 @@
+"""Preprocessor conditions, and the C++ names that pytorch-compat finds to be gone or deprecated."""
+
+import re
+
+import pytest
+from conftest import write
+
+import rulecheck
+from rulecheck.facts.cpp.conditions import Open, evaluated
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("1 + 2 * 3 == 7 && !(0x10 < 010UL)", 1),
+        ("(2ULL << 56) > 1 ? 0 : 1", 0),
+        ("0 && A", 0),
+        ("A || 1", 1),
+        ("A > 1 && (B || 0) && (C || 1)", Open(frozenset("AB"))),
+        ("2.13.0 >= 20100", 1),
+        ("20200 > 2.1.0", 1),
+        ("2.1.0 == 2001000", 1),
+        ("2.4.0 < 205", 1),
+        ("2.13.0 > 2100", 1),
+        ("2.5.0 > 2100", Open(frozenset())),
+        ("1 / 0", Open(frozenset())),
+        ("(A", Open(frozenset("A"))),
+        ("", Open(frozenset())),
+    ],
+)
+def test_a_condition_has_three_values(condition, expected):
+    assert evaluated(condition) == expected
+
+
+@pytest.fixture(scope="module")
+def pack():
+    return rulecheck.load_pack("pytorch-compat")
+
+
+def named(pack, folder, rule, files, release="2.13"):
+    files = {"base.cpp": "#include <ATen/ATen.h>\n"} | files
+    (report,) = rulecheck.check(pack, write(folder, files), parameters={"pytorch_version": release})
+    result = next(each for each in report.rules if each.id == rule)
+    assert result.status != "ERROR", result.reason
+    return [re.search("`(.*?)`", finding.message)[1] for finding in result.findings]
+
+
+GONE = "void f() { THPUtils_assert(true); }\n"
+POLYFILL = "#ifndef THPUtils_assert\n#define THPUtils_assert(x) x\n#endif\n"
+MISSING_NAMES = {
+    "a macro": ({"a.cpp": GONE}, ["THPUtils_assert"]),
+    "inside a macro": ({"a.cpp": "#define CHECK(x) THPUtils_assert(x)\nvoid f() { CHECK(1); }"}, ["THPUtils_assert"]),
+    "inside an unused macro": ({"a.cpp": "#define CHECK(x) THPUtils_assert(x)\n"}, []),
+    "a comment and a string": ({"a.cpp": '// THPUtils_assert\nauto name = "THPUtils_assert";'}, []),
+    "tested first": ({"a.cpp": f"#ifdef THPUtils_assert\n{GONE}#endif\n"}, []),
+    "defined by the backend": ({"a.cpp": GONE, "compat.h": POLYFILL}, []),
+    "defined by vendored code": ({"a.cpp": GONE, "third_party/kit/compat.h": POLYFILL}, []),
+    "patched in": ({"a.cpp": GONE, "a.patch": "+#define THPUtils_assert(x) x\n"}, []),
+    "a variable": ({"a.cpp": "void f() { auto register_backend = g(); register_backend(); }"}, []),
+}
+
+
+@pytest.mark.parametrize("case", MISSING_NAMES)
+def test_a_missing_macro(pack, tmp_path, case):
+    files, expected = MISSING_NAMES[case]
+    assert named(pack, tmp_path, "missing-name", files) == expected
+
+
+def test_a_registration_of_later_releases(pack, tmp_path):
+    files = {"a.cpp": "REGISTER_HPU_HOOKS(Hooks);"}
+    assert named(pack, tmp_path, "missing-name", files, "2.5") == ["REGISTER_HPU_HOOKS"]
+
+
+@pytest.mark.parametrize(
+    ("source", "release", "expected"),
+    [
+        ("REGISTER_GENERATOR_PRIVATEUSE1(make)", "2.13", ["REGISTER_GENERATOR_PRIVATEUSE1"]),
+        ("REGISTER_GENERATOR_PRIVATEUSE1(make)", "2.4", []),
+        ("bool on = at::autocast::is_enabled();", "2.13", ["at::autocast::is_enabled"]),
+        ("bool on = is_enabled() || pool.is_enabled() || toy::is_enabled();", "2.13", []),
+        ("#if TORCH_VERSION_MINOR < 4\nbool on = at::autocast::is_enabled();\n#endif", "2.13", []),
+    ],
+)
+def test_a_deprecated_name(pack, tmp_path, source, release, expected):
+    assert named(pack, tmp_path, "deprecated", {"a.cpp": source}, release) == expected
