@@ -192,13 +192,17 @@ def test_the_breaks_are_not_scored(ice, backend):
 
 
 @pytest.mark.slow
-def test_the_report_says_what_an_older_version_adds_to_the_score(ice):
-    old, new = (
-        ice(EXAMPLES / "backend", "--pytorch-version", each, "-f", "json").reports[0] for each in ("2.4", "2.16")
-    )
+def test_the_report_says_when_an_older_version_raises_the_score(ice, backend):
+    def report(target, version):
+        return ice(target, "--pytorch-version", version, "-f", "json").reports[0]
+
+    write(backend, {"toy/__init__.py": "import torch\ntorch.utils.rename_privateuse1_backend('toy')"})
+    old, new = report(backend, "2.1"), report(backend, "2.16")
     words = f"That alone raises the score from {new['score']['percent']}% to {old['score']['percent']}%."
     assert any(words in notice for notice in old["metadata"]["notices"])
-    assert not any("raises the score" in notice for notice in new["metadata"]["notices"])
+    # The example has the newer APIs, so it loses by an older version.
+    for other in (new, report(EXAMPLES / "backend", "2.1")):
+        assert not any("raises the score" in notice for notice in other["metadata"]["notices"])
 
 
 @pytest.mark.parametrize("pack", ["pytorch-ice", "pytorch-compat"])

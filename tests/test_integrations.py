@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 import yaml
 from conftest import EXAMPLES, ROOT, commit_all, git, require_program, write
+from doc_examples import DOCS, blocks
+
+import rulecheck
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
@@ -108,3 +111,30 @@ def test_actionlint_knows_the_actions_inputs_and_outputs(project, key, status):
     )
     result = run([require_program("actionlint")], project)
     assert (result.returncode, "tragets" in result.stdout) == (status, bool(status)), result.stdout
+
+
+@pytest.fixture
+def relay_workflow():
+    """The one in the docs."""
+    page = (DOCS / "pytorch-compat.md").read_text("utf-8")
+    return next(each.body for each in blocks(page, needing_run=False) if "repository_dispatch" in each.body)
+
+
+def test_actionlint_accepts_the_relay_workflow(project, relay_workflow):
+    workflow = relay_workflow.replace("OWNER/rulecheck@COMMIT_OR_TAG", "./rulecheck")
+    write(project, {".github/workflows/a.yml": workflow, "rulecheck/action.yml": (ROOT / "action.yml").read_bytes()})
+    result = run([require_program("actionlint")], project)
+    assert result.returncode == 0, result.stdout
+
+
+def test_the_relay_workflow_gives_the_payload_to_no_shell(relay_workflow):
+    steps = yaml.safe_load(relay_workflow)["jobs"]["check"]["steps"]
+    assert [step for step in steps if "run" in step] == []
+    assert [key for step in steps for key, value in step["with"].items() if "${{" in str(value)] == ["ref"]
+
+
+def test_the_readiness_report_accepts_the_relay_workflow(tmp_path, relay_workflow):
+    backend = shutil.copytree(EXAMPLES / "backend", tmp_path / "backend")
+    write(backend, {".github/workflows/relay.yml": relay_workflow})
+    [report] = rulecheck.check(rulecheck.load_pack("pytorch-ice"), backend)
+    assert [step["met"] for step in report.metadata["ci_relay"]] == [True, True, True]

@@ -18,6 +18,7 @@ Examples:
   rulecheck --pack spyre kernels/ -f json     review every kernel below
   rulecheck --pack spyre kernels/x --assume BLOCK=1024
   rulecheck --pack pytorch-ice ../torch_npu   score a backend
+  rulecheck --pack pytorch-compat ../backend  list what the newest PyTorch breaks
   rulecheck vendor spyre rules/spyre          copy a pack into your project
   rulecheck test --pack ./rules/spyre         run the tests in a pack
 
