@@ -41,7 +41,7 @@ CALLS = {
     "dropout": "native_dropout | bernoulli_ mul div",
     "matmul": "mm bmm",
     "linear": "addmm | matmul add",
-    "einsum": "bmm permute",
+    "einsum": "bmm",
     "batch_norm": "native_batch_norm | _native_batch_norm_legit | _batch_norm_with_update | _batch_norm_impl_index",
     "layer_norm": "native_layer_norm",
     "native_layer_norm": "native_batch_norm addcmul",
@@ -83,6 +83,8 @@ CALLS = {
     "binary_cross_entropy_with_logits": "log_sigmoid_forward mul sub mean",
     "argsort": "sort",
 }
+# What a composite called before a release, where a backend for a later one must not be credited with it.
+EARLIER_CALLS = {"binary_cross_entropy_with_logits": ("2.3", "neg clamp_min exp log add mul sub mean")}
 # The same for single overloads among the core operators. An empty text means that no kernel is called.
 CORE_CALLS = {
     **{f"{name}.Scalar": f"{name}.Tensor" for name in ("add", "sub", "mul", "div", "fmod", "remainder")},
@@ -229,7 +231,9 @@ def wrapped(text: str, later_indent: str) -> str:
 def render(functions: Functions, torch_version: str) -> dict[str, str]:
     """The text of each table, by the name of its file."""
     routes = {name: routes_of(SPELLINGS.get(name, name)) for name in checklist_names()}
-    operators = sorted({operator for each in routes.values() for route in each for operator in route})
+    earlier = {name: {"before": before, "routes": [calls.split()]} for name, (before, calls) in EARLIER_CALLS.items()}
+    called = {operator for _, calls in EARLIER_CALLS.values() for operator in calls.split()}
+    operators = sorted(called | {operator for each in routes.values() for route in each for operator in route})
     for name in operators:
         overloads = [entry for overload, entry in functions.items() if stem(overload) == name]
         if all(map(is_implicit_composite, overloads)) and name not in CALLS and not name.startswith("_"):
@@ -241,6 +245,9 @@ def render(functions: Functions, torch_version: str) -> dict[str, str]:
         "  # A checklist name works if the backend has every operator of one of its routes.",
         "  operator_routes:",
         *lines_of({name: list(map(list, each)) for name, each in routes.items()}),
+        "  # Further routes, in the releases before one.",
+        "  earlier_routes:",
+        *lines_of(earlier),
         "  # The operator that a registered kernel supplies.",
         "  operator_of_kernel:",
         *(f"    {kernel}: {operator}" for operator in operators for kernel in kernels_of(operator, functions)),

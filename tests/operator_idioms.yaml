@@ -391,3 +391,140 @@ a dispatch stub alone:
   files:
     ops.cpp: |
       REGISTER_PRIVATEUSE1_DISPATCH(topk_stub, &best);
+macros that open a block, and a list that is included twice:
+  points: "2"
+  files:
+    common.h: |
+      #define OPS(lib) TORCH_LIBRARY_IMPL(aten, PrivateUse1, lib)
+      #define ONE(name, f) OPS(lib) { lib.impl(name, f); }
+    list.def: |
+      OP(sort)
+    ops.cpp: |
+      #define OP(name) Pair name##_kernel(Tensor x) { return launch(x); }
+      #include "list.def"
+      #undef OP
+      OPS(m) {
+      #define OP(name) m.impl(#name, name##_kernel);
+      #include "list.def"
+      }
+      ONE("topk", best)
+a bare macro from elsewhere in a block:
+  points: "0?"
+  files:
+    ops.cpp: "TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { SDK_KERNELS; }"
+a library whose address is handed away:
+  points: "0?"
+  files:
+    ops.cpp: "TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { sdk::fill(&m); }"
+a library that is stored in an object:
+  points: "0?"
+  files:
+    ops.cpp: "TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { sdk::Filler{m}.run(); }"
+a key that the build defines:
+  points: "0?"
+  files:
+    ops.cpp: 'TORCH_LIBRARY_IMPL(aten, BUILD_KEY, m) { m.impl("sort", order); }'
+a macro from elsewhere beside the dispatcher's own names:
+  points: "0?"
+  files:
+    ops.cpp: |
+      SDK_KERNEL("_local_scalar_dense", item)
+      SDK_KERNEL("topk", best)
+bodies in a third file that throw through a macro:
+  points: "0"
+  files:
+    common.h: "#define LATER(what) TORCH_CHECK(false, what)\n"
+    order.cpp: 'Pair order(Tensor x) { LATER("order"); }'
+    ops.cpp: 'TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("sort", order); m.impl("argsort", order); m.impl("topk", order); }'
+a generator over TOML with a planned group:
+  points: "1"
+  files:
+    emit.py: render("ops.j2", "ops.toml")
+    ops.j2: &template |
+      TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { {% for op in ops %} m.impl("{{ op.name }}", {{ op.call }}); {% endfor %} }
+    ops.toml: |
+      [group.topk]
+      ops = [{ aten = "sort.values_stable", call = "Order" }]
+      [group.later]
+      status = "planned"
+      ops = [{ aten = "topk.values", call = "Best" }]
+a generator over JSON that skips by a word of its own:
+  points: "0"
+  files:
+    emit.py: |
+      render("ops.j2", [op for op in load("ops.json") if op["stage"] != "someday"])
+    ops.j2: *template
+    ops.json: '[{"name": "mm", "stage": "now"}, {"name": "sort", "stage": "someday"}, {"name": "topk", "enabled": false}]'
+a generator over CSV:
+  points: "2"
+  files:
+    emit.py: render("ops.j2", "ops.csv")
+    ops.j2: *template
+    ops.csv: "\uFEFFcall,op,enabled\r\nOrder,sort,yes\r\nBest,topk,yes\r\nGemm,mm,no\r\n"
+a generator over plain text, with an operator on the CPU:
+  points: "1"
+  files:
+    emit.py: render("ops.j2", "ops.txt")
+    ops.j2: *template
+    ops.txt: "# name kernel\naten::sort Order\ntopk cpu\n"
+a generator over its own Python list:
+  points: "2"
+  files:
+    emit.py: |
+      OPS = [Op("sort", "Order"), Op("topk.values", call="Best")]
+      LINES = [f'm.impl("{op.name}", {op.call});' for op in OPS]
+a list that the generator does not read:
+  points: "0?"
+  files:
+    emit.py: render("ops.j2", fetch())
+    ops.j2: *template
+    seen.json: '["sort", "topk"]'
+subclasses that their base registers:
+  points: "2"
+  files:
+    base.py: |
+      import torch
+      class Kernel:
+          def __init_subclass__(cls, op):
+              torch.library.Library("aten", "IMPL").impl(op, cls(), "PrivateUse1")
+          def __call__(self, x):
+              return launch(x)
+    kernels.py: |
+      from .base import Kernel
+      class Order(Kernel, op="sort"): pass
+      class Best(Kernel, op="topk"): pass
+classes that a metaclass collects:
+  points: "2"
+  files:
+    ops.py: |
+      import torch
+      TABLE = {}
+      class Collected(type):
+          def __new__(meta, name, bases, members):
+              cls = super().__new__(meta, name, bases, members)
+              TABLE[name.lower()] = cls.run
+              return cls
+      class Kernel(metaclass=Collected):
+          def run(x): return launch(x)
+      class Sort(Kernel): pass
+      class TopK(Kernel): pass
+      def install(lib=torch.library.Library("aten", "IMPL")):
+          for name, run in TABLE.items():
+              lib.impl(name, run, "PrivateUse1")
+subclasses and a module's members in loops:
+  points: "2"
+  files:
+    kernels.py: |
+      def op_topk(x): return launch(x)
+    ops.py: |
+      import torch
+      from . import kernels
+      class Kernel:
+          def run(x): return launch(x)
+      class Order(Kernel):
+          op = "sort"
+      def install(lib=torch.library.Library("aten", "IMPL")):
+          for each in Kernel.__subclasses__():
+              lib.impl(each.op, each.run, "PrivateUse1")
+          for name, run in vars(kernels).items():
+              lib.impl(name.removeprefix("op_"), run, "PrivateUse1")

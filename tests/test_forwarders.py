@@ -82,3 +82,51 @@ def test_what_may_add_attributes(evaluate, source, kinds):
 def test_a_python_function_passes_on_through_conversions(evaluate):
     source = "import native\ndef count(): return int(native.count())\ndef ready(): return count() > 0"
     assert evaluate("python_module(target.file('a.py')).member('ready').passes_to.name", source) == "native.count"
+
+
+HELPERS = """
+template <class R> R ask(const char* name) { return driver.attr(name)(); }
+void others() { ask("idle"); ask("busy"); }
+void refuse(const char* what) { throw Error(what); }
+#define LATER(what) do { throw Error(what); } while (0)
+#ifdef DRIVER
+#define MAYBE() drain()
+#else
+#define MAYBE() throw Error()
+#endif
+"""
+
+
+@pytest.mark.parametrize(
+    ("statements", "body"),
+    [
+        ('return ask<int>("zero");', "constant"),
+        ('*x = ask<int>("refuse");', "throws"),
+        ('if (x) ask("refuse"); drain();', "real"),
+        ('ask("unwritten");', "throws"),
+        ('LATER("events");', "throws"),
+        ("MAYBE();", "real"),
+        ('refuse("events"); return 0;', "throws"),
+        ("others(); return 0;", "real"),
+    ],
+)
+def test_a_cpp_body_throws_through_helpers_and_macros(evaluate, statements, body):
+    source = f"{HELPERS}struct A {{ int f(T x) {{ {statements} }} }};"
+    assert evaluate(f"{HOLDER}.method('f').body", {"a.cpp": source, "a.py": PYTHON}) == body
+
+
+@pytest.mark.parametrize(
+    ("statement", "body"),
+    [
+        ("for name, own in {'f': 'zero'}.items():\n    globals()[name] = getattr(b, own)", "constant"),
+        ("for name in NAMES:\n    setattr(sys.modules[__name__], name, b.refuse)", "throws"),
+        ("for name, each in [('f', b.busy), ('g', b.idle)]:\n    globals()[f'{name}'] = each", "real"),
+        ("globals().update({name: b.idle for name in NAMES})", "empty"),
+        ("globals().update(f=b.busy)", "real"),
+        ("for name in NAMES:\n    globals()[name] = getattr(b, name)", "none"),
+        ("for name in listed():\n    globals()[name] = b.busy", "none"),
+    ],
+)
+def test_members_that_a_loop_or_a_table_sets(evaluate, statement, body):
+    files = {"a.py": f"import sys\nimport b\nNAMES = ('f', 'g')\n{statement}\n", "b.py": PYTHON}
+    assert evaluate("str(python_module('a').member('f').body)", files) == body

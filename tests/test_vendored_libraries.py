@@ -128,3 +128,23 @@ def test_a_released_copy_with_an_edited_manifest_gets_its_library(cli, released)
     assert "pack.yaml" not in cli("vendor", "--update", released).out
     reports = cli("-p", released, "examples/kernels", "-f", "json").reports
     assert [report["verdict"] for report in reports] == ["NON-COMPLIANT", "COMPLIANT", "NON-COMPLIANT"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "is_merged"),
+    [
+        (("trust_tests: {default: false", "trust_tests: {default: true"), True),
+        (("vendored: [third_party/,", "vendored: [ours/, third_party/,"), False),
+    ],
+)
+def test_a_released_readiness_pack_with_an_edited_manifest_still_scores(cli, tmp_path, change, is_merged):
+    copy = unpack_released(tmp_path, "examples", "pytorch-ice") / "rules/pytorch-ice"
+    edit(copy / "pack.yaml", change)
+    result = cli("vendor", "--update", copy)
+    assert (result.status, "left out" not in result.out) == (0, is_merged), result.err
+    assert change[1] in (copy / "pack.yaml").read_text()
+    assert {"registrations", "workload", "pytorch_source"} <= rulecheck.load_pack(copy).parameters.keys()
+    [report] = cli("-p", copy, tmp_path / "examples/backend", "-f", "json").reports
+    assert "ERROR" not in {rule["status"] for section in report["sections"] for rule in section["rules"]}
+    assert list(tmp_path.glob("torch-ice-report/torch_readiness_report_*.md"))

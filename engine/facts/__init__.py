@@ -9,6 +9,7 @@ PROVIDERS = (
     "cpp.definitions",
     "cpp.exports",
     "cpp.expansions",
+    "data.entries",
     "data.markdown",
     "data.structured",
     "kernels.program",

@@ -7,7 +7,6 @@ description: Scores how completely an accelerator backend integrates with PyTorc
 parameters:
   pytorch_version: {type: text, help: "The PyTorch version to judge against. Default: the backend's pin, then its lower bound."}
   test_results: {type: path, help: A JUnit XML file of the backend's own tests.}
-  registrations: {type: path, help: "What the dispatcher holds, from the script that `rulecheck print-script registrations` prints."}
   trust_tests: {default: false, help: "Give an existing test 2 points, as upstream's evaluators do."}
   docs: {type: path, help: "A folder of saved documents, for the research on a private backend."}
 
@@ -97,7 +96,6 @@ metadata:
      "Custom operators": custom_operators}
   ci_relay: ci_relay
   compatibility: compatibility
-  core_operators: core_operators
 
 report:
   folder: torch-ice-report

@@ -14,6 +14,9 @@ define:
           and not b.args[1].matches("Autocast|Meta|CPU") and b.block.text.matches(r"[$%]|\{\{|\{\w+\}"))
     or first(line for file in source.containing(["gen_backend_stubs", "torchgen.dest", "torchgen.gen"], "python")
              if not is_pytorch_tree for line in file.search(r"gen_backend_stubs|torchgen\.(?:dest|gen)"))
+    or first(line for language in ["python", none] for file in source.containing(".impl(", language)
+             if not is_pytorch_tree and (language or file.role == "template")
+             for line in file.search(r"\.impl\(\\?\x22(?:aten::)?[{$%@][^\n]*\);"))
   is_read(file): first(source.containing(file.name, "python")) or first(source.containing(file.name))
   # A bare list of names may as well say what a model uses or what a test skips.
   is_operator_file(file):

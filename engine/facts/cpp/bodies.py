@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from rulecheck.dsl.standard import matches
 
+from ...source.codebase import Codebase
 from ...source.files import File
+from .macros import always_throws
 from .text import text_of
 
 if TYPE_CHECKING:
     import tree_sitter
 
 _FORWARD = re.compile(r"(?:return\s+)?((?:\w+::)*\w+)\s*\([^()]*(?:\(\)[^()]*)*\)\s*;")
+_DUMMY_RETURN = re.compile(r"return ?(?:nullptr|false|0(?:\.0*f?)?|-1|\{ ?\});")
 _CAST = re.compile(r"^return static_cast<[\w: ]+>\((.*)\);$")
 _CALLED = re.compile(r"(\.|->)?\s*((?:\w+::)*\w+)\s*(?:<[^()]*>)?\s*[({]")
 _FREE_NAME = re.compile(r"(?<![\w.:>])(?<!->)([A-Za-z_]\w*)\b(?!\s*(?:::|[(<{]))")
@@ -21,8 +25,12 @@ _KEYWORDS = frozenset({"return", "true", "false", "nullptr", "auto", "const", "s
 # A variable of a class or a namespace, a method reached through a pointer, or one that is given something to work on.
 _READS_STATE = re.compile(r"::(?!k[A-Z]|nullopt\b)[a-z_]\w*\b(?!\s*(?:::|[(<{>]))|->\s*\w+\s*\(|\.\w+\(\s*[^\s)]")
 _DECLARATION = re.compile(r"[\w:<>\s*&]*[\s*&](\w+) ?=(.*)")
-# `object.attr("name")(...)`, a helper of the same shape, or the C API.
-_PYTHON_CALL = re.compile(r'\b(\w+)\( ?"(\w+)" ?\) ?\(|\b(PyObject_CallMethod)\([^,]+, ?"(\w+)"')
+# `object.attr("name")(...)`, a helper of the same shape, the C API, or a helper like `call<int>("name", ...)`.
+_PYTHON_CALL = re.compile(
+    r'\b(\w+)\( ?"(\w+)" ?\) ?\(|\b(PyObject_CallMethod)\([^,]+, ?"(\w+)"'
+    r'|\b(?!attr\b|import_?\b|PyImport_)(\w+)(?:<[^()]*>)?\( ?"(\w+)" ?[,)]'
+)
+_MAY_SKIP = re.compile(r"^(?:if|for|while|switch|try|do)\b|[?{]|&&|\|\||\breturn\b.*;.")
 _PYTHON_IMPORT = re.compile(r"(?:\bimport_?|\bPyImport_ImportModule)\(")
 
 
@@ -34,9 +42,11 @@ class Body(NamedTuple):
     working: tuple[str, ...] = ()
     # If all that it does is to call Python: for each call, the function that looks the name up, and the name.
     python_calls: tuple[tuple[str, str], ...] = ()
+    # Those that it makes before it can branch or return, whatever else it does.
+    certain_python_calls: tuple[tuple[str, str], ...] = ()
 
 
-def classify(file: File, definition: tree_sitter.Node) -> Body:
+def classify(code: Codebase, file: File, definition: tree_sitter.Node) -> Body:
     body = definition.child_by_field_name("body")
     if body is None:
         clauses = {child.type for child in definition.children}
@@ -62,7 +72,7 @@ def classify(file: File, definition: tree_sitter.Node) -> Body:
     may_throw = False
     for node in body.named_children:
         statement = spelling(node)
-        if node.type == "throw_statement" or is_any(statement, "throws"):
+        if node.type == "throw_statement" or always_throws(code, (file, node.start_byte), statement):
             if is_conditional:
                 may_throw = True
                 continue
@@ -87,10 +97,22 @@ def classify(file: File, definition: tree_sitter.Node) -> Body:
             for value in values
         ):
             return Body("throws" if may_throw else "constant", None, tuple(working))
-    if python_calls := _only_python_calls(with_strings, local, value_types):
-        return Body("real", None, tuple(working), python_calls)
-    forward = _FORWARD.fullmatch(_CAST.sub(r"return \1;", working[0])) if len(working) == 1 else None
-    return Body("real", forward[1].split("::") if forward else None, tuple(working))
+    # What follows a call such as `refuse("events");` may only be there to satisfy the compiler.
+    only_calls = len(working) == 1 or (len(working) == 2 and bool(_DUMMY_RETURN.fullmatch(working[1])))
+    forward = _FORWARD.fullmatch(_CAST.sub(r"return \1;", working[0])) if only_calls else None
+    straight = [] if is_conditional else takewhile(lambda each: not _MAY_SKIP.search(each), with_strings)
+    return Body(
+        "real",
+        forward[1].split("::") if forward else None,
+        tuple(working),
+        _only_python_calls(with_strings, local, value_types),
+        tuple(_named(call) for each in straight for call in _PYTHON_CALL.finditer(each)),
+    )
+
+
+def _named(call: re.Match[str]) -> tuple[str, str]:
+    getter, name = filter(None, call.groups())
+    return getter, name
 
 
 def _only_python_calls(statements: list[str], local: set[str], value_types: list[str]) -> tuple[tuple[str, str], ...]:
@@ -103,7 +125,7 @@ def _only_python_calls(statements: list[str], local: set[str], value_types: list
         if calls := list(_PYTHON_CALL.finditer(value)):
             if not _only_converts(value[: calls[0].start()], value_types):
                 return ()
-            found += [(call[1] or call[3], call[2] or call[4]) for call in calls]
+            found += map(_named, calls)
         elif declared and _PYTHON_IMPORT.search(value):
             continue
         elif not ((declared or value.startswith("return")) and _is_fixed(value, local, value_types)):

@@ -98,7 +98,16 @@ class CppCall(CppCode):
 
     @fact
     def block(self) -> CppCode | None:
-        """The braces that follow a macro which opens a block."""
+        """The braces that follow a macro which opens a block. If it ends a `#define`, those after that macro's use."""
+        openers = [self]
+        for each in openers:
+            if found := each._own_block():
+                return found
+            if each.define and not text_of(each.file).bare[each.end : each.define.end].strip():
+                openers += [use for use in each.uses if use not in openers]
+        return None
+
+    def _own_block(self) -> CppCode | None:
         text = text_of(self.file)
         opening = _BLOCK.match(text.bare, self.end)
         return (

@@ -19,7 +19,7 @@ from ...source.nodes import Node
 from ...source.targets import as_words
 from .bodies import classify
 from .calls import CppCall, CppCode, is_live
-from .embedding import python_functions_named
+from .embedding import call_raises, python_functions_named
 from .outline import Declared, function_name, missed, outline_of
 from .signatures import Signature, signature_of
 from .text import text_of
@@ -107,7 +107,7 @@ class CppFunction(CppCode):
         names = {
             word for each in declarators if each for word in re.findall(rb"\w+", bare[each.start_byte : each.end_byte])
         }
-        working = " ".join(classify(self.file, self.declared.syntax).working)
+        working = " ".join(classify(self.codebase, self.file, self.declared.syntax).working)
         return not names.isdisjoint(re.findall(rb"\w+", working.encode()))
 
     @fact
@@ -122,7 +122,9 @@ class CppFunction(CppCode):
         return self._classified(())
 
     def _classified(self, callers: tuple[CppFunction, ...]) -> tuple[str, Unknown | None]:
-        kind, callee, _, python_calls = classify(self.file, self.declared.syntax)
+        kind, callee, working, python_calls, certain = classify(self.codebase, self.file, self.declared.syntax)
+        if any(self._looks_up_python(each[0]) and call_raises(self.codebase, self.file, *each) for each in certain):
+            return "throws", None
         if python_calls and all(self._looks_up_python(getter) for getter, _ in python_calls):
             return self._through_python([name for _, name in python_calls])
         if callee is None:
@@ -133,6 +135,8 @@ class CppFunction(CppCode):
         callees = self._callees(callee, chain)
         outcomes = [each._classified(chain) for each in callees]
         kinds = {each for each, _ in outcomes}
+        if len(working) > 1 and kinds != {"throws"}:
+            return kind, self._damage(kind)
         if len(kinds) > 1:
             return kind, Unknown(f"{self.place}: `{callee[-1]}` may be any of {len(callees)} functions, which differ")
         return kinds.pop() if kinds else kind, doubt_of(callees, *(cause for _, cause in outcomes))
@@ -166,7 +170,7 @@ class CppFunction(CppCode):
         body = self.declared.syntax.child_by_field_name("body")
         if body is None or not body.has_error:
             return None
-        if kind == "real" and len(classify(self.file, self.declared.syntax).working) > sum(
+        if kind == "real" and len(classify(self.codebase, self.file, self.declared.syntax).working) > sum(
             statement.has_error for statement in body.named_children
         ):
             return None

@@ -11,6 +11,7 @@ from ..python.objects import PythonObject, module_object
 from ..python.searches import python_definitions
 from .text import text_of
 
+_OPEN_ENDED = re.compile(r"__getattr|setattr\(|globals\(\)|import \*")
 _IMPORT = re.compile(rb'(?:\bimport_?|\bPyImport_ImportModule)\s*\(\s*"([\w.]+)"')
 
 
@@ -20,3 +21,17 @@ def python_functions_named(code: Codebase, caller: File, name: str) -> list[Pyth
     imported = (index.get(dotted.decode()) for dotted in _IMPORT.findall(text_of(caller).code))
     members = [member for file in imported if file and (member := module_object(file).member(name))]
     return members or [each for each in python_definitions(code, name) if each.kind == "function"]
+
+
+def call_raises(code: Codebase, caller: File, getter: str, name: str) -> bool:
+    """Whether each function with the name raises; or there is none, where the caller's other calls through the same
+    helper all lead to one file, which spells out what it offers."""
+    if found := python_functions_named(code, caller, name):
+        return all(each.body == "throws" for each in found)
+    if getter == "attr" or any(name in file.words for file in code.holding((name,), "python")):
+        return False
+    asked = set(re.findall(rb'\b%s(?:<[^()]*>)?\(\s*"(\w+)"' % getter.encode(), text_of(caller).code))
+    homes = [{each.module.file for each in python_functions_named(code, caller, other.decode())} for other in asked]
+    known = list(filter(None, homes))
+    shared = set.intersection(*known) if len(known) > 1 else set()
+    return any(not _OPEN_ENDED.search(file.text) for file in shared)

@@ -26,6 +26,8 @@ _PIECE = re.compile(
 )
 _RANGE = re.compile(r"(.*?[^:]):(?!:)(.*)", re.S)
 _LAMBDA = re.compile(r"\s*=\s*\[[^\[\]]*\]\s*\(([^()]*)\)[^{};]*(?=\{)")
+_HANDED = re.compile(r"[&*]\s*(\w+)|std::(?:ref|move)\((\w+)\)")
+_STATEMENT_END = re.compile(r"[ \t]*(?:[;}\r\n]|\Z)")
 _WORDS = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -79,6 +81,7 @@ class _Walk:
             if not name and not piece["include"]:
                 continue
             arguments, end = split_bracket(text, piece.end() - 1) if piece["opens"] else ([], piece.end())
+            arguments = [context.subject if _handed(each) == context.subject else each for each in arguments]
             here = context.places if context.is_expanded else ((file, base + piece.start()), *context.places[1:])
             node = context.use or CppCode.at(self.code, file, base + piece.start(), base + end)
             expander = Expander(self.code, here)
@@ -117,7 +120,7 @@ class _Walk:
                         given.pop(subject, None)
                         yield from self.span(helper.file, *helper.body_span, _Context(here, subject, given, use))
                 position = end
-            elif arguments and (context.subject in arguments or (name.isupper() and _starts_statement(text, piece))):
+            elif context.subject in arguments or _may_hide_calls(text, piece, context.subject):
                 yield ExpandedCall(name, [each for each in arguments if each != context.subject], self.block_args, node)
                 position = end
 
@@ -161,6 +164,21 @@ class _Walk:
         return list(filter(None, rows))
 
 
+def _handed(argument: str) -> str:
+    """`m`, for `&m` or `std::ref(m)`."""
+    found = _HANDED.fullmatch(argument)
+    return found[1] or found[2] if found else argument
+
+
+def _may_hide_calls(text: str, piece: re.Match[str], subject: str) -> bool:
+    """A macro from elsewhere that stands as a statement, or the subject where it is stored, as in `Adder{m}`."""
+    name = piece["name"]
+    if name == subject:
+        return text[: piece.start()].rstrip()[-1:] in ("{", ",") and text[piece.end() :][:1] in ("}", ",")
+    stands_alone = piece["opens"] or (len(name) > 3 and _STATEMENT_END.match(text, piece.end("name")))
+    return bool(name.isupper() and stands_alone and _starts_statement(text, piece))
+
+
 def _starts_statement(text: str, piece: re.Match[str]) -> bool:
     return text[max(piece.start() - 200, 0) : piece.start()].rstrip(" \t")[-1:] in ("", "\n", ";", "{", "}", ")")
 
@@ -187,6 +205,9 @@ def _in_block(call: CppCall, wanted: tuple[str, ...]) -> Iterator[ExpandedCall]:
             if arguments and text[end:].lstrip().startswith("{"):
                 body = text[end : split_bracket(text, text.index("{", end))[1]]
                 yield from _Walk(code, wanted, arguments).text(body, _Context(places, arguments[-1], {}, use, True))
+            elif arguments and not text[end:].strip() and (block := use.block):
+                context = _Context((), arguments[-1], {})
+                yield from _Walk(code, wanted, arguments).span(block.file, block.start, block.end, context)
     yield from then_raise((), call.uses)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rulecheck.dsl import limits
+from rulecheck.dsl.standard import matches
 from rulecheck.dsl.values import UndecidedError
 
 from ...source.codebase import Codebase
@@ -19,6 +20,8 @@ _WORD = re.compile(rf"{STRING}|([A-Za-z_]\w*)")
 _PARAMETER = re.compile(rf"{STRING}|(##\s*|#\s*)?\b(\w+)\b(\s*(?=##))?")
 _PASTE = re.compile(rf"({STRING})|\s*##\s*")
 _OPENING = re.compile(r"\s*\(")
+_MACRO_STATEMENT = re.compile(r"(?:return )?([A-Z][A-Z0-9_]+)\b")
+_WRAPPING = re.compile(r"(?:\s*(?:do\b|return\b|[{(]))*\s*")
 _BRACKET = re.compile(rf"{STRING}|'(?:[^'\\]|\\.)'|[(){{}}\[\],]")
 
 # A file, and an offset in it.
@@ -67,6 +70,15 @@ def _definers(code: Codebase) -> dict[str, list[File]]:
     return index
 
 
+def always_throws(code: Codebase, place: Place, statement: str) -> bool:
+    """By the pack's `cpp` table: as it is written, or once the macro that begins it is expanded."""
+    spellings = [" ".join(statement.split())]
+    if (head := _MACRO_STATEMENT.match(spellings[0])) and (expander := Expander(code, (place,))).is_settled(head[1]):
+        spellings.append(_WRAPPING.sub("", " ".join(expander.expand(spellings[0]).split()), count=1))
+    patterns = (r"^throw\b", *place[0].target.pack.tables.get("cpp", {}).get("throws", ()))
+    return any(matches(each, pattern) for each in spellings for pattern in patterns)
+
+
 class Expander:
     """Expands text as it stands at a place. `places` are that place, and the `#include` lines that led to it."""
 
@@ -75,6 +87,11 @@ class Expander:
         self._places = places
         self._keep = keep
         self._work = 0
+
+    def is_settled(self, name: str) -> bool:
+        """Whether it has just one definition, so that no setting of the build can choose another."""
+        files = self._definers.get(name, ())
+        return len(files) == 1 and sum(each.name == name for each in text_of(files[0]).defines) == 1
 
     def macro(self, name: str) -> Macro | None:
         """The latest definition before the place; or else the one in the nearest file."""

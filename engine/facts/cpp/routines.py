@@ -9,14 +9,13 @@ from functools import partial
 from typing import NamedTuple
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.standard import matches
 from rulecheck.dsl.vocabulary import function
 
 from ...source.codebase import Codebase
 from ...source.files import File
 from ...source.nodes import Span
 from ..reach import Reach, ReachedCall, merged
-from .macros import STRING, split_bracket
+from .macros import STRING, always_throws, split_bracket
 from .text import text_of
 
 _HEAD = re.compile(rb"\b(\w+)\s*\(((?:[^;{}()]|\([^;{}()]*\)|\{\})*+)\)[\w\s]*+(?:->[^;{}()]*)?\{")
@@ -155,12 +154,12 @@ class _Tracer:
         branch_works = may_have_returned = False
         for statement, conditional in _statements(re.sub(r"(?m)^[ \t]*#.*", "", text)):
             certain = always and not conditional
-            if certain and self._throws(statement):
+            if certain and self._throws(statement, file):
                 self.reach.throws = self.reach.throws or not may_have_returned
                 break
             calls = self._calls(statement, file, callers, certain and " ? " not in statement, flows)
             flowing = merged([*calls, *(flows.get(word, ()) for word in _WORDS.findall(statement))])
-            branch_works = conditional and (branch_works or (bool(calls) and not self._throws(statement)))
+            branch_works = conditional and (branch_works or (bool(calls) and not self._throws(statement, file)))
             if re.match(r"return\b", statement):
                 result = merged([result, flowing])
                 always, may_have_returned = always and not branch_works, True
@@ -170,9 +169,8 @@ class _Tracer:
                 flows |= dict.fromkeys(names if "," in target or "[" in target else names[-1:], flowing)
         return result
 
-    def _throws(self, statement: str) -> bool:
-        line = " ".join(statement.split())
-        return bool(re.match(r"throw\b", line)) or any(matches(line, each) for each in self.table.get("throws", ()))
+    def _throws(self, statement: str, file: File) -> bool:
+        return always_throws(self.code, (file, len(file.source)), statement)
 
     def _calls(
         self,

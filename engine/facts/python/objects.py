@@ -14,6 +14,7 @@ from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 from ...source.files import File
 from . import flow
 from .bodies import BodyKind, classify, optional_callees, words_in
+from .computed import names_set_by, sets_computed_name, text_in
 from .following import Bound, End, Follower, ModuleFile, exported, starred
 from .locating import absolute, dotted_path, in_target, module_index
 from .module import Binding, Function, Module, module_of, within_scope
@@ -283,18 +284,40 @@ def _builders(owner: PythonObject) -> Iterator[tuple[Module, ast.AST, str]]:
     yield from owner.built_in
 
 
-def _sets_computed_name(node: ast.AST, variables: set[str]) -> bool:
-    """`variables` spell the object; `globals()` among them stands for a module's own namespace."""
-    match node:
-        case ast.Call(ast.Name("setattr"), [subject, name, _]):
-            return not isinstance(name, ast.Constant) and ast.unparse(subject) in variables
-        case ast.Call(ast.Attribute(table, "update" | "setdefault")) | ast.Subscript(table, _, ast.Store()):
-            match table:
-                case ast.Attribute(subject, "__dict__") | ast.Call(ast.Name("vars"), [subject]):
-                    return ast.unparse(subject) in variables
-                case ast.Call(ast.Name("globals"), []):
-                    return "globals()" in variables
-    return False
+def _own_setters(file: File) -> list[ast.AST]:
+    if not any(word in file.text for word in ("globals()", "sys.modules")):
+        return []
+    module, itself = module_of(file), "sys.modules[__name__]"
+    assignments = (node for node in module.parents if isinstance(node, ast.Assign))
+    aliases = {
+        ast.unparse(each.targets[0])
+        for each in assignments
+        if isinstance(each.value, ast.Subscript) and ast.unparse(each.value) == itself
+    }
+    return [node for node in module.parents if sets_computed_name(node, {itself, "globals()", *aliases})]
+
+
+def _setters(owner: PythonObject) -> Iterator[tuple[Module, ast.AST]]:
+    """The code that gives it attributes by computed names."""
+    for home, scope, variable in _builders(owner):
+        yield from ((home, node) for node in ast.walk(scope) if sets_computed_name(node, {variable}))
+    if owner.kind == "module":
+        yield from ((owner.module, node) for node in owner.module.file.derived(_own_setters))
+
+
+def _computed_member(owner: PythonObject, name: str, hops: int) -> PythonObject | None:
+    found = ((home, each) for home, node in _setters(owner) for each in names_set_by(home, node) if each.name == name)
+    for home, (_, value, variables) in found:
+        match value:
+            case ast.Name(variable) if variable in variables:
+                value = variables[variable]
+            case ast.Call(ast.Name("getattr"), [holder, key]) if attribute := text_in(key, variables):
+                source = resolve(home, holder, hops + 1)
+                if source and source.kind == "external":
+                    return PythonObject("external", f"{source.name}.{attribute}", home, value)
+                return _member(source, attribute, hops + 1) if source else None
+        return resolve(home, value, hops + 1) if value in home.parents else None
+    return None
 
 
 def _openings(owner: PythonObject, seen: set[File]) -> Iterator[PythonObject]:
@@ -303,20 +326,7 @@ def _openings(owner: PythonObject, seen: set[File]) -> Iterator[PythonObject]:
         yield owner
     if fallback := owner.member("__getattr__"):
         yield fallback
-    steps = [(home, node, {variable}) for home, scope, variable in _builders(owner) for node in ast.walk(scope)]
-    if owner.kind == "module":
-        itself = "sys.modules[__name__]"
-        assignments = (node for node in module.parents if isinstance(node, ast.Assign))
-        aliases = {
-            ast.unparse(each.targets[0])
-            for each in assignments
-            if isinstance(each.value, ast.Subscript) and ast.unparse(each.value) == itself
-        }
-        spellings = {itself, "globals()", *aliases}
-        steps += [(module, node, spellings) for node in module.parents]
-    for home, node, variables in steps:
-        if _sets_computed_name(node, variables):
-            yield PythonObject("value", "computed names", home, node)
+    yield from (PythonObject("value", "computed names", home, node) for home, node in _setters(owner))
     for star in module.bindings(tree).get("*", []) if owner.kind == "module" else ():
         source = in_target(module.file, starred(star))
         if source is None:
@@ -364,12 +374,13 @@ def _member(owner: PythonObject, name: str, hops: int) -> PythonObject | None:
         submodule = file.target.derived(module_index).get(f"/{dotted_path(file)}.{name}")
         if submodule and name not in owner.module.bindings(owner.tree):
             return module_object(submodule)
-        return _first_of(Follower(owner.module, in_target).member(file, (name,)), hops)
+        written = _first_of(Follower(owner.module, in_target).member(file, (name,)), hops)
+        return written or _computed_member(owner, name, hops)
     for holder in owner.lineage() if isinstance(owner.tree, ast.ClassDef) else ():
         bindings = holder.module.bindings(holder.tree).get(name, []) if holder.kind != "external" else []
         if found := _best_of(holder.module, bindings[::-1], hops):
             return found
-    return None
+    return _computed_member(owner, name, hops)
 
 
 def _names(owner: PythonObject, seen: set[File]) -> Iterator[str]:

@@ -13,6 +13,7 @@ let:
   found: >-
     first(each for each in pools + makers
           if each.body == "real" and any(word.matches("(?i)priority") for word in each.block.words))
+    or first(each for each in makers if each.body == "real" and first(each.code.find_all(r"^[^{]*, ?(?:const )?(?:bool|int) (\w+)")) in each.block.words)
   partial: best_part([cpp_part(each.name, each, true) for each in pools + makers] + [own_guard_part("getNewStream")])
   # Priorities may be served from Python, or by the driver, with no pool in C++.
   stream_class: module_member("Stream")
@@ -45,6 +46,15 @@ tests:
         };
         C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
     points: 1
+  - name: the priority under another name
+    sample: bare
+    files:
+      csrc/guard.cpp: |
+        struct ToyGuard : c10::impl::DeviceGuardImplInterface {
+          Stream getStreamFromGlobalPool(Device d, bool urgent) const override { return take(pools[urgent], d); }
+        };
+        C10_REGISTER_GUARD_IMPL(PrivateUse1, ToyGuard);
+    points: 2
   - name: no priorities
     sample: [bare, runtime]
     edit: [[csrc/guard.cpp, "pools[priority]", "pool"]]

@@ -47,24 +47,30 @@ rows:
   - {id: 8.2.sorting, order: 86, priority: 3, path: both, title: "Sorting",
     ops: [sort, topk, argsort]}
 let:
-  native: '[name for name in row.ops if route_to(name, native_operators)]'
-  missing: '[name for name in row.ops if name not in native]'
+  # Only PyTorch's CPU fallback calls `_copy_from_and_resize`, and a tree that keeps CUDA's key has no use for that.
+  ops: '[name for name in row.ops if not (name == "_copy_from_and_resize" and is_pytorch_tree and dispatch_key == "CUDA")]'
+  # PyTorch's default kernel for `convolution_overrideable` throws, and outranks a catch-all.
+  escapes_catch_all: row.id in ["8.1.1", "8.1.2", "8.2.convolution"]
+  native: '[name for name in ops if route_to(name, native_operators)]'
+  missing: '[name for name in ops if name not in native]'
   refused: first(k for name in missing for k in served if k.kind == "throws" and k.op == tables.operator_routes[name][0][0])
   on_cpu: >-
     [name for name in missing if route_to(name, reachable_operators)
-     or cpu_catch_all and row.id not in ["8.1.1", "8.1.2"] and tables.operator_routes[name][0][0] not in refused_operators]
+     or cpu_catch_all and not escapes_catch_all and tables.operator_routes[name][0][0] not in refused_operators]
   example: first(k for name in native[:1] for op in route_to(name, native_operators)[-1:] for k in native_kernels if k.op == op)
   detour: first(k.at for name in on_cpu for k in served if k.kind == "cpu" and k.op == tables.operator_routes[name][0][0]) or cpu_catch_all
   note: >-
-    f"{len(native)}/{len(row.ops)} ops" + (f": no {', '.join(missing)}" if missing else "")
+    f"{len(native)}/{len(ops)} ops" + (f": no {', '.join(missing)}" if missing else "")
     + (f". `{example.name.removesuffix('.*')}` is registered at {example.at.place}" if example else "")
     + (f", and PyTorch builds `{native[0]}` on it" if example and example.op != tables.operator_routes[native[0]][0][0]
        and example.op != "copy_" else "")
     + (f". The kernel for `{refused.name}` at {refused.at.place} throws for device tensors" if refused else "")
     + (f". CPU fallback for {len(on_cpu)}" + (f" at {detour.place}" if detour else "") if on_cpu else "")
+    + (". The CPU fallback is never reached: PyTorch's own `convolution_overrideable` throws first"
+       if missing and cpu_catch_all and row.id == "8.2.convolution" and not on_cpu else "")
     + ("" if native or on_cpu or refused else f". The dispatcher holds none on `{dispatch_key}`" if dump
        else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists")
-  wanted: unique([op for name in missing for route in tables.operator_routes[name] for op in route if op not in native_operators])
+  wanted: unique([op for name in missing for route in routes_of(name) for op in route if op not in native_operators])
   doubts: >-
     [each for each in unexplained_kernels
      if each.names == none or any(op in wanted for name in each.names for op in operators_served(name))]
@@ -141,12 +147,12 @@ tests:
         [submodule "kernels"]
           path = third_party/toy-ops
     points: {"*": 0}
-  - name: a catch-all CPU fallback earns 1, but cannot allocate or copy
+  - name: a catch-all CPU fallback earns 1, but cannot allocate, copy or convolve
     sample: bare
     files:
       csrc/ops.cpp: |
         TORCH_LIBRARY_IMPL(_, PrivateUse1, m) { m.fallback(torch::CppFunction::makeFromBoxedFunction<&on_host>()); }
-    points: {8.1.1: 0, 8.1.2: 0, "*": 1}
+    points: {8.1.1: 0, 8.1.2: 0, 8.2.convolution: 0, "*": 1}
   - name: a missing template, a record keyed by operator, and a body that only falls back
     sample: bare
     files:
@@ -279,3 +285,31 @@ tests:
           dispatch:
             CPU: pool_out
     points: {8.2.sorting: 2, "*": 0}
+  - name: a tree that keeps CUDA's key copies without `_copy_from_and_resize`
+    files:
+      c10/core/DispatchKey.h: ""
+      c10/cuda/guard.cpp: C10_REGISTER_GUARD_IMPL(CUDA, ToyGuard);
+      aten/native_functions.yaml: |
+        - func: copy_(Tensor self, Tensor src) -> Tensor
+          dispatch:
+            CompositeExplicitAutograd: copy_
+    points: {8.1.2: 2, 8.2.memory-ops: 1, "*": 0}
+  - name: dispatch stubs serve a key for which PyTorch has kernels; products need no views
+    files:
+      csrc/stubs.cpp: |
+        C10_REGISTER_GUARD_IMPL(XPU, ToyGuard);
+        #define STUB(name) REGISTER_XPU_DISPATCH(name##_stub, &name##_kernel)
+        STUB(sort); STUB(topk);
+        TORCH_LIBRARY_IMPL(aten, XPU, m) { m.impl("mm", gemm); m.impl("bmm", gemm); m.impl("addmm", gemm); }
+    points: {8.2.sorting: 2, 8.2.linear-algebra: 2, "*": 0}
+  - name: an early release builds a loss on other operators
+    sample: bare
+    set: {pytorch_version: "2.1"}
+    files: &early_losses
+      codegen/kernels.yaml: |
+        supported: [cross_entropy_loss, mse_loss, nll_loss, neg, clamp_min, exp, log, add, mul, sub, mean]
+    points: {8.2.loss-functions: 2, 8.2.elementwise-unary: 1, 8.2.elementwise-binary: 1, 8.2.reduction: 1, "*": 0}
+  - name: a later release does not
+    sample: bare
+    files: *early_losses
+    points: {8.2.loss-functions: 1, 8.2.elementwise-unary: 1, 8.2.elementwise-binary: 1, 8.2.reduction: 1, "*": 0}

@@ -23,7 +23,10 @@ rows:
 let:
   key: '"Autocast" + dispatch_key'
   # CUDA's key also goes by its older name.
-  all_blocks: blocks_on(key) + (blocks_on("Autocast") if dispatch_key == "CUDA" else [])
+  # A template may leave the rest of the key to its generator.
+  all_blocks: >-
+    blocks_on(key) + (blocks_on("Autocast") if dispatch_key == "CUDA" else [])
+    + [b for b in library_blocks if b.file.language != "cpp" and len(b.args) == 3 and b.block and b.args[1].matches("^Autocast[{$%@]")]
   blocks: '[b for b in all_blocks if b.args[0] != "_" and b.block.words]'
   python: python_on([key])
   casts: '[each.at for each in python if each.at.name != "fallback"]'
@@ -33,6 +36,13 @@ let:
     if any(b.args[0] == "aten" for b in blocks)
     and not any(b.block.code.matches("(?i)lower?_precision|fp32") for b in blocks) else []
   policies: '[call for b in blocks for call in block_calls(b)]'
+  # The same once the backend's macros are expanded, and the entries of the lists that fill a template.
+  worked_out: >-
+    [{"at": call.node, "text": f"{call.name}({', '.join(call.args)})"}
+     for b in blocks if b.file.language == "cpp" for call in cpp_expanded_calls(b, "impl") if key_in(call.block_args[1]) != dispatch_key]
+    + [{"at": entry.node, "text": " ".join(entry.headings + [str(each) for each in entry.cells])}
+       for template in unique([b.file for b in blocks if b.file.language != "cpp" and not indirect]) for entry in live_entries(template)
+       if operators_among(entry.cells)]
   # A macro that names only the operator takes its policy from a table of macros elsewhere.
   bound_bare: >-
     [call.arguments[0].code for call in policies if len(call.arguments) in [1, 2] and call.name.matches("^(?!TORCH_|AT)[A-Z0-9_]+$")
@@ -76,6 +86,7 @@ let:
 
   lowering_at: >-
     first(call for call in policies if call.code.matches("(?i)lower?_precision|_(fp16|bf16)\\b"))
+    or first(each.at for each in worked_out if each.text.matches("(?i)lower?_precision"))
     or first(m for m in tabled if m.code.matches("(?i)lower_?precision"))
     or first(cpp_mentions(codebase(unique(indirect)), "lower_precision_fp"))
     or first(each.at for each in by_hand if each.text.matches(products))
@@ -91,6 +102,7 @@ let:
     [{"at": call, "text": call.code} for call in policies + tabled if call.code.matches("(?i)fp32")]
     + [{"at": m, "text": m.code} for m in cpp_mentions(codebase(unique(indirect)), "lower_precision_fp",
                                                        r"(?i)fp32\w*\s*=?\s*\{[^;]*|^.*\bfp32\w*\)")]
+    + [each for each in worked_out if each.text.matches("(?i)fp32")]
     + by_hand_in_float32
   missing: '[name for name in wanted if not any(each.text.matches(wanted[name]) for each in kept)]'
   float32_at: first(each.at for name in wanted for each in kept if each.text.matches(wanted[name])) or first(kept).at
@@ -143,6 +155,26 @@ tests:
         const Names fp32_names{"softmax", "layer_norm", "mse_loss"};
         Policy policy_of(Name name) { return fp32_names.count(name) ? Policy::fp32 : Policy::lower_precision_fp; }
     points: {"*": 2}
+  - name: a list macro that is handed the policy's macro
+    sample: bare
+    files:
+      csrc/cast.cpp: |
+        #define CASTS(lib) TORCH_LIBRARY_IMPL(aten, AutocastPrivateUse1, lib)
+        #define PRODUCTS(_) _(mm) _(bmm)
+        #define SUMS(_) _(softmax) _(layer_norm) _(l1_loss)
+        #define NARROW(op) KERNEL_PRIVATEUSEONE(op, lower_precision_fp)
+        #define WIDE(op) KERNEL_PRIVATEUSEONE(op, fp32)
+        CASTS(m) { PRODUCTS(NARROW) SUMS(WIDE) }
+    points: {"*": 2}
+  - name: a template that a list fills, less an entry that is switched off
+    sample: bare
+    files:
+      codegen/run.py: render("casts.j2", load("casts.json"))
+      codegen/casts.j2: |
+        TORCH_LIBRARY_IMPL(aten, Autocast{{ key }}, m) { {% for op in ops %} KERNEL_PRIVATEUSEONE({{ op.name }}, {{ op.how }}) {% endfor %} }
+      codegen/casts.json: |
+        {"lower_precision_fp": ["mm"], "fp32": ["softmax", "layer_norm", {"op": "mse_loss", "enabled": false}]}
+    points: {11.6: 1, "*": 2}
   - name: a fallthrough alone casts nothing
     sample: bare
     files:

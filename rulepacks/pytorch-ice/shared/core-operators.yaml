@@ -1,4 +1,7 @@
 # How the backend serves each core ATen operator, for the file beside the report.
+metadata:
+  core_operators: core_operators
+
 define:
   device_kernels_by_name: >-
     grouped([k for k in backend_kernels if k.key in [dispatch_key, "Autograd" + dispatch_key] and k.kind != "fallthrough"], "name")

@@ -65,10 +65,12 @@ define:
       else kind_by_name(function, name) if not kinds else kinds[0] if len(kinds) == 1
       else "cpu" if name == "*" and "cpu" in kinds else "native"
 
-  # To save time, a kernel is sought only beside its registration and in files that can reach the CPU. One function
-  # that serves many operators, or whose name is suspect, is sought everywhere.
+  # To save time, a kernel's helpers are sought only beside its registration and in files that can reach the CPU. One
+  # function that serves many operators, or whose name is suspect, is followed everywhere.
   cpp_near_the_cpu: >-
     codebase([file for file in source.containing(tables.cpu_fallbacks + [".cpu()", "_to_cpu(", "kCPU)", "kCPU,", "::CPU)"], "cpp")])
+  throws_elsewhere(function, at, name): >-
+    name in tables.operator_of_kernel and kind_of(function, cpp_reach(source, function, at, 0), name) == "throws"
   cpp_kind(function, at, name): >-
-    kind_of(function, cpp_reach(source, function, at, 4) if "Boxed" in function or kind_by_name(function, name) != "native"
-                      else cpp_reach(cpp_near_the_cpu, function, at), name)
+    kind_of(function, cpp_reach(source, function, at, 4), name) if "Boxed" in function or kind_by_name(function, name) != "native"
+    else "throws" if throws_elsewhere(function, at, name) else kind_of(function, cpp_reach(cpp_near_the_cpu, function, at), name)

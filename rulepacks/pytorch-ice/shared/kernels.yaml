@@ -29,6 +29,9 @@ define:
   native_kernels: unique([k for k in served if k.kind == "native"], "op")
   native_operators: '[k.op for k in native_kernels]'
   reachable_operators: native_operators + [k.op for k in served if k.kind == "cpu"]
+  routes_of(name): >-
+    tables.operator_routes[name] + [route for each in present([tables.earlier_routes.get(name)])
+                                    if version(pytorch_version) < version(each.before) for route in each.routes]
   route_to(name, operators): >-
-    first(route for route in tables.operator_routes[name] if all(op in operators for op in route))
+    first(route for route in routes_of(name) if all(op in operators for op in route))
     if tables.operator_routes[name][0][0] in operators or tables.operator_routes[name][0][0] not in refused_operators else none

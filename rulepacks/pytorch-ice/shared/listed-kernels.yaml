@@ -14,7 +14,8 @@ define:
     [kernel_record(name, each.key, listed_kind(name, each.function, entry.node), entry.node)
      for each in entry_kernels(entry.value if is_record(entry.value) else {}, is_upstream)]
 
-  listed_kernels: >-
+  listed_kernels: yaml_kernels or generated_kernels
+  yaml_kernels: >-
     [k for heading in operator_headings if heading.key in tables.kernel_headings
      for entry in heading.children for k in kernels_of_entry(entry_name(entry), entry, false)]
     + [kernel_record(entry_name(entry), dispatch_key, "cpu", entry.node)

@@ -46,7 +46,7 @@ tables:
     addmm: [[addmm]]
     matmul: [[matmul], [mm, bmm]]
     linear: [[linear], [addmm], [matmul, add], [mm, bmm, add]]
-    einsum: [[einsum], [bmm, permute], [bmm, as_strided], [bmm, permute_copy]]
+    einsum: [[einsum], [bmm]]
     batch_norm: [[batch_norm], [native_batch_norm], [_native_batch_norm_legit], [_batch_norm_with_update],
       [_batch_norm_impl_index]]
     layer_norm: [[layer_norm], [native_layer_norm], [native_batch_norm, addcmul]]
@@ -113,6 +113,9 @@ tables:
     sort: [[sort]]
     topk: [[topk]]
     argsort: [[argsort], [sort]]
+  # Further routes, in the releases before one.
+  earlier_routes:
+    binary_cross_entropy_with_logits: {before: '2.3', routes: [[neg, clamp_min, exp, log, add, mul, sub, mean]]}
   # The operator that a registered kernel supplies.
   operator_of_kernel:
     _adaptive_avg_pool2d: _adaptive_avg_pool2d
@@ -185,6 +188,10 @@ tables:
     cat: cat
     cat.out: cat
     chunk: chunk
+    clamp_min: clamp_min
+    clamp_min.out: clamp_min
+    clamp_min.Tensor: clamp_min
+    clamp_min.Tensor_out: clamp_min
     clone: clone
     contiguous: contiguous
     conv1d: conv1d

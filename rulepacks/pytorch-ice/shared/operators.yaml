@@ -3,12 +3,13 @@
 #   cpp-kernels.yaml     `m.impl` in a `TORCH_LIBRARY_IMPL` block, through macros, helpers and tables
 #   python-kernels.yaml  `torch.library`, and tables behind `__torch_dispatch__`
 #   listed-kernels.yaml  the YAML that a code generator reads
+#   generator-lists.yaml a generator's list in any other form
 #   kernel-bodies.yaml   whether a kernel runs on the device, runs on the CPU, or throws
 #   unexplained.yaml     what may register more than these found
 #
 # To add a way, make a list of `kernel_record`s, and add it to `dispatcher_kernels`.
 define:
-  dispatcher_kernels: cpp_kernels + python_kernels + listed_kernels
+  dispatcher_kernels: cpp_kernels + stub_kernels + python_kernels + listed_kernels
   source_kernels: dispatcher_kernels + (table_kernels if tables_serve_the_device else [])
 
   checklist_operators_in(kernels): >-

@@ -1,5 +1,8 @@
 # `--set registrations=FILE`: what scripts/registrations.py found in the dispatcher. It settles what is registered.
 # Only the source shows what a kernel does.
+parameters:
+  registrations: {type: path, help: "What the dispatcher holds, from the script that `rulecheck print-script registrations` prints."}
+
 tables:
   # `boxed` is one C++ function for many operators. `default` is a catch-all that PyTorch itself installs.
   dump_forms: [kernel, boxed, fallthrough, default]

@@ -1,5 +1,9 @@
 # Not recognised is not absent. Each of these may hold kernels that were not found, so the rows that it could raise are
 # unverified.
+tables:
+  dispatcher_words: [empty.memory_format, _copy_from_and_resize, _local_scalar_dense, convolution_overrideable,
+    max_pool2d_with_indices, _adaptive_avg_pool2d, native_layer_norm, nll_loss_forward, _index_put_impl_]
+
 define:
   operator_submodule: >-
     first(each for each in absent_submodules
@@ -16,6 +20,9 @@ define:
     [unexplained(call.node, f"{call.node.place} includes `{call.literal}`, which is not here" if call.name == "#include"
                  else f"{call.node.place} registers operators whose names were not worked out", none)
      for call in unnamed_cpp_registrations if call.node.file.language == "cpp" or not listed_kernels]
+    + [unexplained(b, f"{b.place} registers on `{b.args[1]}`, a macro that only the build defines", none)
+       for b in library_blocks if b.file.language == "cpp" and len(b.args) == 3 and b.args[0] in ["aten", "_"]
+       and key_in(b.args[1]).matches("^[A-Z0-9]+_[A-Z0-9_]+$") and not is_pytorch_tree]
   unread_python: >-
     [unexplained(each.at, f"{each.at.place} registers operators whose names were not worked out", none)
      for each in python_aten_registrations if not each.name and (dispatch_key in each["keys"] or has_unread_key(each))]
@@ -67,20 +74,31 @@ define:
       overloads: >-
         [found for language in ["python", "cpp"] for file in source.containing(['.Tensor"', 'out"', ".Tensor'", "out'"], language)
          for found in file.search(r"[\x22\x27]" + stems + r"\.(?:Tensor|\w*out)[\x22\x27]")]
+      # Beside kernels that were found, or a name that only the dispatcher uses, a string is likely to be an operator.
+      near_kernels: >-
+        unique([k.at.file for k in python_kernels]
+               + [file for language in ["python", "cpp"] for file in source.containing(tables.dispatcher_words, language)])
+      quoted: >-
+        [found for file in near_kernels for found in file.search(r"^(?![ \t]*(?:#|//)).*?[\x22\x27]" + stems + r"(?:\.\w+)?[\x22\x27]")]
       stubs: >-
         [found for file in source.containing("_DISPATCH(", "cpp")
          for found in file.search(r"\bREGISTER_\w*DISPATCH\(\s*" + stems + r"_(?:\w+_)?stub\b")]
     value: >-
       [unexplained(at, f"{at.place} names `{at.text}`, in a way that was not followed to a registration", [at.text + ".*"])
-       for at in unique(named + overloads + stubs, "text")] if unregistered_stems and not is_pytorch_tree else []
+       for at in unique(named + overloads + quoted + stubs, "text")] if unregistered_stems and not is_pytorch_tree else []
 
   under_other_headings: >-
     [unexplained(heading.node, f"{heading.node.place} lists operators under `{heading.key}`, which was not followed",
                  [entry_name(entry) for entry in heading.children])
      for heading in operator_headings if heading.key not in tables.kernel_headings + tables.modifier_headings]
 
+  in_other_cells: >-
+    [unexplained(entry.node, f"{entry.node.place} names `{names[0]}`, in a way that was not followed to a registration", names)
+     for entry in ([] if yaml_kernels else generator_entries) for names in [operators_among(entry.cells)]
+     if names and not listed_operator(entry)]
+
   # Once something may serve any operator, nothing more need be sought.
-  source_unexplained: unfollowed_registrations + open_handlers or named_operators + under_other_headings
+  source_unexplained: unfollowed_registrations + open_handlers or named_operators + under_other_headings + in_other_cells
 
   # For a row that a kernel among `doubts` could raise.
   unless_unexplained(outcome, doubts): >-

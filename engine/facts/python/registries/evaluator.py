@@ -211,19 +211,41 @@ class Evaluator:
                 holder_object.attributes[name] = value
 
     def _defined(self, node: Function | ast.ClassDef, scope: Scope) -> Value:
-        value: Value
-        if isinstance(node, ast.ClassDef):
-            inner = Scope(scope.module, scope)
-            self._block(node.body, _Frame(inner))
-            bases = [each for base in node.bases if isinstance(each := self.value(base, scope), Object)]
-            fields = [ast.unparse(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
-            value = Object({**inner.names, "__match_args__": Items(list(map(Constant, fields)))}, bases, is_class=True)
-        else:
-            value = Closure(node, scope)
+        value: Value = self._class(node, scope) if isinstance(node, ast.ClassDef) else Closure(node, scope)
         for decorator in reversed(node.decorator_list):
             result = self.call(self.value(decorator, scope), [value], {}, (scope.module, decorator))
             value = result if isinstance(result, Closure | Partial | Object) else value
         return value
+
+    def _class(self, node: ast.ClassDef, scope: Scope) -> Object:
+        """Its bases and its metaclass are told of it, as Python tells them."""
+        inner, origin = Scope(scope.module, scope), (scope.module, node)
+        self._block(node.body, _Frame(inner))
+        bases = [each for base in node.bases if isinstance(each := self.value(base, scope), Object)]
+        fields = Items([Constant(ast.unparse(each.target)) for each in node.body if isinstance(each, ast.AnnAssign)])
+        name = Constant(node.name, origin)
+        made = Object({**inner.names, "__match_args__": fields, "__name__": name}, bases, is_class=True)
+        keywords = {each.arg: self.value(each.value, scope) for each in node.keywords if each.arg}
+        metaclasses = [keywords.pop("metaclass", None), *(base.metaclass for base in bases)]
+        made.metaclass = next((each for each in metaclasses if isinstance(each, Object)), None)
+        for base in bases:
+            base.subclasses.append(made)
+        if hook := next(filter(None, (base.find("__init_subclass__") for base in bases)), None):
+            self.call(hook, [made], keywords, origin)
+        for method in ("__new__", "__init__"):
+            if made.metaclass and (hook := made.metaclass.find(method)):
+                self.call(hook, [made, name, Items(list(bases)), self._members(made)], keywords, origin)
+        return made
+
+    def _members(self, owner: Value) -> Value:
+        """What `vars` gives."""
+        if isinstance(owner, Namespace):
+            module = module_of(owner.file)
+            scope, names = self.globals_of(module), module.bindings(module.tree)
+            return OPAQUE if "*" in names else Table({Constant(name): self.lookup(scope, name) for name in names})
+        if isinstance(owner, Object):
+            return Table({Constant(name): each for name, each in owner.attributes.items()})
+        return OPAQUE
 
     def value(self, node: ast.expr, scope: Scope) -> Value:
         self._steps += 1
@@ -306,6 +328,8 @@ class Evaluator:
                 return self.lookup(self.globals_of(module), name)
             case Closure(node) if name == "__name__":
                 return Constant(spelling(owner), (owner.scope.module, node))
+            case Object() if name == "__dict__":
+                return self._members(owner)
             case Object() if found := owner.find(name):
                 if not isinstance(found, Closure) or (name in owner.attributes and not owner.is_class):
                     return found
@@ -339,6 +363,16 @@ class Evaluator:
                 return args[0] if len(args) == 1 and isinstance(args[0], Closure) else made
             case Outside(name, _, Items() | Table() | Constant() as owner):
                 return library.call_method(owner, name.rpartition(".")[2], args)
+            case Outside("?.__subclasses__", _, Object() as base):
+                return Items(list(base.subclasses))
+            case Outside("?.__new__") if args and isinstance(args[0], Object) and args[0].metaclass:
+                return args[0]
+            case Outside("vars" | "dir") if args:
+                return self._members(args[0])
+            case Outside("inspect.getmembers") if args:
+                return library.call_method(self._members(args[0]), "items", [])
+            case Outside("map") if len(args) == 2:
+                return Items([self.call(args[0], [each], {}, origin) for each in items_of(args[1])])
             case Outside("getattr") if len(args) > 1:
                 return self._attribute(args[0], spelling(args[1]), origin_of(args[1]) or origin_of(args[0]))
             case Outside(name):

@@ -57,7 +57,7 @@ class FlowedValue:
     @fact
     def reach(self) -> Reach | None:
         """What the function does that it is, wraps or holds; none if the repository defines no such function."""
-        level = [self.held]
+        level = [(self.held.find("__call__") if isinstance(self.held, Object) else None) or self.held]
         for _ in range(3):
             if closure := next((each for each in level if isinstance(each, Closure)), None):
                 return reach_of(self.evaluator, closure)

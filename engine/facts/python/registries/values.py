@@ -91,6 +91,8 @@ class Object(Value):
     bases: list[Object]
     is_class: bool = False
     instances: list[Object] = field(default_factory=list)
+    subclasses: list[Object] = field(default_factory=list)
+    metaclass: Object | None = None
 
     def find(self, name: str) -> Value | None:
         inherited = (base.find(name) for base in self.bases)
