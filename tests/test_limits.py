@@ -136,7 +136,8 @@ def test_a_search_that_skips_a_file_proves_no_absence(review):
 @on_linux
 def test_a_full_disk_leaves_earlier_reports_whole(kernel, tmp_path):
     earlier = write(tmp_path / "out", {"report.json": "earlier"}) / "report.json"
-    done = run_under("ulimit -f 1", kernel, "--output", earlier)
+    # Python would leave its bytecode cut short, for every later test to trip over.
+    done = run_under("ulimit -f 1; export PYTHONDONTWRITEBYTECODE=1", kernel, "--output", earlier)
     assert (done.returncode, done.stderr) == (2, f"error: cannot write {earlier}: File too large\n")
     assert [path.read_text() for path in earlier.parent.iterdir()] == ["earlier"]
     done = run_under("exec >/dev/full", kernel)
