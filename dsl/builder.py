@@ -246,6 +246,7 @@ class PackBuilder:
                 evidence=self.required(holder("evidence"), "evidence", "template"),
                 cause=self.optional(holder("cause"), "cause"),
                 once_per=self.optional(holder("once_per"), "once_per"),
+                one_for=self.optional(holder("one_for"), "one_for"),
                 explains=self.optional(holder("explains"), "explains", "template"),
                 picture=self.optional(holder("picture"), "picture"),
                 downgrade=self.optional(holder("downgrade"), "downgrade"),

@@ -107,7 +107,7 @@ def _check_check(check: Check, scope: Types, checker: ExpressionChecker, queries
             scope = checker.bind(stage.each.syntax[1], scope)
         scope = checker.with_lets(scope, stage.lets)
         checker.check(stage.where, scope)
-    ties = (check.cause, check.once_per, check.explains)
+    ties = (check.cause, check.once_per, check.one_for, check.explains)
     for expression in (check.at, check.evidence, check.downgrade, check.fix, check.picture, *ties):
         checker.check(expression, before_last if check.must_exist else scope)
 

@@ -64,6 +64,7 @@ class Check(NamedTuple):
     picture: Expression | None = None
     once_per: Expression | None = None
     explains: Expression | None = None
+    one_for: Expression | None = None
 
 
 class Scoring(NamedTuple):

@@ -83,3 +83,25 @@ def test_a_registration_of_later_releases(pack, tmp_path):
 )
 def test_a_deprecated_name(pack, tmp_path, source, release, expected):
     assert named(pack, tmp_path, "deprecated", {"a.cpp": source}, release) == expected
+
+
+def header_findings(pack, folder, files):
+    (report,) = rulecheck.check(pack, write(folder, files))
+    return next(each for each in report.rules if each.id == "missing-header").findings
+
+
+INCLUDE = "#include <ATen/TensorNames.h>"
+
+
+def test_one_thing_is_one_finding_wherever_it_is(pack, tmp_path):
+    (joined,) = header_findings(pack, tmp_path / "two", {"a.cpp": INCLUDE, "ops/b.cpp": f"int x;\n{INCLUDE}"})
+    assert joined.path.endswith("a.cpp") and joined.message.endswith("Also at ops/b.cpp:2.")
+    (moved,) = header_findings(pack, tmp_path / "one", {"c.cpp": INCLUDE})
+    assert moved.fingerprint == joined.fingerprint
+
+
+def test_a_waiver_covers_one_place(pack, tmp_path):
+    files = {"a.cpp": f"{INCLUDE}  // rulecheck: ignore[missing-header] unused", "b.cpp": INCLUDE, "c.cpp": INCLUDE}
+    waived, counted = header_findings(pack, tmp_path, files)
+    assert (waived.waiver, counted.waiver) == ("unused", None)
+    assert counted.path.endswith("b.cpp") and counted.message.endswith("Also at c.cpp:1.")

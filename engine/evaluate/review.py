@@ -5,13 +5,10 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.cache import digest
 from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError
 from rulecheck.dsl.evaluator import Evaluator, Scope
 from rulecheck.dsl.model import Check, Expression, Pack, Rule, Section
@@ -36,6 +33,7 @@ from ..source.languages import language_for
 from ..source.nodes import Span, span_of
 from ..source.targets import Location, Target, as_words
 from . import waivers
+from .finishing import finished
 from .planning import parts_of, plan_of
 from .rows import answered_row, row_result, scored_row
 from .score import with_scores
@@ -145,11 +143,12 @@ class Review:
         found = waivers.all_waivers(self.target)
         results = {rule.id: rule for section in sections for rule in section.rules}
         known = self.settings.foreign_rules.union(self.pack.rules)
-        findings = self._finished(
+        complaints = (
             self.finding_at(waiver.span, "warn", complaint, None, None)
             for waiver in found
             for complaint in waivers.complaints(waiver, results, known)
         )
+        findings = finished(complaints, self.target)
         status: Status = "WARN" if findings else "PASS"
         note = f"{plural(found, 'waiver')}, each with a reason"
         result = RuleResult("waivers", "Every waiver has a reason and a finding", status, "warn", None, note, findings)
@@ -287,7 +286,8 @@ class Review:
         doubts: list[str] = []
         examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
         graded = (replace(finding, severity=self._severity(rule, finding.severity)) for finding in findings)
-        distinct = self._finished(waivers.with_waiver(finding, rule.id, self.target) for finding in graded)
+        with_waivers = (waivers.with_waiver(finding, rule.id, self.target) for finding in graded)
+        distinct = finished(with_waivers, self.target, rule.checks)
         severities = {finding.severity for finding in distinct if not finding.waiver}
         gravest_possible = self._severity(rule, rule.severity)
         status: Status = "FAIL" if "fail" in severities else "WARN" if "warn" in severities else "PASS"
@@ -301,20 +301,6 @@ class Review:
             if waived := [finding for finding in distinct if finding.waiver]:
                 note = f"{plural(waived, 'finding')} waived"
         return RuleResult(rule.id, rule.title, status, gravest_possible, reason, note, distinct)
-
-    def _finished(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-        """In order, without repeats, and each with a fingerprint of its check, its file and the text of its line."""
-        finished = []
-        seen: Counter[str] = Counter()
-        for finding in dict.fromkeys(sorted(findings, key=lambda each: (each.path, each.line, each.column))):
-            text = re.sub(r"\s+|(#|//).*", "", finding.excerpt) or re.sub(
-                r"\d+", "", finding.message.replace(self.target.path, "")
-            )
-            path = finding.path if self.target.fetched else os.path.relpath(finding.path, self.target.path)
-            key = f"{finding.check} {path.replace(os.sep, '/')} {text}"
-            seen[key] += 1
-            finished.append(replace(finding, fingerprint=digest([f"{key} {seen[key]}".encode()])[:20]))
-        return tuple(finished)
 
     def _run_check(self, check: Check, scope: Scope, findings: list[Finding], doubts: list[str]) -> int:
         """Returns the number of sites examined."""
@@ -349,7 +335,7 @@ class Review:
                 if isinstance(certain := self.evaluator.holds(check.downgrade, site.scope), Unknown):
                     doubts.append(certain.reason)
                 severity, message = "warn", f"{message} {excuse}" if isinstance(excuse, str) else message
-        subject = self._optional(check.once_per, site)
+        subject = self._optional(check.one_for or check.once_per, site)
         return replace(
             self._placed(check, site),
             severity=severity,

@@ -4,7 +4,7 @@ severity: warn
 checks:
   - id: cpp
     each: name in deprecated_cpp for place in name.places
-    once_per: name.name
+    one_for: name.name
     evidence: "`{name.name}` is deprecated in PyTorch {target_release}. {name.advice}"
 
   - id: python

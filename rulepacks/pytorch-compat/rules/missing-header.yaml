@@ -3,7 +3,7 @@ title: Every header of PyTorch's that the backend includes exists
 severity: fail
 examined: "{plural(pytorch_includes, 'header')} examined"
 each: header in missing_headers for place in header.places
-once_per: header.name
+one_for: header.name
 evidence: "{cpp_is_gone(header.entry)}"
 fix: Include what took its place, or guard the line with `__has_include` or a test of `TORCH_VERSION_MINOR`.
 tests:

@@ -4,7 +4,7 @@ severity: fail
 checks:
   - id: cpp
     each: name in missing_cpp_names for place in name.places
-    once_per: name.name
+    one_for: name.name
     evidence: "{cpp_is_gone(name.entry)}"
 
   - id: python

@@ -6,7 +6,7 @@ checks:
   - id: registered
     each: kernel in missing_operators
     at: kernel.at
-    once_per: kernel.entry.name
+    one_for: kernel.entry.name
     evidence: "{operator_is_gone(kernel.entry)}"
     fix: Register the kernel for an overload that exists, or only for the releases that have this one.
   - id: compiled
