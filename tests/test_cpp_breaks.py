@@ -105,3 +105,8 @@ def test_a_waiver_covers_one_place(pack, tmp_path):
     waived, counted = header_findings(pack, tmp_path, files)
     assert (waived.waiver, counted.waiver) == ("unused", None)
     assert counted.path.endswith("b.cpp") and counted.message.endswith("Also at c.cpp:1.")
+
+
+def test_a_waiver_of_one_include_leaves_the_next(pack, tmp_path):
+    source = f"// rulecheck: ignore[missing-header] unused\n{INCLUDE}\n#include <c10/util/variant.h>\n"
+    assert [each.waiver for each in header_findings(pack, tmp_path, {"a.cpp": source})] == ["unused", None]

@@ -36,6 +36,15 @@ _COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.S)
 class CppNode(Node):
     """A node of C++ source. Directives and export macros are blanked before parsing."""
 
+    def statement_lines(self) -> range:
+        """A directive is a statement of its own, though it starts as another language's comment does."""
+        if not self.file.line_text(self.line).lstrip().startswith("#"):
+            return super().statement_lines()
+        first = self.line
+        while self.file.line_text(first - 1).lstrip().startswith("//"):
+            first -= 1
+        return range(first, self.end_line + 1)
+
 
 @fact_type
 class CppFunction(CppCode):

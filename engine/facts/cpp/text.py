@@ -98,9 +98,11 @@ class CppText:
     def parsable(self) -> bytes:
         """Without directives, and without the export macros that would hide a class from the parser."""
         code = bytearray(self.code)
+        for start, end in self.directives:
+            blank(code, start, end)
         for start, end in self.comments:
             code[start:end] = self.source[start:end]
-        for start, end in (*self.directives, *self.dropped):
+        for start, end in self.dropped:
             blank(code, start, end)
         return without_export_words(code)
 
