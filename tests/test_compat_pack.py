@@ -16,6 +16,12 @@ KERNELS = """
       m.impl("softmax.Dimname", softmax);
     }
 """
+OLD_HOOKS = """
+    struct Hooks : at::PrivateUse1HooksInterface {
+      at::Device getDeviceFromPtr(void* data) const override { return toy_device_of(data); }
+    };
+    static bool registered = (at::RegisterPrivateUse1HooksInterface(new Hooks()), true);
+"""
 # The least that is read as a PyTorch, with the paths of a wheel.
 PYTORCH = {
     "torch/__init__.py": "",
@@ -196,7 +202,7 @@ def test_the_report_says_when_an_older_version_raises_the_score(ice, backend):
     def report(target, version):
         return ice(target, "--pytorch-version", version, "-f", "json").reports[0]
 
-    write(backend, {"toy/__init__.py": "import torch\ntorch.utils.rename_privateuse1_backend('toy')"})
+    write(backend, {"hooks.cpp": OLD_HOOKS})
     old, new = report(backend, "2.1"), report(backend, "2.16")
     words = f"That alone raises the score from {new['score']['percent']}% to {old['score']['percent']}%."
     assert any(words in notice for notice in old["metadata"]["notices"])

@@ -31,13 +31,14 @@ define:
     value: >-
       any(file.search(r"^\+- func: *" + schema) for file in patches.containing(stem_of(entry.name)))
       or not entry.releases and (entry.name in own_listed_operators
-        or any(file.search(r"[\"'](?:aten::)?" + schema + "(?:Tensor|.*->)")
+        or any(file.search(r"\bdef(?:ine)?\([\s\w,(]*[\"'](?:aten::)?" + schema)
                for language in ["cpp", "python"] for file in source.containing(entry.name + "(", language)))
 
   missing_operators: >-
     [{"entry": entry, "at": each.at} for each in registered_operators if stem_of(each.name) not in tables.unlisted_operators
      for entry in [pytorch.operator(each.name)] if not entry.exists and (each.is_aten or entry.releases)
-     and not is_own_operator(entry)]
+     and not is_own_operator(entry) and is_registered_with_release(each.at)]
+  is_registered_with_release(at): is_built(at, source, pytorch) if at.file.language == "cpp" else is_for_release(at.file, target_release)
   operator_is_gone(entry):
     let:
       earlier: last(each for each in entry.releases if version(each) <= version(target_release)[:2])

@@ -70,6 +70,21 @@ tests:
           m.impl("quantized_lstm.input", lstm);
         }
         TORCH_LIBRARY_IMPL(toy, PrivateUse1, m) { m.impl("twirl", twirl); }
+  - name: a schema in a comment defines nothing
+    files:
+      kernels.cpp: |
+        // {"schema": "aten::_cat(Tensor[] tensors, int dim=0) -> Tensor"}
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("_cat", cat); }  // expect: fail
+  - name: each branch of a version test in C++
+    files:
+      kernels.cpp: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
+        #if TORCH_VERSION_MINOR < 13
+          m.impl("align_to", align_to);
+        #else
+          m.impl("align_as", align_as);  // expect: fail
+        #endif
+        }
   - name: an operator that a patch adds
     files:
       kernels.cpp: 'TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("swizzle", swizzle); }'
