@@ -26,7 +26,7 @@ OLD_HOOKS = """
 PYTORCH = {
     "torch/__init__.py": "",
     "torch/version.py": "__version__ = '2.99.0a0'",
-    "torch/include/ATen/ATen.h": "",
+    "torch/include/ATen/ATen.h": "#define TORCH_LIBRARY_IMPL(ns, key, m)",
     "torch/include/c10/core/Device.h": "",
     "torchgen/__init__.py": "",
     "torchgen/packaged/ATen/native/native_functions.yaml": "- func: add.Tensor(Tensor self, Tensor other) -> Tensor",
@@ -34,7 +34,7 @@ PYTORCH = {
 CHECKOUT = {
     "torch/__init__.py": "",
     "version.txt": "2.99.0a0",
-    "aten/src/ATen/ATen.h": "",
+    "aten/src/ATen/ATen.h": "#define TORCH_LIBRARY_IMPL(ns, key, m)",
     "c10/core/Device.h": "",
     "torchgen/__init__.py": "",
     "aten/src/ATen/native/native_functions.yaml": "- func: add.Tensor(Tensor self, Tensor other) -> Tensor",
