@@ -22,11 +22,13 @@ PROVIDERS = (
     "python.objects",
     "python.registries.facts",
     "python.searches",
+    "python.uses.loading",
     "retired",
     "review",
     "surface.builds",
     "surface.heirs",
     "surface.uses",
+    "surface.python_uses",
 )
 # What a pack reads of a fact does not say which module offers it, so one that adds to another's types goes with it.
 _ADDITIONS = {f"{__name__}.kernels.program": f"{__name__}.retired"}

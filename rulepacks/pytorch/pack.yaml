@@ -69,6 +69,7 @@ tables:
       "torch/testing/_internal/generated*", "torchgen/packaged*"]
     # The compiled module adds these to modules that are written in Python.
     undeclared_names: ["torch.cuda.*Tensor", "torch.sparse.*Tensor", torch.multiprocessing._prctl_pr_set_pdeathsig]
+    python_operators: torch.ops.aten
     operator_files: [torchgen/packaged/ATen/native/native_functions.yaml, aten/src/ATen/native/native_functions.yaml]
     version_files: [torch/version.py, version.txt]
     # Each of these takes in the names of another with `using namespace`.

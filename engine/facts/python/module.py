@@ -45,6 +45,14 @@ def syntax_error(file: File) -> tuple[int, str] | None:
     return None if isinstance(result, ast.Module) else result
 
 
+def transient_tree(file: File) -> ast.Module:
+    """A syntax tree that the file does not keep, for a pass over more files than memory should hold."""
+    result = _parse(file)
+    if not isinstance(result, ast.Module):
+        file.give_up(result[1], result[0])
+    return result
+
+
 def _parse(file: File) -> ast.Module | tuple[int, str]:
     try:
         parsing.require_parsable_python(file.source)

@@ -25,7 +25,8 @@ _OPEN_ENDED = re.compile(
 
 def read_module(text: str, module: str, is_package: bool, is_stub: bool) -> Record:
     """A name may have `from`, what it is imported as, and `deprecated`. The module may have `stars`, `all`,
-    `registers` (entries that it makes in `sys.modules`), `deprecated` and `dynamic` (why it may hold other names)."""
+    `registers` (entries that it makes in `sys.modules`), `deprecated` and `dynamic` (why it may hold other names).
+    A class has `home`, its module and its path there, and `bases`. Its members are under `Class.member`."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
@@ -90,6 +91,8 @@ class _Reader:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 note = _decorated_as_deprecated(statement.decorator_list) or _warning(statement.body)
                 self.names[statement.name] = {"deprecated": note} if note else {}
+                if isinstance(statement, ast.ClassDef):
+                    self._read_class(statement, statement.name)
             case ast.Import():
                 for alias in statement.names:
                     top = alias.name.partition(".")[0]
@@ -112,6 +115,22 @@ class _Reader:
             case ast.Expr(ast.Call(ast.Attribute(ast.Attribute(_, "modules"), "setdefault"), [key, _])):
                 self._register(key)
 
+    def _read_class(self, definition: ast.ClassDef, path: str) -> None:
+        bases = [each.value if isinstance(each, ast.Subscript) else each for each in definition.bases]
+        self.names[path] |= {"home": [self.module, path], "bases": list(map(ast.unparse, bases))}
+        for statement in _statements(definition.body):
+            match statement:
+                case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                    note = _decorated_as_deprecated(statement.decorator_list)
+                    self.names[f"{path}.{statement.name}"] = {"deprecated": note} if note else {}
+                    if isinstance(statement, ast.ClassDef):
+                        self._read_class(statement, f"{path}.{statement.name}")
+                case ast.Assign(targets):
+                    parts = (part for target in targets for part in getattr(target, "elts", [target]))
+                    self.names |= {f"{path}.{part.id}": {} for part in parts if isinstance(part, ast.Name)}
+                case ast.AnnAssign(ast.Name(name)):
+                    self.names[f"{path}.{name}"] = {}
+
     def _import_from(self, statement: ast.ImportFrom) -> None:
         base = [self.package.rsplit(".", statement.level - 1)[0]] if statement.level else []
         origin = ".".join(filter(None, [*base, statement.module]))
@@ -128,6 +147,8 @@ class _Reader:
                     self.names[name] = {}
                     if name == "__all__":
                         self._export(value)
+                case ast.Attribute(ast.Name(owner), member) if "home" in self.names.get(owner, {}):
+                    self.names[f"{owner}.{member}"] = {}
                 case ast.Tuple(parts) | ast.List(parts):
                     self._assign(parts, None)
                 case ast.Starred(inner):

@@ -164,7 +164,7 @@ class Surface:
     @fact_method
     def module(self, name: str) -> SurfaceEntry | None:
         """What `import name` needs. None if it is outside the layout's `packages`."""
-        return self._python_entry(name, lambda surface: surface._module(name))
+        return self._python_entry(name, lambda surface: surface.find_module(name))
 
     @fact_method
     def python_name(self, name: str) -> SurfaceEntry | None:
@@ -178,9 +178,9 @@ class Surface:
         return (same[0], *names[1:]) if names and names[0] in same else names
 
     def _python_entry(self, name: str, find: Callable[[Surface], Found]) -> SurfaceEntry | None:
-        return SurfaceEntry(self, find, self._definitions) if name.partition(".")[0] in self.layout.packages else None
+        return SurfaceEntry(self, find, self.definitions) if name.partition(".")[0] in self.layout.packages else None
 
-    def _definitions(self, dotted: str) -> list[str]:
+    def definitions(self, dotted: str) -> list[str]:
         last = dotted.rpartition(".")[2]
         records = {each: self._record(each).get(last) for each in self.contents.holders("modules", last)}
         defined = [
@@ -199,13 +199,13 @@ class Surface:
     def _record(self, module: str) -> Group:
         return self.contents.group("modules", module)
 
-    def _module(self, name: str) -> Found:
+    def find_module(self, name: str) -> Found:
         if record := self._record(name):
             return Found(name, record[ITSELF])
         parent = name.rpartition(".")[0]
         if not parent:
             return Found(name)
-        above = self._module(parent)
+        above = self.find_module(parent)
         if above.details is None:
             return above
         if above.details.get("compiled"):
@@ -224,10 +224,11 @@ class Surface:
         for attribute in attributes:
             if found.details is None or "module" not in found.details:
                 break
-            found = self._attribute(found.details["module"], attribute, hops)._replace(name=f"{found.name}.{attribute}")
+            inside = self.find_attribute(found.details["module"], attribute, hops)
+            found = inside._replace(name=f"{found.name}.{attribute}")
         return found
 
-    def _attribute(self, module: str, name: str, hops: int) -> Found:
+    def find_attribute(self, module: str, name: str, hops: int = 0) -> Found:
         dotted, record = f"{module}.{name}", self._record(module)
         if hops > limits.IMPORT_HOPS:
             return Found(dotted, doubt=f"`{dotted}` is imported beyond the limit of {limits.IMPORT_HOPS} modules")
@@ -250,7 +251,7 @@ class Surface:
             r"__(?:name|file|path|doc|dict|spec|loader|package|class|cached|builtins|annotations)__", name
         ):
             return Found(dotted, None if bound.doubt else {}, bound.doubt)
-        return self._module(dotted)
+        return self.find_module(dotted)
 
     def _bound(self, module: str, name: str, importers: tuple[str, ...]) -> Found:
         """A name in a module's own namespace, which takes in those of its star imports."""

@@ -28,6 +28,7 @@ class Layout(NamedTuple):
     unread_headers: tuple[str, ...] = ()
     generated: tuple[str, ...] = ()
     undeclared_names: tuple[str, ...] = ()
+    python_operators: str = ""
     operator_files: tuple[str, ...] = ()
     version_files: tuple[str, ...] = ()
     same_namespaces: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""The dotted names that Python code uses, and the guards around each use."""
