@@ -45,11 +45,8 @@ def _member(surface: Surface, owner: dict[str, Any], name: str) -> Found:
             doubt = f"a base of `{owner['home'][1]}` could not be read"
             continue
         module, path = each["home"]
-        record = surface.contents.group("modules", module)
-        if (details := record.get(f"{path}.{name}")) is not None:
+        if (details := surface.contents.group("modules", module).get(f"{path}.{name}")) is not None:
             return Found(name, details)
-        if record[""].get("compiled"):
-            doubt = doubt or f"`{module}` is compiled, and its stub may leave names out"
     return Found(name, doubt=doubt)
 
 

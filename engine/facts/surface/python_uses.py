@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from functools import cached_property
 from typing import Annotated
@@ -17,6 +18,10 @@ from ..python.uses.program import Program, Reach
 from ..python.uses.records import Attempt, Reference, Use
 from .python_names import Kind, look_up
 from .surface import Found, Surface, SurfaceEntry
+
+
+def _numbers(version: str | None) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version or "")[:2]]
 
 
 class _Survey:
@@ -59,7 +64,15 @@ class _Survey:
         if found.details is not None:
             return True if found.name == reference.dotted else OPEN
         is_open = found.doubt or found.name.rpartition(".")[2] in self.words
-        return OPEN if is_open and not self.entry(reference).releases else False
+        releases = self.entry(reference).releases
+        if found.doubt and self.nearest_release in releases:  # A checkout lacks what its build declares.
+            return True
+        return OPEN if is_open and not releases else False
+
+    @cached_property
+    def nearest_release(self) -> str | None:
+        own = _numbers(self.version)
+        return next((each.version for each in reversed(self.surface.releases) if _numbers(each.version) <= own), None)
 
     @cached_property
     def words(self) -> set[str]:
