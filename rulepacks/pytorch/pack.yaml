@@ -50,6 +50,7 @@ include:
   - cpp-build.yaml
   - classes.yaml
   - cpp-breaks.yaml
+  - python-breaks.yaml
   - breaks.yaml
 
 tables:

@@ -12,13 +12,19 @@ tables:
   optional_python_names: '^torch\._C\b.*(?i:cuda|cudnn|nccl|xccl|ucc|mpi\b|xpu|mps|mtia|rocm|miopen)|\.fb(\.|$)'
 
 define:
+  # A generator's template is not Python until its holes are filled.
+  python_source: codebase([file for file in source.files if file.language == "python" and file not in python_templates])
+  python_templates: >-
+    [file for file in source.containing(["$", "{{", "{%"], "python")
+     if file.relative.matches(r"(?i)templates?[/.]") and file.text.matches(r"(?m)^[^#'\"\n]*(\$[{\w]|\{%|\{\{)")]
   # A fork is run with its own modules.
-  used_python_names: '[] if is_pytorch_tree else python_uses(source, pytorch)'
+  used_python_names: '[] if is_pytorch_tree else python_uses(python_source, pytorch)'
 
   missing_python_names: >-
     [{"name": used.name, "entry": used.entry, "places": places} for used in used_python_names
      if may_be_missing(used) for places in [breaking_uses(used)] if places
      if is_missing(used) and not is_supplied_in_python(used)]
+  python_is_gone(entry): cpp_is_gone(entry)
   # What no earlier release declared is no evidence of a break where PyTorch may make it: in a dynamic module, on a
   # class or among the operators.
   may_be_missing(used): >-

@@ -55,7 +55,8 @@ class _Survey:
             found, _ = look_up(surface, wanted)
             return found if found.name == name else Found(name)
 
-        return SurfaceEntry(self.surface, find, self.surface.definitions)
+        may_move = self.found(reference)[1] in ("module", "name")
+        return SurfaceEntry(self.surface, find, self.surface.definitions if may_move else None)
 
     def has(self, reference: Reference) -> Truth:
         if not self.is_library(reference):

@@ -12,7 +12,7 @@ each: >-
   if entry.module and entry.attribute
 let:
   name: first(entry.attribute.split("."))
-  imports: imports_before(source, entry.module, name, "torch")
+  imports: imports_before(python_source, entry.module, name, "torch")
   turns_autoload_off: >-
     any(setting.line < step.line for step in imports for setting in step.file.search(r"^[^#\n]*[\"']TORCH_DEVICE_BACKEND_AUTOLOAD[\"']"))
 where: imports and not turns_autoload_off

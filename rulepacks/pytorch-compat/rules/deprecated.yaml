@@ -8,5 +8,19 @@ checks:
     evidence: "`{name.name}` is deprecated in PyTorch {target_release}. {name.advice}"
 
   - id: python
-    where: unknown("Python is not checked yet")
-    evidence: unchecked
+    each: name in deprecated_python for place in name.places
+    once_per: name.name
+    evidence: "`{name.name}` is deprecated in PyTorch {target_release}. {name.advice if name.advice != 'deprecated' else ''}"
+tests:
+  - name: a Python function, with its replacement
+    set: {pytorch_version: "2.13"}
+    files:
+      toy/amp.py: |
+        import torch
+        compiling = torch._utils.is_compiling()  # expect: warn
+        if torch.__version__ < "2.4":
+            torch._utils.is_compiling()
+    says: torch.compiler.is_compiling
+  - name: a Python name before it was deprecated
+    set: {pytorch_version: "2.3"}
+    files: {toy/amp.py: "from torch._utils import is_compiling"}
