@@ -21,7 +21,7 @@ define:
     [place for place in places if is_built(place, source, pytorch)
      and (not is_yet_to_come(entry) or build_of(source, pytorch).compiles(place))]
   is_yet_to_come(entry): entry.releases and version(first(entry.releases)) > version(target_release)[:2]
-  cpp_is_gone(entry):
+  name_is_gone(entry):
     let:
       earlier: last(each for each in entry.releases if version(each) <= version(target_release)[:2])
       history: >-

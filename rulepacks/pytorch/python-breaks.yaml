@@ -2,12 +2,13 @@
 tables:
   # Modules that may make names, but do not go on making those that they stop declaring.
   declaring_modules: [torch, torch._dynamo.decorators, torch._jit_internal, torch._inductor.remote_cache, torch.ao.nn,
-    torch.distributed._functional_collectives, torch.distributed._tensor, torch.fx.experimental.symbolic_shapes, torch.jit.frontend,
+    torch.distributed._functional_collectives, torch.fx.experimental.symbolic_shapes, torch.jit.frontend,
     torch.optim.optimizer, torch.utils._config_module, torch.utils._content_store, torch.utils.cpp_extension]
   # The same holds for the compiled core with its stubs, and for modules of settings.
   declaring_families: '^torch\._C\b|[._]config(_\w+)?$'
   # Names that are no longer declared, and are made on demand.
-  undeclared_python_names: [torch.utils.cpp_extension.BuildExtension]
+  undeclared_python_names: [torch.utils.cpp_extension.BuildExtension, torch.distributed._tensor.experimental,
+    torch.distributed._tensor._utils, torch.distributed._tensor._shards_wrapper, torch.distributed._tensor.device_mesh]
   # Names that only some builds of PyTorch have.
   optional_python_names: '^torch\._C\b.*(?i:cuda|cudnn|nccl|xccl|ucc|mpi\b|xpu|mps|mtia|rocm|miopen)|\.fb(\.|$)'
 
@@ -24,7 +25,6 @@ define:
     [{"name": used.name, "entry": used.entry, "places": places} for used in used_python_names
      if may_be_missing(used) for places in [breaking_uses(used)] if places
      if is_missing(used) and not is_supplied_in_python(used)]
-  python_is_gone(entry): cpp_is_gone(entry)
   # What no earlier release declared is no evidence of a break where PyTorch may make it: in a dynamic module, on a
   # class or among the operators.
   may_be_missing(used): >-

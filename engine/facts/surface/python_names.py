@@ -10,6 +10,7 @@ from .surface import Found, Surface
 
 Kind = Literal["module", "name", "member", "operator"]
 _PLAIN_BASES = ("object", "Generic", "Protocol", "ABC")
+_ON_EVERY_OBJECT = frozenset(dir(object))
 _ON_EVERY_CLASS = frozenset(dir(type)) | {"__weakref__"}
 
 
@@ -29,6 +30,8 @@ def look_up(surface: Surface, reference: Reference) -> tuple[Found, Kind]:
     kind: Kind = "module"
     for part in parts[reference.modules :]:
         details, name = found.details or {}, f"{found.name}.{part}"
+        if part in _ON_EVERY_OBJECT:
+            break
         if "module" in details:
             found, kind = surface.find_attribute(details["module"], part)._replace(name=name), "name"
         elif "home" in details and part not in _ON_EVERY_CLASS:

@@ -52,9 +52,11 @@ class StoredPart:
         so_far = set(self.releases[: self.releases.index(release) + 1])
         found: Group = {}
         for key, changes in self._parsed[name].items():
-            details = next((changes[each] for each in reversed(changes) if each in so_far), None)
-            if details is not None:
-                found[key] = details
+            for each in reversed(changes):
+                if each in so_far:
+                    if changes[each] is not None:
+                        found[key] = changes[each]
+                    break
         return found
 
     def snapshot(self, release: str) -> Snapshot:

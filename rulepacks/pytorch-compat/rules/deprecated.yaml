@@ -9,7 +9,7 @@ checks:
 
   - id: python
     each: name in deprecated_python for place in name.places
-    once_per: name.name
+    one_for: name.name
     evidence: "`{name.name}` is deprecated in PyTorch {target_release}. {name.advice if name.advice != 'deprecated' else ''}"
 tests:
   - name: a Python function, with its replacement

@@ -4,7 +4,7 @@ severity: fail
 examined: "{plural(pytorch_includes, 'header')} examined"
 each: header in missing_headers for place in header.places
 one_for: header.name
-evidence: "{cpp_is_gone(header.entry)}"
+evidence: "{name_is_gone(header.entry)}"
 fix: Include what took its place, or guard the line with `__has_include` or a test of `TORCH_VERSION_MINOR`.
 tests:
   - name: a header that was removed

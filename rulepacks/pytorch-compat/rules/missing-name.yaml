@@ -5,12 +5,12 @@ checks:
   - id: cpp
     each: name in missing_cpp_names for place in name.places
     one_for: name.name
-    evidence: "{cpp_is_gone(name.entry)}"
+    evidence: "{name_is_gone(name.entry)}"
 
   - id: python
     each: name in missing_python_names for place in name.places
-    once_per: name.name
-    evidence: "{python_is_gone(name.entry)}"
+    one_for: name.name
+    evidence: "{name_is_gone(name.entry)}"
     fix: Use what replaced it, behind `try` or a test of the version if older releases must still work.
 tests:
   - name: Python modules and names that are gone, under any alias
@@ -101,6 +101,9 @@ tests:
         import torch
         from packaging import version
         MAJOR, MINOR = map(int, torch.__version__.split(".")[:2])
+        IS_OLD_TORCH_2 = False
+        if MINOR < 2:
+            IS_OLD_TORCH_2 = True
         def at_least(wanted):
             return version.parse(torch.__version__).release >= version.parse(wanted).release
       toy/__init__.py: |
@@ -108,7 +111,7 @@ tests:
         from . import versions
         from .versions import MINOR
         def patch_old(): torch.cuda._utils._dummy_type
-        if MINOR < 3:
+        if MINOR < 3 or versions.IS_OLD_TORCH_2:
             from . import legacy
         if not versions.at_least("2.3"):
             patch_old()
@@ -131,6 +134,8 @@ tests:
       toy/__init__.py: |
         import sys, torch
         from torch.utils.cpp_extension import BuildExtension
+        from torch.distributed._tensor.experimental import register_sharding
+        torch.backends.__setattr__("toy", sys)
         sys.modules["torch.gadget"] = sys.modules[__name__]
         torch.nn.swizzle = print
         if not hasattr(torch.cuda._utils, "_dummy_type"):
@@ -138,5 +143,4 @@ tests:
       toy/uses.py: |
         import torch.gadget, torch.utils.twirl
         torch.nn.swizzle(torch.toy.device_count(), torch.cuda._utils._dummy_type)
-      toygen/templates/operators.py: ${definitions}
       patches/twirl.patch: "--- /dev/null\n+++ b/torch/utils/twirl.py\n"

@@ -101,6 +101,11 @@ def _truth(value: Any) -> Truth:
     return value if isinstance(value, Undecided) else OPEN if isinstance(value, Reference) else bool(value)
 
 
+def _is_switch(value: ast.AST | None) -> bool:
+    """A bare `True`, `False` or `None` is a setting or a state, which other code may change."""
+    return isinstance(value, ast.Constant) and isinstance(value.value, bool | None)
+
+
 def _as_version(value: Any) -> Version:
     return Version(".".join(map(str, value)) if isinstance(value, tuple) else str(value))
 
@@ -236,15 +241,20 @@ class Conditions:
         if holder is None:
             return _BUILTINS.get(name, OPEN)
         bindings = holder.names[name]
+        if not any(each.guards for each in bindings) and _is_switch(bindings[-1].value):
+            return OPEN
         if holder is frame.scope and line:
-            bindings = [each for each in bindings if each.line <= line]
+            earlier = [each for each in bindings if each.line <= line]
+            if len(earlier) < len(bindings) and earlier and isinstance(earlier[-1].value, ast.Constant):
+                return OPEN  # A loop may come back here with the later value.
+            bindings = earlier
         candidates = []
         for bound in reversed(bindings):
             own = (each for each in bound.guards if each not in frame.context)
             is_made = all_hold(self.succeeds(each) if isinstance(each, Attempt) else self.holds(each) for each in own)
             if is_made is False:
                 continue
-            candidates += [is_made if is_made is DOUBT else self._bound(bound, holder)]
+            candidates.append(is_made if is_made is DOUBT else self._bound(bound, holder))
             if is_made is True:
                 break
         # An empty list is there to be filled.
@@ -258,10 +268,7 @@ class Conditions:
             return _Helper(bound.value, scope)
         if bound.value is None:
             return OPEN
-        found = self.value(bound.value, _Frame(scope, bound.guards, {}))
-        # A bare `False` or `None` is a state, which other code may change. One that a guard chose is a result.
-        is_setting = isinstance(bound.value, ast.Constant) and not bound.guards and not found
-        return OPEN if is_setting else found
+        return self.value(bound.value, _Frame(scope, bound.guards, {}))
 
     def _imported(self, reference: Reference) -> Any:
         dotted = reference.dotted
@@ -343,9 +350,7 @@ class Conditions:
                     found = truth if isinstance(truth, Undecided) else self._run(then if truth else orelse, frame)
                 case ast.Import(names):
                     tops = (each.name if each.asname else each.name.partition(".")[0] for each in names)
-                    frame.values.update(
-                        {a.asname or top: Reference(top) for a, top in zip(names, tops, strict=True)}
-                    )
+                    frame.values.update({a.asname or top: Reference(top) for a, top in zip(names, tops, strict=True)})
                 case ast.ImportFrom(str(origin), names, 0):
                     for each in names:
                         frame.values[each.asname or each.name] = self._imported(Reference(f"{origin}.{each.name}"))

@@ -17,11 +17,19 @@ from .conditions import DOUBT, OPEN, Conditions, Truth, all_hold
 from .records import Reference, Scan, Scope, Use
 from .scanning import scan
 
+# A file's top level, or one of its functions.
+Unit = tuple[File, str | None]
+
+
+class Site(NamedTuple):
+    function: str | None
+    is_guarded: bool
+
 
 class Outline(NamedTuple):
     """What is kept of every file. Its syntax tree is not: few files are looked at again."""
 
-    references: set[Reference]
+    references: dict[Reference, set[Site]]
     aliases: dict[str, Reference]
     stars: list[str]
     words: set[str]
@@ -33,7 +41,11 @@ def _outline(file: File) -> Outline:
     except RecursionError:
         file.give_up("it is nested too deeply to follow its names")
     aliases = {name: bound[-1].reference for name, bound in found.top.names.items() if bound[-1].reference}
-    return Outline({use.reference for use in found.uses}, aliases, found.stars, found.words)
+    references = defaultdict(set)
+    for use in found.uses:
+        references[use.reference].add(Site(_function_around(use), bool(use.guards)))
+    found.discard()
+    return Outline(references, aliases, found.stars, found.words)
 
 
 class Program:
@@ -79,24 +91,23 @@ class Program:
         return self._resolved[reference]
 
     @cached_property
-    def importers(self) -> dict[File, dict[File, set[Reference]]]:
-        """For each module, the files that name it or something in it, and how."""
-        found: dict[File, dict[File, set[Reference]]] = defaultdict(lambda: defaultdict(set))
+    def importers(self) -> dict[File, list[tuple[File, Reference]]]:
+        """For each module, the imports in other files that load it."""
+        found = defaultdict(list)
         for file, outline in self.outlines.items():
-            for reference in outline.references:
-                if not reference.aliased:
-                    for module, _ in self.modules_along(reference.dotted):
-                        if module is not file:
-                            found[module][file].add(reference)
+            for reference in (each for each in outline.references if not each.aliased and each.dotted[0] != "."):
+                for module, _ in self.modules_along(reference.dotted):
+                    if module is not file:
+                        found[module].append((file, reference))
         return found
 
     @cached_property
-    def namers(self) -> dict[str, set[File]]:
-        """The files that use an imported name, by its last part."""
-        found = defaultdict(set)
+    def namers(self) -> dict[str, list[tuple[File, Reference]]]:
+        """The references of every file, by their last part."""
+        found = defaultdict(list)
         for file, outline in self.outlines.items():
             for reference in outline.references:
-                found[reference.dotted.rpartition(".")[2]].add(file)
+                found[reference.dotted.rpartition(".")[2]].append((file, reference))
         return found
 
 
@@ -105,61 +116,61 @@ class Reach:
 
     def __init__(self, program: Program, conditions: Conditions) -> None:
         self.program, self.conditions = program, conditions
-        self._known: dict[tuple[File, str | None], Truth] = {}
+        self._known: dict[Unit, Truth] = {}
 
     def of(self, use: Use) -> Truth:
         own = self.conditions.hold(use.guards)
-        return False if own is False else all_hold([own, self._entered(_unit(use))])
+        return False if own is False else all_hold([own, self._entered((use.scope.file, _function_around(use)))])
 
-    def _entered(self, unit: tuple[File, str | None]) -> Truth:
+    def _entered(self, unit: Unit) -> Truth:
         if unit not in self._known:
             is_entered = self._has_way_in(unit, (False, DOUBT))
             self._known[unit] = OPEN if is_entered else DOUBT if self._has_way_in(unit, (False,)) else False
         return self._known[unit]
 
-    def _has_way_in(self, start: tuple[File, str | None], barred: tuple[Truth, ...]) -> bool:
+    def _has_way_in(self, start: Unit, barred: tuple[Truth, ...]) -> bool:
         """Searches back for code that nothing leads to, which is then for users to import or call."""
-        seen, pending, was_barred = {start}, [start], False
-        while pending:
-            file, function = unit = pending.pop()
-            if self._known.get(unit) is OPEN:
-                return True
-            earlier, has_ways = [], False
-            for use in self._ways_to(file, function):
-                has_ways = True
-                if self.conditions.hold(use.guards) in barred:
-                    was_barred = True
-                elif _unit(use) not in seen:
-                    seen.add(_unit(use))
-                    earlier.append(_unit(use))
-            if not has_ways and function is None:
-                return True
-            if not has_ways and (file, None) not in seen:
-                seen.add((file, None))
-                earlier.append((file, None))
-            pending += earlier
+        seen: set[Unit] = set()
+        pending, was_barred = [start], False
+        # To weigh a guard, its file is read again, so the ways that have none are tried first.
+        guarded: list[tuple[File, Reference]] = []
+        while pending or guarded:
+            if not pending:
+                file, reference = guarded.pop()
+                for use in (each for each in self.program.scan(file).uses if each.reference == reference):
+                    if self.conditions.hold(use.guards) in barred:
+                        was_barred = True
+                    else:
+                        pending.append((file, _function_around(use)))
+            elif (unit := pending.pop()) not in seen:
+                seen.add(unit)
+                ways = self._ways_to(*unit)
+                if self._known.get(unit) is OPEN or not (ways or unit[1]):
+                    return True
+                if not ways:
+                    pending.append((unit[0], None))
+                for file, reference in ways:
+                    sites = self.program.outlines[file].references[reference]
+                    pending += [(file, site.function) for site in sites if not site.is_guarded]
+                    guarded += [(file, reference)] if any(site.is_guarded for site in sites) else []
         return not was_barred
 
-    def _ways_to(self, file: File, function: str | None) -> Iterator[Use]:
-        program = self.program
-        if function is not None:
-            yield from (use for use in program.scan(file).mentions if use.reference.dotted == function)
-            for other in program.namers.get(function, ()):
-                uses = (use for use in program.scan(other).uses if use.action != "import")
-                yield from (use for use in uses if use.reference.dotted.endswith(f".{function}"))
-        elif not _is_top_package(file):
-            for other, references in program.importers.get(file, {}).items():
-                yield from (use for use in program.scan(other).uses if use.reference in references)
+    def _ways_to(self, file: File, function: str | None) -> list[tuple[File, Reference]]:
+        if function is None:
+            return [] if _is_top_package(file) else self.program.importers.get(file, [])
+        namers = self.program.namers.get(function, ())
+        return [(other, each) for other, each in namers if each.aliased or (other is file and each.dotted[0] == ".")]
 
 
 def _is_top_package(file: File) -> bool:
     return file.name == "__init__.py" and (file.relative == file.name or in_target(file, "..") is None)
 
 
-def _unit(use: Use) -> tuple[File, str | None]:
-    """The file, and the plain top-level function, that hold a use. A method or a decorated function has other callers."""
+def _function_around(use: Use) -> str | None:
+    """The plain top-level function that holds a use. A method or a decorated function has callers out of sight."""
     function, top = use.scope.function, use.scope
+    if function is None or function.decorator_list:
+        return None
     while top.parent:
         top = top.parent
-    is_plain = function and any(each.value is function for each in top.names.get(function.name, ()))
-    return top.file, function.name if function and is_plain and not function.decorator_list else None
+    return function.name if any(each.value is function for each in top.names.get(function.name, ())) else None

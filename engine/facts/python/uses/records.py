@@ -52,7 +52,8 @@ Guards = tuple[Guard, ...]
 
 
 class Reference(NamedTuple):
-    """A dotted name. One that starts with `/` is a path in the target, and one with `*` may be a star import's."""
+    """A dotted name. One that starts with `/` is a path in the target, with `.` a function of the same file, and
+    with `*` perhaps a star import's."""
 
     dotted: str
     # How many of its parts are imported as a module. The rest are attributes.
@@ -110,8 +111,12 @@ class Scope:
 class Scan:
     top: Scope
     uses: list[Use] = field(default_factory=list)
+    scopes: list[Scope] = field(default_factory=list)
     stars: list[str] = field(default_factory=list)
-    # Where the file's own top-level functions are named.
-    mentions: list[Use] = field(default_factory=list)
     # What it defines outside functions, and the words that it has as strings.
     words: set[str] = field(default_factory=set)
+
+    def discard(self) -> None:
+        """Scopes and their guards refer to each other, and would keep the syntax tree until the next collection."""
+        for scope in self.scopes:
+            scope.names.clear()

@@ -47,9 +47,9 @@ class _Scanner:
     def __init__(self, file: File) -> None:
         self.file = file
         self.scope = Scope(file)
-        self.found = Scan(self.scope)
+        self.found = Scan(self.scope, scopes=[self.scope])
         self.guards: Guards = ()
-        self.global_names: set[str] = set()
+        self.outer_names: set[str] = set()
         self.postpones_annotations = False
         # A body is read after the scope around it, whose later names it sees.
         self.pending: deque[tuple[Function, Scope, Guards]] = deque()
@@ -58,8 +58,9 @@ class _Scanner:
         self.block(tree.body, ())
         while self.pending:
             function, outer, guards = self.pending.popleft()
-            self.scope, self.global_names = Scope(self.file, outer, outer.function or function), set()
+            self.scope, self.outer_names = Scope(self.file, outer, outer.function or function), set()
             self.guards = guards
+            self.found.scopes.append(self.scope)
             self.bind_parameters(function)
             self.block(function.body, guards)
         return self.found
@@ -70,7 +71,10 @@ class _Scanner:
             self.scope.names[each.arg] = [Bound(0, self.guards)]
 
     def bind(self, name: str, bound: Bound) -> None:
-        scope = self.found.top if name in self.global_names else self.scope
+        scope = self.scope
+        if name in self.outer_names:
+            scope = (scope.parent and scope.parent.holder(name)) or self.found.top
+            bound = bound._replace(value=None)  # It is not known when the function runs.
         scope.names.setdefault(name, []).append(bound)
         if scope.function is None and bound.reference is None:
             self.found.words.add(name)
@@ -144,8 +148,8 @@ class _Scanner:
                     self.guards = guards
                     self.expressions([case.pattern, case.guard])
                     self.block(case.body, guards)
-            case ast.Global(names):
-                self.global_names.update(names)
+            case ast.Global(names) | ast.Nonlocal(names):
+                self.outer_names.update(names)
             case _:
                 self.expressions(children(node))
         return guards
@@ -218,7 +222,8 @@ class _Scanner:
         if type(node) is ast.Name:
             return self.meanings_of_name(node.id)
         if type(node) is ast.Attribute:
-            return [(reference.member(node.attr), guards) for reference, guards in self.meanings(node.value)]
+            owners = self.meanings(node.value)
+            return owners and [(reference.member(node.attr), guards) for reference, guards in owners]
         match node:
             case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name))]):
                 return [(reference.member(name), guards) for reference, guards in self.meanings(owner)]
@@ -301,7 +306,7 @@ class _Scanner:
             self.note(reference, "read", node, guards)
         bindings = self.found.top.names.get(node.id)
         if bindings and isinstance(bindings[-1].value, Function):
-            self.found.mentions.append(Use(Reference(node.id), "read", node, self.guards, self.scope))
+            self.found.uses.append(Use(Reference(f".{node.id}"), "read", node, self.guards, self.scope))
 
     def inner_scope(self, node: ast.Lambda | ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> None:
         outer, before = self.scope, self.guards
