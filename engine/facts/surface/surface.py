@@ -235,7 +235,9 @@ class Surface:
         bound = self._bound(module, name, ())
         origin = (bound.details or {}).get("from", "")
         submodule = self._record(dotted)
-        if submodule and (bound.details is None or origin == dotted):
+        # Importing a submodule replaces a module of the same name that a star import brought.
+        is_replaced = name not in record and bool(self._record(origin))
+        if submodule and (bound.details is None or origin == dotted or is_replaced):
             return Found(dotted, {**submodule[ITSELF], "module": dotted})
         if bound.details is not None:
             # A name that hides a submodule, as `from .run import run` does, may mean either.

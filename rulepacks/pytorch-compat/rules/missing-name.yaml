@@ -43,6 +43,7 @@ tests:
         torch._dynamo.config.skip_fsdp_hooks = True  # expect: fail
         torch.ops.aten.softmax.Dimname  # expect: fail
         torch.cuda._utils._dummy_type = print  # expect: fail
+        torch._export.capture_pre_autograd_graph  # expect: fail
         load("weights.pt")
       toy/stars.py: |
         from torch.fx.node import *

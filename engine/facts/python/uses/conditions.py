@@ -156,7 +156,7 @@ class Conditions:
     def value(self, node: ast.expr, frame: _Frame) -> Any:
         self._steps += 1
         if self._depth > limits.EXPRESSION_DEPTH or self._steps > limits.HOST_ITEMS:
-            return DOUBT
+            return OPEN  # A test of a version is short. This is ordinary code, which may go either way.
         self._depth += 1
         try:
             found = self._value(node, frame)
