@@ -528,3 +528,16 @@ subclasses and a module's members in loops:
               lib.impl(each.op, each.run, "PrivateUse1")
           for name, run in vars(kernels).items():
               lib.impl(name.removeprefix("op_"), run, "PrivateUse1")
+a forwarder to a body in a third file that throws:
+  points: "0"
+  files:
+    order.cpp: 'Pair order(Tensor x) { throw Error("later"); }'
+    ops.cpp: |
+      Pair wrap(Tensor x) { return toy::order(x); }
+      TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("sort", wrap); m.impl("topk", wrap); }
+a generator whose list is damaged:
+  points: "0?"
+  files:
+    emit.py: render("ops.j2", "ops.json")
+    ops.j2: *template
+    ops.json: '[{"name": "sort"}, {"name": '

@@ -70,7 +70,7 @@ define:
   cpp_near_the_cpu: >-
     codebase([file for file in source.containing(tables.cpu_fallbacks + [".cpu()", "_to_cpu(", "kCPU)", "kCPU,", "::CPU)"], "cpp")])
   throws_elsewhere(function, at, name): >-
-    name in tables.operator_of_kernel and kind_of(function, cpp_reach(source, function, at, 0), name) == "throws"
+    name in tables.operator_of_kernel and kind_of(function, cpp_reach(source, function, at, 1), name) == "throws"
   cpp_kind(function, at, name): >-
     kind_of(function, cpp_reach(source, function, at, 4), name) if "Boxed" in function or kind_by_name(function, name) != "native"
     else "throws" if throws_elsewhere(function, at, name) else kind_of(function, cpp_reach(cpp_near_the_cpu, function, at), name)
