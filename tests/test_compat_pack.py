@@ -146,6 +146,11 @@ def test_a_fork_is_not_compared_with_a_release(compat, ice, backend):
     assert "its own headers" in report["metadata"]["compatibility"]["not_compared"]
 
 
+def test_the_wheel_of_a_fork_is_refused_too(compat, tmp_path):
+    result = compat(wheel_of(tmp_path / "torch.whl", PYTORCH | {"torch/include/c10/core/DispatchKey.h": ""}))
+    assert (result.status, "is a PyTorch tree" in result.err) == (2, True)
+
+
 def test_a_backend_may_be_a_wheel(compat, tmp_path):
     wheel = wheel_of(tmp_path / "toy-1-py3-none-any.whl", {"toy/kernels.cpp": KERNELS.lstrip("\n")})
     assert failures(compat(wheel, "-f", "json")) == [("missing-operator", 4)]

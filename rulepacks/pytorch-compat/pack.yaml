@@ -7,7 +7,7 @@ use: [pytorch]
 require:
   - that: release_fault(stored_releases) == none
     otherwise: "{release_fault(stored_releases)}"
-  - that: not is_pytorch_tree
+  - that: not is_pytorch_tree and target.file("torch/include/c10/core/DispatchKey.h") == none
     otherwise: >-
       {target} is a PyTorch tree, which is built against its own headers and modules, so no release can break it.
       To check a backend against this tree, give the tree with --pytorch-source.
