@@ -1,5 +1,13 @@
 # Everything that the release breaks, in one list, for a report that has no rules of its own for it.
 define:
+  release_history(entry):
+    let:
+      earlier: last(each for each in entry.releases if version(each) <= version(target_release)[:2])
+    value: >-
+      f"The last release that had it is {earlier}." if earlier
+      else f"It first appears in {first(entry.releases)}." if entry.releases
+      else f"No release from {first(stored_releases)} has it."
+
   # `rule` is the id in pytorch-compat, and `at` is anything with a place. A thing has one record for each of its places.
   break_record(rule, thing, message, at): '{"rule": rule, "thing": thing, "message": message, "at": at}'
   release_breaks: >-

@@ -23,14 +23,9 @@ define:
   is_yet_to_come(entry): entry.releases and version(first(entry.releases)) > version(target_release)[:2]
   name_is_gone(entry):
     let:
-      earlier: last(each for each in entry.releases if version(each) <= version(target_release)[:2])
-      history: >-
-        f"The last release that had it is {earlier}." if earlier
-        else f"It first appears in {first(entry.releases)}." if entry.releases
-        else f"No release from {first(stored_releases)} has it."
       nearest: '[each for each in entry.elsewhere if each.endswith("/" + entry.name)] or entry.elsewhere'
     value: >-
-      f"PyTorch {target_release} has no `{entry.name}`. {history}" + (f" It has {listed(nearest, 3)}." if nearest else "")
+      f"PyTorch {target_release} has no `{entry.name}`. {release_history(entry)}" + (f" It has {listed(nearest, 3)}." if nearest else "")
 
   patches_hold(word, pattern): any(file.text.matches(pattern) for file in patches.containing(word))
   # A copy of PyTorch itself is replaced by the release.

@@ -38,14 +38,9 @@ define:
     [{"entry": entry, "at": each.at} for each in registered_operators if stem_of(each.name) not in tables.unlisted_operators
      for entry in [pytorch.operator(each.name)] if not entry.exists and (each.is_aten or entry.releases)
      and not is_own_operator(entry) and is_registered_with_release(each.at)]
-  is_registered_with_release(at): is_built(at, source, pytorch) if at.file.language == "cpp" else is_for_release(at.file, target_release)
-  operator_is_gone(entry):
-    let:
-      earlier: last(each for each in entry.releases if version(each) <= version(target_release)[:2])
-      history: >-
-        f"The last release that had it is {earlier}." if earlier
-        else f"It first appears in {first(entry.releases)}." if entry.releases
-        else f"No release from {first(stored_releases)} has it."
-    value: >-
-      f"PyTorch {target_release} has no operator `aten::{entry.name}`, so this kernel is never called. {history}"
-      + (f" Its overloads are {listed(entry.elsewhere)}." if entry.elsewhere else "")
+  is_registered_with_release(at): >-
+    is_built(at, source, pytorch) if at.file.language == "cpp"
+    else is_for_release(at.file, target_release) and (at.file.language != "python" or python_can_run(python_source, pytorch, at))
+  operator_is_gone(entry): >-
+    f"PyTorch {target_release} has no operator `aten::{entry.name}`, so this kernel is never called. {release_history(entry)}"
+    + (f" Its overloads are {listed(entry.elsewhere)}." if entry.elsewhere else "")

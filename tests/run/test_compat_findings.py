@@ -96,3 +96,17 @@ def test_each_finding_is_a_real_break_and_none_is_missed(cli, backends, truth, o
     assert (differences["unconfirmed"], differences["missed"]) == ([], [])
     rules = [rule for section in report["reports"][0]["sections"] for rule in section["rules"]]
     assert {rule["id"] for rule in rules if rule["status"] == "FAIL"} == set(RULES)
+
+
+@pytest.mark.parametrize("has_cycle", [True, False])
+def test_an_autoload_cycle_is_found_exactly_where_importing_the_package_raises(cli, tmp_path, has_cycle):
+    parts = ["import torch\n", "def start(): ...\n"]
+    files = {
+        "torch_shale/__init__.py": "".join(parts if has_cycle else reversed(parts)),
+        "torch_shale-1.dist-info/METADATA": "Name: torch-shale\nVersion: 1\n",
+        "torch_shale-1.dist-info/entry_points.txt": "[torch.backends]\nshale = torch_shale:start\n",
+    }
+    folder = write(tmp_path / "site", files)
+    imported = subprocess.run([PYTHON, "-B", "-c", "import torch_shale"], cwd=folder, capture_output=True, text=True)
+    assert ("Failed to load the backend extension" in imported.stderr, imported.returncode) == (has_cycle, has_cycle)
+    assert ("warn autoload-cycle" in cli("--no-config", "--pack", "pytorch-compat", folder).out) == has_cycle

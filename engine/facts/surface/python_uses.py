@@ -90,6 +90,12 @@ class _Survey:
         lost = (each for each in wanted if not is_own and self.entry(each).releases)
         return declared[0] if declared else next(lost, None)
 
+    def can_run(self, use: Use) -> bool | Unknown:
+        reach = self.reach.of(use)
+        if reach is DOUBT:
+            return Unknown(f"a test of the version decides whether {use.span.place} runs, and could not be worked out")
+        return reach is not False
+
     def names(self) -> list[UsedName]:
         groups: dict[str, list[tuple[File, Reference, Reference]]] = defaultdict(list)
         for file, outline in self.program.outlines.items():
@@ -128,10 +134,7 @@ class NameUse:
         """False if a test of the version, `hasattr`, `TYPE_CHECKING` or the outcome of a `try` keeps it from running
         with this release: around it, or on every way to its function or module. Unknown if a test of the version
         could not be worked out."""
-        reach = self.survey.reach.of(self.use)
-        if reach is DOUBT:
-            return Unknown(f"a test of the version decides whether {self} runs, and could not be worked out")
-        return reach is not False
+        return self.survey.can_run(self.use)
 
     @fact
     def is_caught(self) -> bool:
@@ -190,5 +193,19 @@ def python_uses(code: Codebase, surface: Surface) -> list[UsedName]:
     """The library's modules and names that the code imports, reads or patches. `import_module`, `getattr` with no
     default, `setattr`, `mock.patch` and `sys.modules` count when they are given plain strings. Annotations that are
     never evaluated do not."""
-    program = code.remembered(Program, lambda: Program(code))
-    return doubted(code.remembered((Program, surface), _Survey(program, surface).names), program.doubt)
+    survey = _survey(code, surface)
+    return doubted(code.remembered((Program, surface), survey.names), survey.program.doubt)
+
+
+@function
+def python_can_run(code: Codebase, surface: Surface, place: Span) -> bool | Unknown:
+    """As a use's `can_run`, for the statement at any place in the code."""
+    survey = _survey(code, surface)
+    use = survey.program.scan(place.file).use_at(place.line)
+    return use is None or survey.can_run(use)
+
+
+def _survey(code: Codebase, surface: Surface) -> _Survey:
+    return code.remembered(
+        (_Survey, surface), lambda: _Survey(code.remembered(Program, lambda: Program(code)), surface)
+    )

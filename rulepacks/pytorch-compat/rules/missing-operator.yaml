@@ -85,6 +85,21 @@ tests:
           m.impl("align_as", align_as);  // expect: fail
         #endif
         }
+  - name: guards in Python, around a call, a decorator and a function's only caller
+    files:
+      kernels.py: |
+        import torch
+        aten = torch.library.Library("aten", "IMPL")
+        def register_old():
+            aten.impl("max.names_dim", print, "PrivateUse1")
+        if torch.__version__ < "2.13":
+            register_old()
+            @torch.library.impl("aten::refine_names", "PrivateUse1")
+            def refine_names(tensor, names): ...
+        else:
+            aten.impl("align_as", print, "PrivateUse1")  # expect: fail
+        if hasattr(torch.ops.aten, "align_to"):
+            aten.impl("align_to", print, "PrivateUse1")
   - name: an operator that a patch adds
     files:
       kernels.cpp: 'TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("swizzle", swizzle); }'

@@ -112,9 +112,18 @@ class Scan:
     top: Scope
     uses: list[Use] = field(default_factory=list)
     scopes: list[Scope] = field(default_factory=list)
+    statements: list[tuple[ast.stmt, Guards, Scope]] = field(default_factory=list)
     stars: list[str] = field(default_factory=list)
     # What it defines outside functions, and the words that it has as strings.
     words: set[str] = field(default_factory=set)
+
+    def use_at(self, line: int) -> Use | None:
+        """The innermost statement that holds a line, as a use of nothing in particular."""
+        for node, guards, scope in reversed(self.statements):
+            start = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+            if start <= line <= (node.end_lineno or start):
+                return Use(Reference(""), "read", node, guards, scope)
+        return None
 
     def discard(self) -> None:
         """Scopes and their guards refer to each other, and would keep the syntax tree until the next collection."""

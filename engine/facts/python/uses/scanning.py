@@ -91,6 +91,7 @@ class _Scanner:
         """The guards of what follows the block. None if it always leaves."""
         for statement in body:
             self.guards = guards
+            self.found.statements.append((statement, guards, self.scope))
             following = self.statement(statement, guards)
             if following is None:
                 return None
