@@ -22,9 +22,10 @@ demo: $(VENV)/installed
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal --ignore tests/run -m 'not install and not slow'
 
-# Several hundred reviews of kernels whose right verdict is known.
+# Several hundred reviews of kernels and backends whose right verdict is known.
 accuracy: $(VENV)/installed
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/backend_accuracy.py
 
 # The tests that take seconds each.
 test-slow: $(VENV)/installed

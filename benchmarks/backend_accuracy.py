@@ -80,7 +80,9 @@ def main() -> int:
     parser.add_argument("--labels", type=Path, nargs="+")
     parser.add_argument("--rows", action="store_true", help="print each row that disagrees")
     options = parser.parse_args()
-    files = options.labels or [BACKENDS / ("real.tsv" if options.checkouts else "invented.tsv")]
+    files = options.labels or [
+        BACKENDS / f"{name}.tsv" for name in (["real"] if options.checkouts else ["fitted", "unseen"])
+    ]
     pack = rulecheck.load_pack("pytorch-ice")
 
     print("| Backend | Deserve 2 | Deserve 0 | Too low | Too high | Wrong and verified |")

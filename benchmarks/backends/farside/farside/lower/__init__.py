@@ -1,0 +1,3 @@
+from . import nn, simple
+
+RULES = {**simple.RULES, **nn.RULES}

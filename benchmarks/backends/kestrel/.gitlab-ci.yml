@@ -1,0 +1,5 @@
+unit:
+  tags: [k200]
+  script:
+    - pip install .
+    - pytest tests

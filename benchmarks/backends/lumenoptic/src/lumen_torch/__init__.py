@@ -1,0 +1,2 @@
+NAME = "lumen"
+KEY = "PrivateUse1"

@@ -1,0 +1,1 @@
+"""Importing a module here queues its kernels in table."""

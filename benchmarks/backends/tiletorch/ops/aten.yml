@@ -1,0 +1,32 @@
+reductions:
+  - {func: sum.dim_IntList, node: ReduceSum}
+  - {func: sum, node: ReduceSum}
+  - {func: mean.dim, node: ReduceMean}
+  - {func: mean, node: ReduceMean}
+  - {func: max, node: ReduceMax}
+  - {func: max.dim, node: MaxWithIndex}
+  - {func: min, node: ReduceMin}
+  - {func: min.dim, node: MinWithIndex}
+  - {func: argmax, node: ArgMax}
+  - {func: argmin, node: ArgMin}
+  - {func: any, node: ReduceOr}
+  - {func: any.dim, node: ReduceOr}
+  - {func: all, node: ReduceAnd}
+  - {func: all.dim, node: ReduceAnd}
+  - {func: prod, node: ReduceProd}
+  - {func: prod.dim_int, node: ReduceProd}
+nn:
+  - {func: native_batch_norm, node: BatchNorm}
+  - {func: native_layer_norm, node: LayerNorm}
+  - {func: native_group_norm, node: GroupNorm}
+  - {func: max_pool2d_with_indices, node: MaxPool}
+  - {func: avg_pool2d, node: AvgPool}
+  - {func: _adaptive_avg_pool2d, node: AdaptiveAvgPool}
+  - {func: embedding, node: Gather}
+  - {func: _embedding_bag, node: GatherReduce}
+  - {func: _embedding_bag_forward_only, node: GatherReduce}
+  - {func: relu, node: Relu}
+basic:
+  - {func: add.Tensor, node: Add}
+  - {func: mul.Tensor, node: Mul}
+  - {func: view, node: Reshape}

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.18)
+project(vulkatorch CXX)
+find_package(Torch REQUIRED)
+find_package(vkc REQUIRED)
+add_library(vulkatorch SHARED src/device.cpp src/tensor_ops.cpp src/nn_ops.cpp)
+vkc_embed_shaders(vulkatorch shaders/ops.comp)
+target_link_libraries(vulkatorch torch vkc)
