@@ -4,7 +4,7 @@ import json
 import zipfile
 
 import pytest
-from conftest import EXAMPLES, ROOT, write
+from conftest import EXAMPLES, ROOT, unpack_released, write
 
 import rulecheck
 from rulecheck.dsl.reading import read_document
@@ -87,6 +87,7 @@ def test_an_unknown_version_lists_the_known_ones(compat, ice, backend, version):
         assert f"`{version}`" in result.err and "2.1, 2.2" in result.err and "--pytorch-source" in result.err
 
 
+@pytest.mark.slow
 def test_a_release_before_the_table_is_scored_but_not_compared(compat, ice, backend):
     refused = compat(backend, "--pytorch-version", "2.0")
     assert (refused.status, "Known: 2.1," in refused.err) == (2, True)
@@ -138,6 +139,7 @@ def test_a_folder_that_uses_no_pytorch_does_not_pass(compat, tmp_path, files):
     assert (result.status, "has no code that uses PyTorch. Looked" in result.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_fork_is_not_compared_with_a_release(compat, ice, backend):
     write(backend, {"c10/core/DispatchKey.h": ""})
     refused = compat(backend)
@@ -187,6 +189,7 @@ def test_a_vendored_copy_holds_the_table(cli, backend, tmp_path):
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])
+@pytest.mark.slow
 def test_the_readiness_report_lists_the_breaks_when_a_version_is_given(ice, backend, form):
     given = ice(backend, "--pytorch-version", "2.13", "-f", form).out
     part = given.partition("Compatibility with PyTorch 2.13")[2]
@@ -194,6 +197,7 @@ def test_the_readiness_report_lists_the_breaks_when_a_version_is_given(ice, back
     assert "Compatibility with" not in ice(backend, "-f", form).out
 
 
+@pytest.mark.slow
 def test_the_breaks_are_not_scored(ice, backend):
     [broken] = ice(backend, "--pytorch-version", "2.13", "-f", "json").reports
     write(backend, {"kernels.cpp": KERNELS.replace("softmax.Dimname", "get_gradients")})
@@ -216,6 +220,7 @@ def test_the_report_says_when_an_older_version_raises_the_score(ice, backend):
         assert not any("raises the score" in notice for notice in other["metadata"]["notices"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pack", ["pytorch-ice", "pytorch-compat"])
 def test_no_name_of_the_library_is_replaced_by_accident(pack):
     def defined_in(name):
@@ -223,3 +228,14 @@ def test_no_name_of_the_library_is_replaced_by_accident(pack):
         return {key.partition("(")[0] for document in documents for key in document.get("define", ())}
 
     assert defined_in("pytorch") & defined_in(pack) == set()
+
+
+@pytest.mark.slow
+def test_a_released_copy_whose_edited_files_moved_to_the_library_still_runs_after_an_update(cli, tmp_path):
+    copy = unpack_released(tmp_path, "pytorch-ice") / "rules/pytorch-ice"
+    for name in ("detection", "versions"):
+        file = copy / f"shared/{name}.yaml"
+        file.write_text(file.read_text() + "# Ours.\n")
+    cli("vendor", "--update", copy)
+    result = cli("--no-config", "--no-report", "--pack", copy, EXAMPLES / "backend", "--pytorch-version", "2.9")
+    assert (result.status, "PyTorch 2.9 breaks 1 thing" in result.out) == (0, True), result.err
