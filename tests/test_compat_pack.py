@@ -198,6 +198,21 @@ def test_the_readiness_report_lists_the_breaks_when_a_version_is_given(ice, back
 
 
 @pytest.mark.slow
+def test_the_readiness_report_has_every_kind_of_break_that_the_pack_fails_on(ice, compat, backend):
+    pool = """
+        #include <ATen/NamedTensorUtils.h>
+        struct Pool : c10::Allocator { C10_NODISCARD c10::DataPtr allocate(size_t) const override; };
+        static Pool pool;
+    """
+    write(backend, {"pool.cpp": pool, "saving.py": "import torch._namedtensor_internals"})
+    failed = failures(compat(backend, "--pytorch-version", "2.13", "-f", "json"))
+    [report] = ice(backend, "--pytorch-version", "2.13", "-f", "json").reports
+    breaks = report["metadata"]["compatibility"]["breaks"]
+    assert sorted((each["rule"], int(each["places"][0].split(":")[1])) for each in breaks) == sorted(failed)
+    assert len(failed) == 6
+
+
+@pytest.mark.slow
 def test_the_breaks_are_not_scored(ice, backend):
     [broken] = ice(backend, "--pytorch-version", "2.13", "-f", "json").reports
     write(backend, {"kernels.cpp": KERNELS.replace("softmax.Dimname", "get_gradients")})

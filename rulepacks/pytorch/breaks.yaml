@@ -13,8 +13,9 @@ define:
   release_breaks: >-
     [break_record("missing-operator", each.entry.name, operator_is_gone(each.entry), each.at) for each in missing_operators]
     + [break_record(rule_id, each.name, name_is_gone(each.entry), place)
-       for rule_id, gone in [["missing-header", missing_headers], ["missing-name", missing_cpp_names + missing_python_names]]
+       for rule_id, gone in [["missing-header", missing_headers], ["missing-name", missing_cpp_names]]
        for each in gone for place in each.places]
+    + [break_record("missing-name", each.name, name_is_gone(each.entry), use.node) for each in missing_python_names for use in each.places]
     + [break_record("stale-override", f"{each.heir.name}::{each.name}", override_is_stale(each), each) for each in broken_overrides]
     + [break_record("unimplemented-virtual", f"{each.heir.name}::{each.virtual.name}", virtual_is_lacking(each.heir, each.virtual), each.heir)
        for each in lacking_virtuals]
