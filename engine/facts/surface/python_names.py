@@ -38,6 +38,11 @@ def look_up(surface: Surface, reference: Reference) -> tuple[Found, Kind]:
             found, kind = _member(surface, details, part)._replace(name=name), "member"
         else:
             break
+    if found.details and "home" in found.details and "deprecated" not in found.details:
+        module, path = found.details["home"]
+        # A class is often deprecated through its constructor.
+        constructor = surface.contents.group("modules", module).get(f"{path}.__init__", {})
+        found = found._replace(details={**found.details, **constructor})
     return found, kind
 
 

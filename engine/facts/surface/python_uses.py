@@ -138,10 +138,16 @@ class NameUse:
 
     @fact
     def is_caught(self) -> bool:
-        """Whether a `try` or `contextlib.suppress` around it recovers from the error that it gives if it is missing."""
+        """Whether a `try` or `contextlib.suppress` around it, or around every call of its function, recovers from the
+        error that it gives if it is missing."""
         is_module = self.survey.found(self.meant)[1] == "module"
         error = "AttributeError" if self.action != "import" else "ModuleNotFoundError" if is_module else "ImportError"
-        return any(isinstance(each, Attempt) and error in each.caught for each in self.use.guards)
+
+        def catches(use: Use) -> bool:
+            return any(isinstance(each, Attempt) and error in each.caught for each in use.guards)
+
+        calls = self.survey.reach.guarded_calls(self.use)
+        return catches(self.use) or (bool(calls) and all(map(catches, calls)))
 
     @fact
     def is_for_this_release(self) -> bool:

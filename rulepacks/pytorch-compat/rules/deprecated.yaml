@@ -12,12 +12,13 @@ checks:
     one_for: name.name
     evidence: "`{name.name}` is deprecated in PyTorch {target_release}. {name.advice if name.advice != 'deprecated' else ''}"
 tests:
-  - name: a Python function, with its replacement
+  - name: a Python function and class, with their replacements
     set: {pytorch_version: "2.13"}
     files:
       toy/amp.py: |
         import torch
         compiling = torch._utils.is_compiling()  # expect: warn
+        scaler = torch.cuda.amp.GradScaler()  # expect: warn
         if torch.__version__ < "2.4":
             torch._utils.is_compiling()
     says: torch.compiler.is_compiling

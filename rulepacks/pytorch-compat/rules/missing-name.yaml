@@ -70,6 +70,12 @@ tests:
             HAS_NAMES = True
         except ImportError:
             HAS_NAMES = False
+        def load_names():
+            import torch._namedtensor_internals
+        try:
+            load_names()
+        except ModuleNotFoundError:
+            pass
         def early(kind: _utils._dummy_type):
             if HAS_NAMES:
                 torch.Tensor.refine_names

@@ -122,6 +122,15 @@ class Reach:
         own = self.conditions.hold(use.guards)
         return False if own is False else all_hold([own, self._entered((use.scope.file, _function_around(use)))])
 
+    def guarded_calls(self, use: Use) -> list[Use]:
+        """Where the function whose own body holds a use is named, if each such place has a guard."""
+        function = _function_around(use)
+        is_nested = use.scope.parent is not None and use.scope.parent.function is not None
+        ways = self._ways_to(use.scope.file, function) if function and not is_nested else []
+        if not all(site.is_guarded for file, each in ways for site in self.program.outlines[file].references[each]):
+            return []
+        return [call for file, each in ways for call in self.program.scan(file).uses if call.reference == each]
+
     def _entered(self, unit: Unit) -> Truth:
         if unit not in self._known:
             is_entered = self._has_way_in(unit, (False, DOUBT))
