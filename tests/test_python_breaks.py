@@ -31,18 +31,23 @@ def test_a_broken_file_is_undecided(missing_name):
     assert "broken.py" in result.reason
 
 
-def test_a_broken_file_hides_no_finding(missing_name):
-    assert missing_name({"toy/streams.py": GONE, "toy/broken.py": "def ("}).status == "FAIL"
+def test_broken_files_hide_no_finding(missing_name):
+    assert missing_name({"toy/streams.py": GONE, "toy/broken.py": "def (", "toy/worse.py": "("}).status == "FAIL"
 
 
 def test_a_template_is_not_read_as_python(missing_name):
     assert missing_name({"toy/fine.py": "import torch\n", "toygen/templates/ops.py": "${body}\n"}).status == "PASS"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_the_place_does_not_depend_on_how_the_file_was_saved(missing_name, encoding):
+def test_a_file_that_python_itself_cannot_decode_is_named(missing_name):
+    result = missing_name({"toy/fine.py": "import torch\n", "toy/streams.py": GONE.encode("utf-16")})
+    assert result.status == "UNKNOWN"
+    assert "UTF-16" in result.reason
+
+
+def test_the_place_does_not_depend_on_how_the_file_was_saved(missing_name):
     text = "import torch\r\nx = 'é', torch.cuda._utils._dummy_type\r\n"
-    [finding] = missing_name({"toy/streams.py": text.encode(encoding)}).findings
+    [finding] = missing_name({"toy/streams.py": text.encode("utf-8-sig")}).findings
     assert (finding.line, finding.column) == (2, 10)
 
 

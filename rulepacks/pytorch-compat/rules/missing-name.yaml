@@ -25,12 +25,12 @@ tests:
         from .compat import helpers
         check_serializing_named_tensor(t.ones(1))
         helpers._dummy_type("Stream")  # expect: fail
-        utils = t.cuda._utils
-        getattr(utils, "_dummy_type")  # expect: fail
-        getattr(utils, "_dummy_type", None)
-        importlib.import_module("torch._namedtensor_internals")  # expect: fail
-        mock.patch("torch.cuda._utils._dummy_type")  # expect: fail
-        def shadowed(utils): return utils._dummy_type
+        utils = t.serialization
+        getattr(utils, "_privateuse1_deserialize")  # expect: fail
+        getattr(utils, "_optional", None)
+        importlib.import_module("torch._six")  # expect: fail
+        mock.patch("torch.serialization._privateuse1_tag")  # expect: fail
+        def shadowed(utils): return utils._anything
     says: The last release that had it is 2.12
   - name: a star import, a member of a class, a setting, an overload and a patch
     set: {pytorch_version: "2.13"}
@@ -92,15 +92,15 @@ tests:
         except ImportError:
             from torch.cuda._utils import _dummy_type  # expect: fail
         try:
-            torch.cuda._utils._dummy_type  # expect: fail
+            torch.serialization._privateuse1_tag  # expect: fail
         except ImportError:
             pass
         try:
-            def later(): torch.cuda._utils._dummy_type  # expect: fail
+            def later(): torch.serialization._privateuse1_deserialize  # expect: fail
         except Exception:
             pass
         if torch.__version__ >= "2.2" and torch.cuda.is_available():
-            torch.cuda._utils._dummy_type  # expect: fail
+            torch._C._OutOfMemoryError  # expect: fail
   - name: tests of the version, in any module, and what only they lead to
     set: {pytorch_version: "2.13"}
     files:

@@ -57,7 +57,7 @@ class Program:
             try:
                 self.outlines[file] = file.derived(_outline)
             except UndecidedError as error:
-                self.doubt = self.doubt or error.unknown
+                self.doubt = doubt_of(self.doubt, error.unknown)
         self._resolved: dict[Reference, Reference] = {}
 
     def scan(self, file: File) -> Scan:
