@@ -42,7 +42,7 @@ def test_a_template_is_not_read_as_python(missing_name):
 def test_a_file_that_python_itself_cannot_decode_is_named(missing_name):
     result = missing_name({"toy/fine.py": "import torch\n", "toy/streams.py": GONE.encode("utf-16")})
     assert result.status == "UNKNOWN"
-    assert "UTF-16" in result.reason
+    assert "Save it as UTF-8" in result.reason
 
 
 def test_the_place_does_not_depend_on_how_the_file_was_saved(missing_name):

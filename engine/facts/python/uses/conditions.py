@@ -168,7 +168,7 @@ class Conditions:
             return OPEN
         if found is OPEN or isinstance(found, Reference):
             name = getattr(node, "id", None) or getattr(node, "attr", "")
-            is_own = found is OPEN or found.dotted.partition(".")[0] not in self.library.packages
+            is_own = not isinstance(found, Reference) or found.dotted.partition(".")[0] not in self.library.packages
             return DOUBT if is_own and self._names_the_version.search(name) else found
         return found
 
