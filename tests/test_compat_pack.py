@@ -209,7 +209,7 @@ def test_the_readiness_report_has_every_kind_of_break_that_the_pack_fails_on(ice
     [report] = ice(backend, "--pytorch-version", "2.13", "-f", "json").reports
     breaks = report["metadata"]["compatibility"]["breaks"]
     assert sorted((each["rule"], int(each["places"][0].split(":")[1])) for each in breaks) == sorted(failed)
-    assert len(failed) == 6
+    assert len({rule for rule, _ in failed}) == 5
 
 
 @pytest.mark.slow
