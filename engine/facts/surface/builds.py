@@ -120,7 +120,8 @@ class CppBuild:
         definitions = [
             (holder, define)
             for holder in dict.fromkeys([file, *definers(self.code).get(name, ())])
-            if holder is file or holder.name.endswith(_HEADERS)
+            # A source file may define a macro for a list that it then includes.
+            if holder is file or holder.name.endswith(_HEADERS) or f'{file.name}"'.encode() in holder.source
             for define in text_of(holder).defines
             if define.name == name and (holder is not file or define.start < offset)
         ]

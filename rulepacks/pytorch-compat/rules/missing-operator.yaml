@@ -100,6 +100,18 @@ tests:
             aten.impl("align_as", print, "PrivateUse1")  # expect: fail
         if hasattr(torch.ops.aten, "align_to"):
             aten.impl("align_to", print, "PrivateUse1")
+  - name: the part of an included list that its includer switches on
+    files:
+      kernels.cpp: |
+        TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) {
+        #define TOY_KERNELS
+        #include "kernels.inc"
+        #undef TOY_KERNELS
+        }
+      kernels.inc: |
+        #ifdef TOY_KERNELS
+        m.impl("align_to", align_to);  // expect: fail
+        #endif
   - name: an operator that a patch adds
     files:
       kernels.cpp: 'TORCH_LIBRARY_IMPL(aten, PrivateUse1, m) { m.impl("swizzle", swizzle); }'
