@@ -28,6 +28,7 @@ from .model import (
     Stage,
     Syntax,
 )
+from .rewrites import fixing_of, rewrite_step
 from .values import show
 
 _SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
@@ -35,7 +36,7 @@ _LIBRARY_KINDS = ("define", "tables", "selections", "samples", "parameters")
 _SHARED_KINDS = (*_LIBRARY_KINDS, "metadata", "parts", "plan")
 _OVERLAID_KINDS = ("tables", "parameters")
 _LIBRARY_SETTINGS = ("targets", "roles", "testing", "language", "files")
-_CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity")
+_CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity", "rewrite")
 
 
 def as_tuple(value: Any) -> tuple[Any, ...]:
@@ -132,6 +133,7 @@ class PackBuilder:
             ),
             parts=tuple(self.row_group(name, spec, "about") for name, spec in self.shared["parts"].items()),
             plan=tuple(self.row_group(name, spec, "how") for name, spec in self.shared["plan"].items()),
+            fixing=fixing_of(self.settings.get("fixing"), rules, list(self.sections)),
         )
 
     def row_group(self, name: str, spec: Mapping, text_key: str) -> RowGroup:
@@ -251,7 +253,11 @@ class PackBuilder:
                 picture=self.optional(holder("picture"), "picture"),
                 downgrade=self.optional(holder("downgrade"), "downgrade"),
                 fix=self.optional(holder("fix"), "fix", "template"),
+                rewrite=tuple(rewrite_step(step, self.parse) for step in holder("rewrite").get("rewrite", ())),
+                rewrite_when=self.optional(holder("rewrite_when"), "rewrite_when"),
             )
+            if "rewrite_when" in spec and not check.rewrite:
+                raise RulecheckError("`rewrite_when` needs a `rewrite`", spec.at("rewrite_when"))
             checks.append(check)
         return tuple(checks)
 

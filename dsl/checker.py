@@ -110,6 +110,22 @@ def _check_check(check: Check, scope: Types, checker: ExpressionChecker, queries
     ties = (check.cause, check.once_per, check.one_for, check.explains)
     for expression in (check.at, check.evidence, check.downgrade, check.fix, check.picture, *ties):
         checker.check(expression, before_last if check.must_exist else scope)
+    _check_rewrite(check, before_last if check.must_exist else scope, checker)
+
+
+def _check_rewrite(check: Check, scope: Types, checker: ExpressionChecker) -> None:
+    # Cures are worked out when every rule has its result, so they are in no cycle.
+    owner, checker.owner = checker.owner, f"the rewrite of {checker.owner}"
+    checker.check(check.rewrite_when, scope)
+    for step in check.rewrite:
+        checker.place = step.each.place if step.each else step.place
+        inner = checker.with_lets(checker.bind(step.each.syntax[1] if step.each else [], scope), step.lets)
+        if checker.check(step.subject, inner) in ("str", "scalar") and step.action != "append":
+            message = f"`{step.action}` needs a place in a file, such as a node, and not text or a number"
+            raise RulecheckError(message, step.subject.place)
+        for expression in (step.when, step.text, step.ahead_of):
+            checker.check(expression, inner)
+    checker.owner = owner
 
 
 def _reject_cycles(pack: Pack, uses: dict[str, set[str]]) -> None:

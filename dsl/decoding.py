@@ -50,20 +50,26 @@ def decode(raw: bytes, path: object) -> str:
     return _characters(raw, path).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _characters(raw: bytes, path: object) -> str:
+def encoding_of(raw: bytes, path: object) -> str:
     # Nearly every file is UTF-8, and the detector takes as long to start as a kernel takes to review.
     if not _CONTROL_BYTE.search(raw):
         with suppress(UnicodeError):
-            return raw.decode("utf-8-sig")
+            raw.decode("utf-8")
+            return "utf-8"
     import chardet
 
     found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
     if found["encoding"] is None:
         raise UnreadableError(path, "it holds NUL or other control bytes, so it is not text")
+    return str(found["encoding"])
+
+
+def _characters(raw: bytes, path: object) -> str:
+    encoding = encoding_of(raw, path)
     try:
-        text = raw.decode(found["encoding"])
+        text = raw.decode("utf-8-sig" if encoding == "utf-8" else encoding)
     except UnicodeError:
-        raise UnreadableError(path, f"it starts as {found['encoding']}, but is not valid in it") from None
+        raise UnreadableError(path, f"it starts as {encoding}, but is not valid in it") from None
     if "\0" in text:
         raise UnreadableError(path, "it holds NUL bytes, so it is not text")
     return text

@@ -51,6 +51,19 @@ class Stage(NamedTuple):
     where: Expression | None
 
 
+class RewriteStep(NamedTuple):
+    """One step of a cure. The `subject` is what it acts on: a place, or for `append` a file's name."""
+
+    action: str
+    subject: Expression
+    text: Expression | None
+    ahead_of: Expression | None
+    each: Expression | None
+    lets: dict[str, Expression]
+    when: Expression | None
+    place: Place
+
+
 class Check(NamedTuple):
     id: str | None
     stages: tuple[Stage, ...]
@@ -65,6 +78,8 @@ class Check(NamedTuple):
     once_per: Expression | None = None
     explains: Expression | None = None
     one_for: Expression | None = None
+    rewrite: tuple[RewriteStep, ...] = ()
+    rewrite_when: Expression | None = None
 
 
 class Scoring(NamedTuple):
@@ -180,6 +195,33 @@ class Layout(NamedTuple):
     each_file: bool = False
 
 
+class Conversion(NamedTuple):
+    """`result` starts as a copy of `source`, in a folder that also has what it `needs`."""
+
+    source: str
+    result: str
+    needs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fixing:
+    """How a pack's cures are applied."""
+
+    guards: tuple[str, ...] = ()
+    order: tuple[tuple[str, ...], ...] = ()
+    line_length: int | None = None
+    imports: dict[str, str] = field(default_factory=dict)
+    conversion: Conversion | None = None
+
+    def is_guard(self, rule: Rule | None) -> bool:
+        return rule is not None and (rule.id in self.guards or rule.section in self.guards)
+
+    def stage_of(self, rule: Rule, check: str | None) -> int:
+        """The most exact mention counts. What is not mentioned comes last."""
+        names = (f"{rule.id}/{check}", rule.id, rule.section)
+        return next((n for name in names for n, stage in enumerate(self.order) if name in stage), len(self.order))
+
+
 @dataclass(frozen=True, eq=False)
 class Pack:
     name: str
@@ -207,6 +249,7 @@ class Pack:
     warnings: tuple[PackWarning, ...] = field(repr=False, default=())
     parts: tuple[RowGroup, ...] = field(repr=False, default=())
     plan: tuple[RowGroup, ...] = field(repr=False, default=())
+    fixing: Fixing = field(repr=False, default_factory=Fixing)
 
     @property
     def identity(self) -> tuple[str, ...]:

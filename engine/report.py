@@ -28,6 +28,19 @@ class Picture:
     legend: dict[str, str] = field(hash=False)
 
 
+@dataclass(frozen=True)
+class Edit:
+    """Text that takes the place of a stretch of a file. Columns count characters from 1, and lines end in `\\n`."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+    is_new_file: bool = False
+
+
 @fact_type
 @dataclass(frozen=True)
 class Finding:
@@ -56,6 +69,13 @@ class Finding:
     # What the check's `once_per` and `explains` gave. They make no finding distinct, so fingerprints do not heed them.
     subject: str | None = field(default=None, compare=False)
     explains: str | None = field(default=None, compare=False)
+    # Its cure, which is applied whole or not at all, and the fresh names that the cure takes.
+    edits: tuple[Edit, ...] = field(default=(), compare=False)
+    new_names: tuple[str, ...] = field(default=(), compare=False)
+
+    def site(self, rule: str) -> tuple[object, ...]:
+        """What stays the same while a finding is graded, waived and given its fingerprint."""
+        return (rule, self.check, self.path, self.line, self.column, self.message)
 
     def follows_from(self, rule: str, other: Finding) -> bool:
         return (self.cause, self.path, self.line, self.column) == (rule, other.path, other.line, other.column)

@@ -40,6 +40,8 @@ class Plan:
     request: Request
     jobs: list[Job]
     configuration: Configuration | None = None
+    # Whether the targets are folders to convert.
+    converts: bool = False
 
 
 class Result(NamedTuple):
@@ -67,6 +69,9 @@ class Frontend:
     def ask(self, question: str) -> str | None:
         return None
 
+    def patch(self, plan: Plan, patch: bytes) -> None:
+        """Takes what `--diff` asks for."""
+
     def deliver(self, plan: Plan, result: Result) -> None:
         """Takes the result before any baseline is written, so that a failure here leaves the baseline alone."""
 
@@ -78,11 +83,16 @@ def check(
     parameters: Mapping[str, object] | None = None,
     assume: Mapping[str, object] | None = None,
     answers: str | os.PathLike[str] | None = None,
+    unsaved: Mapping[str, str] | None = None,
 ) -> list[Report]:
-    """One report for each target at or below a path. Raises RulecheckError if there is none."""
+    """One report for each target at or below a path. Raises RulecheckError if there is none.
+
+    `unsaved` gives text by path, which is read in place of those files. They need not exist.
+    """
     require_rules(pack)
     settings = make_settings(pack, parameters or {}, assume or {})
     settings.answers = read_answers(Path(answers), pack) if answers else {}
+    settings.unsaved = {os.path.abspath(path): text for path, text in (unsaved or {}).items()}
     # A library must not fork its caller.
     request = Request(targets=[os.fspath(target)], processes=1)
     reports, errors = carry_out(Plan(request, [Job(pack, settings)]), Frontend())
@@ -91,7 +101,7 @@ def check(
     return reports
 
 
-def plan(request: Request, frontend: Frontend) -> Plan:
+def plan(request: Request, frontend: Frontend, *, converts: bool = False) -> Plan:
     configuration = chosen_configuration(request)
     request = _with_defaults(request, configuration)
     jobs = choose_jobs(request.packs or [], configuration)
@@ -101,7 +111,13 @@ def plan(request: Request, frontend: Frontend) -> Plan:
         require_rules(job.pack)
     show_warnings(jobs, frontend)
     targets = apply_request(jobs, request)
-    return Plan(replace(request, targets=targets), jobs, configuration)
+    if request.diff and (request.write_baseline or request.run or request.format != "text"):
+        raise RulecheckError("--diff only prints a patch, so it cannot go with --format, --run or --write-baseline")
+    if converts:
+        jobs = [job for job in jobs if job.pack.fixing.conversion][:1] or jobs[:1]
+        if not targets:
+            raise RulecheckError("name a folder to convert")
+    return Plan(replace(request, targets=targets), jobs, configuration, converts)
 
 
 def carry_out(plan: Plan, frontend: Frontend) -> Result:
@@ -109,7 +125,9 @@ def carry_out(plan: Plan, frontend: Frontend) -> Result:
     with ExitStack() as probes:
         if request.run:
             _start_probing(plan, frontend, probes)
-        unfound = _find_targets(plan, frontend)
+        unfound = [] if plan.converts else _find_targets(plan, frontend)
+        if request.fix or request.diff or plan.converts:
+            unfound += _mend(plan, frontend)
         reports, unreviewed = _review(plan, frontend)
     errors = unfound + unreviewed
     if request.compare:
@@ -199,6 +217,25 @@ def _find_targets(plan: Plan, frontend: Frontend) -> list[RulecheckError]:
         if notice := left_out_notice(job, names or job.paths or []):
             frontend.notice(notice)
     return errors
+
+
+def _mend(plan: Plan, frontend: Frontend) -> list[RulecheckError]:
+    """Runs the cures, and writes the result or hands over its patch. Returns what could not be mended."""
+    from .rewrite import saving
+    from .running.mending import mend_all
+
+    mending = mend_all(plan.jobs, (plan.request.targets or []) if plan.converts else [])
+    for notice in mending.notices:
+        frontend.notice(notice)
+    if not plan.request.diff:
+        saving.write(mending.revisions)
+        for revision in mending.revisions:
+            frontend.notice(f"Wrote {os.path.relpath(revision.path)}")
+        return mending.errors
+    frontend.patch(plan, saving.patch(mending.revisions))
+    if plan.converts:
+        plan.jobs[0].settings.unsaved = mending.texts
+    return mending.errors
 
 
 def _review(plan: Plan, frontend: Frontend) -> Result:

@@ -19,10 +19,11 @@ from ..options.jobs import Job
 from ..options.settings import Settings
 from ..render.painting import WIDTH, Painter, wrapped
 from ..render.summary import shown_status
+from ..rewrite.cures import cured
 from ..source.targets import as_words
 from .coverage import claim
 from .listing import level_of, source_of
-from .rule_tests import files_of, section_of
+from .rule_tests import before_and_after, files_of, section_of
 from .tracing import Step, Tracer, Trail
 from .wording import brief, spelled
 
@@ -54,6 +55,19 @@ def describe_rule(pack: Pack, rule: Rule, settings: Settings, paint: Painter) ->
         lines = list(_example(pack, examples[claimed]))
         rest = [f"… {len(lines) - _EXAMPLE_LINES} more lines"] * (len(lines) > _EXAMPLE_LINES)
         yield from (paint(f"  {line}".rstrip(), "plain") for line in lines[:_EXAMPLE_LINES] + rest)
+    if any(check.rewrite for check in rule.checks):
+        yield from _cure(pack, rule, paint)
+
+
+def _cure(pack: Pack, rule: Rule, paint: Painter) -> Iterator[str]:
+    """What the first test that is rewritten shows."""
+    test = next((test for test in rule.tests if test.spec.get("after")), None)
+    yield from ("", paint("Cured by --fix" + (f": {test.name}" if test else ""), "strong"))
+    before, after = before_and_after(pack, test) if test else ({}, {})
+    for path, text in after.items():
+        changes = list(difflib.unified_diff(before.get(path, "").splitlines(), text.splitlines(), n=0))[2:]
+        yield from [paint(f"  {path}:", "plain")] if changes else []
+        yield from (paint(f"    {line[0]} {line[1:]}".rstrip(), "plain") for line in changes if line[0] in "+-")
 
 
 def _example(pack: Pack, test: RuleTest) -> Iterator[str]:
@@ -97,7 +111,8 @@ def _explain(review: Review, rule: Rule, paint: Painter) -> Iterator[str]:
         yield from _steps(tuple(_row_steps(tracer, rule.scoring, scope)), "  ", paint)
     for check in () if gate.has_ended else rule.checks:
         yield from _check(check, list(tracer.trails(check.stages, Trail(Site(scope, None)))), paint)
-    result = review.result(rule)
+    mistakes: list[str] = []
+    result = cured(review, review.result(rule), mistakes)
     earned = "" if result.points is None else f", {plural(result.points, 'point')}"
     earned += ", from the answers file" * result.answered
     summary = result.reason or result.note or plural(result.findings, "finding")
@@ -107,6 +122,11 @@ def _explain(review: Review, rule: Rule, paint: Painter) -> Iterator[str]:
     for finding in () if rule.scoring else result.findings:
         waived = f" (waived: {finding.waiver})" if finding.waiver else ""
         yield from wrapped(f"{finding.path}:{finding.line}: {finding.message}{waived}", "  ", "    ")
+        for edit in finding.edits:
+            stretch = f"{edit.path}:{edit.line}:{edit.column}-{edit.end_line}:{edit.end_column}"
+            yield paint(f"    cure: {stretch} becomes {edit.text!r}", "plain")
+    for mistake in mistakes:
+        yield from wrapped(mistake, "  ", "    ")
 
 
 def _row_steps(tracer: Tracer, scoring: Scoring, scope: Scope) -> Iterator[Step]:

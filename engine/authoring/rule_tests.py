@@ -23,6 +23,7 @@ from ..running.locating import find_targets
 from ..source.languages import LANGUAGES
 from ..source.patterns import globs
 from ..source.targets import as_words
+from .rewrite_tests import expected_files, with_replacements, wrong_rewrites
 
 MARK = re.compile(r"[ \t]*(?:#|//|<!--)[ \t]*expect:[ \t]*(fail|warn|info|unknown)\b[ \t]*(?:-->)?[ \t]*$", re.I)
 
@@ -67,6 +68,8 @@ def run_test(pack: Pack, rules: list[Rule], test: RuleTest) -> Outcome:
             results = [_result(review, rule) for rule in rules]
             found = _wrong_points(test, results) if pack.scored else _mistakes(test, results, marks, review, folder)
             mistakes = [*_unparsed(test, rules[0], review, folder), *found, *_unsaid(test, results)]
+            if "after" in test.spec:
+                mistakes += wrong_rewrites(review, rules, *before_and_after(pack, test))
     except RulecheckError as error:
         mistakes = [f"cannot run: {error.message}"]
     return Outcome(rules[0].id, test.name, test.place, mistakes)
@@ -104,12 +107,19 @@ def files_of(pack: Pack, test: RuleTest) -> dict[str, str]:
     if "source" in test.spec:
         files[main] = defaults.get("preamble", "") + test.spec["source"]
     files |= test.spec.get("files", {})
-    for *path, old, new in test.spec.get("edit", []):
-        name = path[0] if path else main
-        if (times := files.get(name, "").count(old)) != 1:
-            raise RulecheckError(f"an edit needs `{old}` once in {name}, but it is there {times} times")
-        files[name] = files[name].replace(old, new)
+    files = with_replacements(files, test.spec.get("edit", []), main)
     return {name: text for name, text in files.items() if name not in as_words(test.spec.get("delete"))}
+
+
+def _unmarked(text: str) -> str:
+    return "\n".join(MARK.sub("", line) for line in text.split("\n"))
+
+
+def before_and_after(pack: Pack, test: RuleTest) -> tuple[dict[str, str], dict[str, str]]:
+    """The test's files without marks, and what its `after` says that the cures make of them."""
+    files = {name: _unmarked(text) for name, text in files_of(pack, test).items()}
+    preamble = pack.settings.get("testing", {}).get("preamble", "") if "source" in test.spec else ""
+    return files, expected_files(test.spec["after"], files, main_file(pack), preamble)
 
 
 @contextmanager
@@ -123,7 +133,7 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
             marks |= {
                 Mark(name, n, found[1].lower()) for n, line in enumerate(lines, 1) if (found := MARK.search(line))
             }
-            _write(folder, name, "\n".join(MARK.sub("", line) for line in lines))
+            _write(folder, name, _unmarked(text))
         paths = {name for name, parameter in pack.parameters.items() if parameter.kind == "path"}
         parameters = {
             name: _inside(folder, value) if name.replace("-", "_") in paths else value
@@ -131,6 +141,7 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
         }
         settings = make_settings(pack, parameters, test.spec.get("assume", {}))
         settings.prober = CannedRunner(test.spec["probes"]) if "probes" in test.spec else None
+        settings.converting = test.spec.get("converting", False)
         yield Review(pack, find_targets(pack, folder, settings)[0], settings), marks, folder
 
 

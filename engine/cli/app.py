@@ -17,6 +17,8 @@ Examples:
   rulecheck --pack spyre kernels/softmax      review one kernel
   rulecheck --pack spyre kernels/ -f json     review every kernel below
   rulecheck --pack spyre kernels/x --assume BLOCK=1024
+  rulecheck --pack spyre kernels/x --fix      apply the cures
+  rulecheck convert --pack spyre kernels/x    write spyre.py from original.py
   rulecheck --pack pytorch-ice ../torch_npu   score a backend
   rulecheck --pack pytorch-compat ../backend  list what the newest PyTorch breaks
   rulecheck vendor spyre rules/spyre          copy a pack into your project
@@ -31,11 +33,19 @@ def _check(**options: Any) -> None:
     raise typer.Exit(check.execute(Request(**options)))
 
 
+def _convert(**options: Any) -> None:
+    """Start a folder's converted file as the pack says, run the cures until none applies, and review the result."""
+    raise typer.Exit(check.execute(Request(**options), converts=True))
+
+
+_convert.__signature__ = request_signature(without=("fix", "changed"))  # type: ignore[attr-defined]
+_convert.__annotations__ = {}
 _check.__signature__ = request_signature()  # type: ignore[attr-defined]
 _check.__annotations__ = {}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("check", context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(_check)
+app.command("convert", context_settings={"ignore_unknown_options": True})(_convert)
 app.command()(authoring.test)
 app.command(context_settings={"ignore_unknown_options": True})(authoring.explain)
 app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})(authoring.rules)

@@ -20,7 +20,7 @@ def _for_typer(name: str) -> Any:
     return typer.Option(*option.flags.split(), help=help, metavar=option.metavar, min=option.least, max=option.most)
 
 
-def request_signature() -> Signature:
+def request_signature(without: tuple[str, ...] = ()) -> Signature:
     """Typer reads a command's options from its signature."""
     return Signature(
         [
@@ -28,6 +28,7 @@ def request_signature() -> Signature:
                 name, Parameter.KEYWORD_ONLY, default=each.default, annotation=Annotated[each.type, _for_typer(name)]
             )
             for name, each in DECLARED.items()
+            if name not in without
         ]
     )
 

@@ -56,7 +56,7 @@ def _picture(given: object) -> Picture | None:
     raise EvaluationError("`picture` must give a record of `title`, `rows` and `legend`")
 
 
-def _cause(error: Exception, place: Place) -> str:
+def cause_of(error: Exception, place: Place) -> str:
     if os.environ.get("RULECHECK_DEBUG"):
         raise error
     cause = str(error) if isinstance(error, EvaluationError | RulecheckError) else repr(error)
@@ -73,6 +73,8 @@ class Review:
         self.evaluator = Evaluator(pack.definitions, self)
         self._results: dict[str, RuleResult | None] = {}
         self._failed_values: list[str] = []
+        # For each finding whose check has a rewrite: what it takes to work out the cure, once the verdict stands.
+        self.curable: dict[tuple[object, ...], list[tuple[Check, Scope]]] = {}
         self._deadline = time.thread_time() + limits.TARGET_SECONDS
 
     def require_reviewable(self) -> None:
@@ -196,7 +198,7 @@ class Review:
         try:
             return self._plain(expression, so_far=True, scope=scope)
         except Exception as error:
-            self._failed_values.append(f"{label} could not be worked out: {_cause(error, expression.place)}.")
+            self._failed_values.append(f"{label} could not be worked out: {cause_of(error, expression.place)}.")
             return None
 
     def plain_value(self, expression: Expression) -> Any:
@@ -238,7 +240,7 @@ class Review:
         except UndecidedError as error:
             return self._bare(rule, "UNKNOWN", error.unknown.reason)
         except Exception as error:
-            return self._bare(rule, "ERROR", _cause(error, rule.place))
+            return self._bare(rule, "ERROR", cause_of(error, rule.place))
 
     def _bare(self, rule: Rule, status: Status, reason: str) -> RuleResult:
         if rule.scoring and status != "ERROR":
@@ -252,7 +254,7 @@ class Review:
         if template is None:
             return None
         # An optional part that came out empty leaves a space before the punctuation.
-        words = show(self.evaluator.value_so_far(template, scope)).split()
+        words = show(self.evaluator.value_so_far(template, scope)).replace("\0", "").split()
         return re.sub(r" ([.,;])(?= |$)", r"\1", " ".join(words))
 
     def score_without(self, step: Expression | None) -> Score | None:
@@ -284,7 +286,7 @@ class Review:
             return scored_row(self, rule, rule.scoring, steps, scope)
         findings: list[Finding] = []
         doubts: list[str] = []
-        examined = max([self._run_check(check, scope, findings, doubts) for check in rule.checks])
+        examined = max([self._run_check(rule, check, scope, findings, doubts) for check in rule.checks])
         graded = (replace(finding, severity=self._severity(rule, finding.severity)) for finding in findings)
         with_waivers = (waivers.with_waiver(finding, rule.id, self.target) for finding in graded)
         distinct = finished(with_waivers, self.target, rule.checks)
@@ -302,7 +304,7 @@ class Review:
                 note = f"{plural(waived, 'finding')} waived"
         return RuleResult(rule.id, rule.title, status, gravest_possible, reason, note, distinct)
 
-    def _run_check(self, check: Check, scope: Scope, findings: list[Finding], doubts: list[str]) -> int:
+    def _run_check(self, rule: Rule, check: Check, scope: Scope, findings: list[Finding], doubts: list[str]) -> int:
         """Returns the number of sites examined."""
         starts = [Site(scope, None)]
         stages = check.stages
@@ -323,6 +325,8 @@ class Review:
             for hit in hits:
                 if hit.doubt is None:
                     findings.append(self._finding(check, hit, doubts))
+                    if check.rewrite:
+                        self.curable.setdefault(findings[-1].site(rule.id), []).append((check, hit.scope))
                 elif check.severity != "info" or self._main_is_unreadable():
                     doubts.append(f"{hit.span.place}: {hit.doubt.reason}" if hit.span else hit.doubt.reason)
         return examined

@@ -42,4 +42,4 @@ def load(modules: Iterable[str]) -> None:
 
 
 def load_all() -> None:
-    load(f"{__name__}.{provider}" for provider in PROVIDERS)
+    load([*(f"{__name__}.{provider}" for provider in PROVIDERS), "rulecheck.rewrite.facts"])

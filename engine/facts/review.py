@@ -31,6 +31,12 @@ def param(context: Review) -> Any:
 
 
 @global_name
+def converting(context: Review) -> bool:
+    """Whether `rulecheck convert` is running the cures. It is false in the closing review, as in any other."""
+    return context.settings.converting
+
+
+@global_name
 def tables(context: Review) -> Any:
     """The pack's tables, as `tables.name`."""
     return context.pack.tables

@@ -37,6 +37,8 @@ class Request:
         None
     )
     write_baseline: Annotated[Path | None, Option("--write-baseline", "Record today's findings as a baseline.")] = None
+    fix: Annotated[bool, Option("--fix", "Apply the rules' cures to the target's files, then review it.")] = False
+    diff: Annotated[bool, Option("--diff", "Print what --fix would change, as a patch, and write nothing.")] = False
     changed: Annotated[bool, Option("--changed", "The arguments are changed files; skip unrelated ones.")] = False
     answers: Annotated[Path | None, Option("--answers", "A YAML or TOML file that sets rows of a scored pack.")] = None
     min_score: Annotated[float | None, Option("--min-score", "Fail below this overall score.", least=0, most=100)] = (

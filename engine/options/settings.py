@@ -43,6 +43,8 @@ class Settings(TargetSettings):
     # Set by `--run` alone.
     prober: Prober | None = None
     offline: bool = False
+    # Set while `convert` runs the cures.
+    converting: bool = False
 
     def set_parameter(self, pack: Pack, name: str, value: object, origin: str) -> None:
         name = name.replace("-", "_")

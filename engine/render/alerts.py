@@ -81,6 +81,8 @@ def _findings(rule: RuleResult, report: Report, causes: list[Shown]) -> Iterator
 def _placed(finding: Finding, repository: Repository) -> Finding:
     if finding.baselined:
         finding = replace(finding, severity="info", message=f"In the baseline: {finding.message}")
+    edits = [replace(edit, path=repository.edited_file(edit.path) or "") for edit in finding.edits]
+    finding = replace(finding, edits=tuple(edits) if all(edit.path for edit in edits) else ())
     if path := repository.file(finding.path):
         return replace(finding, path=path)
     target = repository.report.target

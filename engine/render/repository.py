@@ -28,6 +28,11 @@ class Repository:
         """A finding's path from the root, or None if it is not a file of this repository."""
         return None if self.report.fetched else self._from_root(path)
 
+    def edited_file(self, path: str) -> str | None:
+        """As `file`, for one that need not exist yet."""
+        real = Path(os.path.realpath(path))
+        return real.relative_to(self.root).as_posix() if real.is_relative_to(self.root) else None
+
     @cached_property
     def anchor(self) -> str | None:
         """The file that stands for the whole target."""

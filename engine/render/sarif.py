@@ -14,7 +14,7 @@ from rulecheck.dsl.model import Pack, Rule
 from rulecheck.dsl.standard import brief, plural
 from rulecheck.dsl.version import VERSION
 
-from ..report import Report
+from ..report import Edit, Report
 from .alerts import Alert, alerts_of, has_extent, remarks_of, with_fix
 from .escaping import printable_lines, prose
 
@@ -95,7 +95,7 @@ def _result(alert: Alert, index: int) -> dict[str, Any]:
     region = {"startLine": finding.line, "startColumn": finding.column}
     if has_extent(finding):
         region |= {"endLine": finding.end_line, "endColumn": finding.end_column}
-    artifact = {"uri": quote(finding.path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    artifact = _artifact(finding.path)
     result: dict[str, Any] = {
         "ruleId": alert.rule,
         "ruleIndex": index,
@@ -107,7 +107,31 @@ def _result(alert: Alert, index: int) -> dict[str, Any]:
         result["partialFingerprints"] = {"rulecheck/v1": finding.fingerprint}
     if finding.baselined:
         result["baselineState"] = "unchanged"
+    if finding.edits:
+        paths = dict.fromkeys(edit.path for edit in finding.edits)
+        changes = [_change(path, [edit for edit in finding.edits if edit.path == path]) for path in paths]
+        result["fixes"] = [{"description": _message(finding.fix or alert.title), "artifactChanges": changes}]
     return result
+
+
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+
+
+def _change(path: str, edits: list[Edit]) -> dict[str, Any]:
+    replacements = [
+        {
+            "deletedRegion": {
+                "startLine": edit.line,
+                "startColumn": edit.column,
+                "endLine": edit.end_line,
+                "endColumn": edit.end_column,
+            },
+            "insertedContent": {"text": edit.text},
+        }
+        for edit in edits
+    ]
+    return {"artifactLocation": _artifact(path), "replacements": replacements}
 
 
 def _message(text: str) -> dict[str, str]:

@@ -28,6 +28,8 @@ def render(reports: Sequence[Report], packs: Mapping[str, Pack], colour: bool) -
     if len(reports) > 1:
         notes = [note for note in dict.fromkeys(notes) if not note.startswith("In the baseline")]
         notes += baseline_notes(*reports)
+    if curable := [each for report in reports for rule in report.rules for each in rule.findings if each.edits]:
+        notes.append(f"{plural(curable, 'finding')} can be fixed with --fix. --diff shows how.")
     lines += [paint(line, "quiet") for note in notes for line in wrapped(note, "")]
     return "\n".join(lines).rstrip("\n") + "\n"
 

@@ -18,13 +18,15 @@ from ..source.targets import Location
 
 def find_targets(pack: Pack, argument: str, settings: Settings, *, exactly: bool = False) -> list[Location]:
     """With `exactly`, only the folder itself is considered."""
-    if not pack.layouts:
+    if not pack.layouts and os.path.abspath(argument) not in settings.unsaved:
         from ..source.fetching import fetch
 
         if fetched := fetch(argument, pack, settings.offline):
             return [fetched]
     layouts, accepts = _layouts(pack, settings)
-    return folder_target(argument, layouts, accepts) if exactly else discover(argument, pack, layouts, accepts)
+    if exactly:
+        return folder_target(argument, layouts, accepts, settings.unsaved)
+    return discover(argument, pack, layouts, accepts, settings.unsaved)
 
 
 def _layouts(pack: Pack, settings: Settings) -> tuple[list[Layout], Accepts]:

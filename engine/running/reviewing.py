@@ -32,6 +32,10 @@ def _review(
 
         score_in_two_processes(current)
     report = current.report()
+    if current.curable:
+        from ..rewrite.cures import with_edits
+
+        report = with_edits(current, report)
     if pack.scored:
         report.metadata.update(date=time.strftime("%Y-%m-%d"), duration_seconds=round(time.monotonic() - started, 1))
     return report

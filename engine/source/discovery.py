@@ -12,6 +12,7 @@ from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Layout, Pack
 
 from .targets import Location
+from .unsaved import Unsaved, with_unsaved
 from .walking import Listing, walk
 
 Accepts = Callable[[Layout, Location], bool]
@@ -21,20 +22,38 @@ class NoTargetError(RulecheckError):
     """The path exists, but holds nothing that the pack reviews."""
 
 
-def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+def path_named(argument: str, pack: Pack) -> str:
     path = os.path.normpath(argument) if os.path.lexists(argument) else _by_name(argument, pack)
     if not os.path.exists(path):
         raise RulecheckError(f"{argument} is a broken symbolic link")
+    return path
+
+
+def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts, unsaved: Unsaved) -> list[Location]:
+    path = os.path.normpath(argument) if os.path.abspath(argument) in unsaved else path_named(argument, pack)
     is_folder = os.path.isdir(path)
     if not pack.layouts:
         folder, name = os.path.split(path)
         return [Location(path) if is_folder else Location(folder or ".", None, name, loose=True)]
-    found = _below(path, layouts, accepts) if is_folder else _of_file(path, layouts, accepts)
+    found = (_below if is_folder else _of_file)(path, layouts, accepts, unsaved)
     if not found:
         names = ", ".join(dict.fromkeys(_wanted(layout) for layout in layouts if layout.each_file or not layout.loose))
         where = "in or below" if is_folder else "in or beside"
-        raise NoTargetError(f"no {pack.noun} {where} {argument}: the {pack.name} pack looked for {names}")
+        advice = _conversion_advice(path, pack) if is_folder else ""
+        raise NoTargetError(f"no {pack.noun} {where} {argument}: the {pack.name} pack looked for {names}{advice}")
     return found
+
+
+def _conversion_advice(root: str, pack: Pack) -> str:
+    conversion = pack.fixing.conversion
+    for folder, names in _folders(root, _listing(root)).items() if conversion else ():
+        if conversion and conversion.source in names:
+            missing = " and ".join(name for name in conversion.needs if name not in names)
+            command = f"`rulecheck convert --pack {pack.name} {folder}`"
+            return f". {command} writes {conversion.result} from {conversion.source}" + (
+                f", once {missing} is beside it." if missing else "."
+            )
+    return ""
 
 
 def left_out(root: str, found: list[Location], layouts: list[Layout], accepts: Accepts) -> list[Location]:
@@ -80,12 +99,14 @@ def _names_in(folder: str) -> list[str]:
         return []
 
 
-def folder_target(folder: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+def folder_target(folder: str, layouts: list[Layout], accepts: Accepts, unsaved: Unsaved) -> list[Location]:
     """The folder itself, if it is a target. Likewise for a file, where the pack looks for single files."""
     if os.path.isfile(folder):
-        found = _of_file(folder, layouts, accepts) if any(layout.each_file for layout in layouts) else []
+        found = _of_file(folder, layouts, accepts, unsaved) if any(layout.each_file for layout in layouts) else []
         return [each for each in found if each.loose]
-    return _in_folder(folder, _names_in(folder), layouts, accepts)
+    return _in_folder(
+        folder, [name for name in with_unsaved(_names_in(folder), folder, unsaved) if "/" not in name], layouts, accepts
+    )
 
 
 def _in_folder(folder: str, names: list[str], layouts: list[Layout], accepts: Accepts) -> list[Location]:
@@ -110,8 +131,9 @@ def _folders(root: str, listing: Listing) -> dict[str, list[str]]:
     return dict(sorted(folders.items()))
 
 
-def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+def _below(root: str, layouts: list[Layout], accepts: Accepts, unsaved: Unsaved) -> list[Location]:
     listing = _listing(root)
+    listing = listing._replace(files=with_unsaved(listing.files, root, unsaved))
     found: list[Location] = []
     by_file = [layout for layout in layouts if layout.each_file]
     for folder, names in _folders(root, listing).items():
@@ -122,10 +144,10 @@ def _below(root: str, layouts: list[Layout], accepts: Accepts) -> list[Location]
     ]
 
 
-def _of_file(path: str, layouts: list[Layout], accepts: Accepts) -> list[Location]:
+def _of_file(path: str, layouts: list[Layout], accepts: Accepts, unsaved: Unsaved) -> list[Location]:
     folder, name = os.path.split(path)
     folder = folder or "."
-    return folder_target(folder, layouts, accepts) or _loose_files(folder, [name], layouts, accepts)
+    return folder_target(folder, layouts, accepts, unsaved) or _loose_files(folder, [name], layouts, accepts)
 
 
 def _loose_files(folder: str, names: list[str], layouts: list[Layout], accepts: Accepts) -> list[Location]:

@@ -96,6 +96,8 @@ class File:
         """The text as UTF-8. Offsets count these bytes."""
         try:
             self.target.require_allowed(self.location)
+            if (unsaved := self.target.unsaved_text(self.location)) is not None:
+                return re.sub(r"\r\n?", "\n", unsaved.removeprefix("\ufeff")).encode("utf-8", "replace")
             raw = read_bytes(Path(self.location))
             decoder = decode_python if self.language == "python" else decode
             return decoder(raw, self.location).encode("utf-8", "replace")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .patterns import globs
+from .unsaved import Unsaved
 from .walking import Listing
 
 
@@ -25,6 +26,8 @@ class TargetSettings:
     exclude_from: str = "."
     # Folders outside the targets, listed once for the whole run.
     listings: dict[str, Listing] = field(default_factory=dict)
+    # Read in place of the files on disk, which need not exist.
+    unsaved: Unsaved = field(default_factory=dict)
 
     def excludes(self, path: str, suffix: str = "") -> bool:
         if not self.exclude:

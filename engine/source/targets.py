@@ -20,6 +20,7 @@ from .files import File, shown_path
 from .languages import LANGUAGES
 from .patterns import Globs, globs
 from .target_settings import TargetSettings
+from .unsaved import with_unsaved
 from .walking import Listing, walk
 
 T = TypeVar("T")
@@ -149,6 +150,13 @@ class Target:
         if not self.allows(location):
             raise UnreadableError(location, "it lies outside the target's repository")
 
+    def unsaved_text(self, location: str) -> str | None:
+        return self.settings.unsaved.get(os.path.abspath(location)) if self.settings.unsaved else None
+
+    def has_file(self, location: str) -> bool:
+        """On disk, or unsaved."""
+        return os.path.isfile(location) or self.unsaved_text(location) is not None
+
     def open(self, relative: str) -> File:
         if relative not in self._files:
             self._files[relative] = File(self, relative)
@@ -171,7 +179,8 @@ class Target:
             self.require_allowed(os.path.dirname(location) or ".")
         except UnreadableError as error:
             raise UndecidedError(str(error)) from None
-        return self.open(name) if os.path.lexists(location) and not os.path.isdir(location) else None
+        is_there = self.has_file(location) or (os.path.lexists(location) and not os.path.isdir(location))
+        return self.open(name) if is_there else None
 
     @cached_property
     def _listing(self) -> Listing:
@@ -207,7 +216,7 @@ class Target:
             self.problems[shown] = (1, cause)
             if os.path.basename(path) != ".gitignore":
                 closed[path] = f"{shown} could not be read: {cause}"
-        return Listing(found.files, closed)
+        return Listing(with_unsaved(found.files, location, self.settings.unsaved), closed)
 
     def _may_hold_roles(self, folder: str, wanted: tuple[str, ...]) -> bool:
         """A file has the role of its folder, or one that the pack lists before it."""

@@ -12,8 +12,8 @@ from rulecheck.dsl.errors import RulecheckError
 _LINKS_IN_A_ROW = 40
 
 
-def write_atomically(path: Path, text: str) -> None:
-    content = text.encode("utf-8", "replace")
+def write_atomically(path: Path, text: str | bytes) -> None:
+    content = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
     try:
         if is_stream(path):
             _pour(path, content)

@@ -76,6 +76,12 @@ sections:
       non_parallel: len([v for v in fixture_variants if not is_parallel(v)])
   - {id: execution, title: Execution, when: running}
 
+fixing:
+  guards: [same-result, compiles]
+  line_length: 120
+  imports: {triton.language: tl}
+  convert: {from: original.py, to: spyre.py, needs: [wrapper.py]}
+
 probes:
   kernels:
     script: probes/start.py

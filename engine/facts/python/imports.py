@@ -26,7 +26,7 @@ def imported_file(importer: File, dotted: str) -> tuple[File, list[str]] | None:
             for suffix in (".py", "/__init__.py"):
                 relative = posixpath.normpath(posixpath.join(base, *parts[:length]) + suffix)
                 location = os.path.join(target.folder, relative)
-                if os.path.isfile(location) and target.allows(location):
+                if target.has_file(location) and target.allows(location):
                     own = os.path.relpath(location, target.folder).replace(os.sep, "/")
                     return target.open(own), parts[length:]
     return None

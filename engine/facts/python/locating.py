@@ -99,5 +99,5 @@ def _files_at(target: Target, root: str, parts: list[str]) -> Iterator[File]:
     stem = os.path.join(target.folder, root, *parts)
     for path in (os.path.join(stem, "__init__.py"), *([f"{stem}.py"] if parts else [])):
         location = os.path.normpath(path)
-        if os.path.isfile(location) and target.allows(location):
+        if target.has_file(location) and target.allows(location):
             yield target.open(os.path.relpath(location, target.folder).replace(os.sep, "/"))

@@ -82,6 +82,11 @@ checks:
       The share's end is not clamped to the total. With {sweep.given}, a program goes on to offset {sweep.surplus} of
       `{overrun.axis.access.descriptor}`, whose extent is {sweep.extent}.
     fix: End the loop at `tl.minimum(start + per_core, total)`.
+    rewrite:
+      - let:
+          share: share_bounds(kernel, overrun.loop)
+        replace: share.end
+        with: '{spelled("triton.language.minimum")}({share.end}, {share.total})'
 
   - id: clamped-too-low
     each: >-
@@ -101,6 +106,11 @@ checks:
     each: kernel in general_kernels for loop in unclamped_pointer_loops(kernel)
     evidence: The share's end, `{loop.stop}`, is not clamped to the total.
     fix: End the loop at `tl.minimum(start + per_core, total)`.
+    rewrite:
+      - let:
+          share: share_bounds(kernel, loop)
+        replace: share.end
+        with: '{spelled("triton.language.minimum")}({share.end}, {share.total})'
 
   - id: idle-cores
     severity: warn
@@ -183,6 +193,12 @@ tests:
     sample: row_sum
     edit: [["range(start, tl.minimum(start + share, bands)):", "range(start, start + share):  # expect: fail"]]
     says: not clamped
+    after: [["start + share)", "tl.minimum(start + share, bands))"]]
+  - name: an end with a name is clamped where it is worked out
+    sample: row_sum
+    edit:
+      - ["for band in range(start, tl.minimum(start + share, bands)):", "end = start + share\n    for band in range(start, end):  # expect: fail"]
+    after: [["end = start + share", "end = tl.minimum(start + share, bands)"]]
   - name: a share clamped too low
     sample: row_sum
     edit:
@@ -196,6 +212,7 @@ tests:
           start = tl.program_id(0) * share
           for i in range(start, start + share):  # expect: fail
               tl.store(x_ptr + i, 0.0)
+    after: [["start + share)", "tl.minimum(start + share, N))"]]
   - name: a helper that nothing calls is no kernel
     sample: row_sum
     edit: [["@triton.jit", "@triton.jit\ndef square(x):\n    return x * x\n\n@triton.jit"]]

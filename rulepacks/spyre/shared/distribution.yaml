@@ -21,6 +21,24 @@ define:
     unique([sharing_loop(axis) for axis in shared_axes(kernel) if axis.extent == none and not axis.guards
             if sharing_loop(axis).stop.uses("program_id") and not sharing_loop(axis).stop.uses("min")
             if sharing_loop(axis).stop.uses("ceil")])
+  # In the source of a loop over one whole share: where its end is worked out, and the total that is shared.
+  share_bounds(kernel, loop):
+    let:
+      bound: loop.node.field("right").args[1]
+      end: bound.definitions[0].find("(assignment right: (_) @value)")[0] if bound.kind == "identifier" else bound
+      division: >-
+        first(value.node for value in kernel.values
+              if value.term in loop.start.parts("ceil") and value.term == loop.stop - loop.start
+              if value.node.callee == "triton.language.cdiv" and value.node.function == loop.node.function)
+      total: division.arg(0)
+      reassigned: >-
+        [name.text for name in division.function.find("[(assignment left: (_) @name) (augmented_assignment left: (_) @name)]")
+         if name.line >= division.line]
+    value: >-
+      {"end": end, "total": total}
+      if total != none and len(bound.definitions) <= 1 and end.line >= division.line
+      and (bound.kind != "identifier" or end.parent.field("left").text == bound.text)
+      and not any(word in reassigned for word in total.text.find_all(r"\w+")) else none
   overrun_excuse(kernel, axis): >-
     is_fixture and not any(axis.sweep(launch).surplus != none for launch in parallel_launches(kernel)) and untriggered
   gap_excuse(kernel, axes): >-

@@ -1,0 +1,1 @@
+"""Edits from findings: works out each cure, and applies those that hold up."""
