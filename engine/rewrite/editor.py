@@ -162,7 +162,7 @@ class Editor:
         for block, doomed in self._doomed.items():
             changes += self._statements.deleted(block, doomed, is_refilled=block in self._refilled)
         # The innermost first. Of two round the same statements, that is the later step.
-        for wrap in sorted(reversed(dict.fromkeys(self._wraps)), key=lambda each: each.end - each.start):
+        for wrap in sorted(dict.fromkeys(self._wraps[::-1]), key=lambda each: each.end - each.start):
             changes = self._wrapped(wrap, changes)
         return in_order(each for each in changes if self.source[each.start : each.end] != each.text.encode())
 

@@ -101,14 +101,14 @@ class _Fixer:
         return self._batch()
 
     def _advance(self, batch: list[Cure]) -> None:
-        """Applies the batch, or else the first cure of it that holds up alone."""
-        for attempt in [batch, *([cure] for cure in batch if len(batch) > 1)]:
-            try:
-                return self._try(attempt)
-            except _HarmError as harm:
-                if len(attempt) == 1:
-                    self.undone[attempt[0].key] = (len(self.earlier), f"Undid {attempt[0]}: {harm}")
-        return None
+        """Applies the batch, or else its first half, and so on. Only a cure that does harm alone is undone."""
+        try:
+            self._try(batch)
+        except _HarmError as harm:
+            if len(batch) > 1:
+                self._advance(batch[: len(batch) // 2])
+            else:
+                self.undone[batch[0].key] = (len(self.earlier), f"Undid {batch[0]}: {harm}")
 
     def _try(self, cures: list[Cure]) -> None:
         edits = merged(cure.finding for cure in cures)

@@ -71,8 +71,10 @@ def _saved_like(raw: bytes, text: str, path: str) -> bytes:
     old, old_ends, new = pieces[::2], pieces[1::2], text.split("\n")
     ends = [Counter(old_ends).most_common(1)[0][0] if old_ends else "\n"] * (len(new) - 1)
     if len(set(old_ends)) > 1:
-        for start, new_start, size in difflib.SequenceMatcher(None, old[:-1], new[:-1], False).get_matching_blocks():
-            ends[new_start : new_start + size] = old_ends[start : start + size]
+        matcher = difflib.SequenceMatcher(None, old[:-1], new[:-1], autojunk=False)
+        for _, start, end, new_start, new_end in matcher.get_opcodes():
+            if end - start == new_end - new_start:
+                ends[new_start:new_end] = old_ends[start:end]
     try:
         return mark + "".join(line + end for line, end in zip(new, [*ends, ""], strict=True)).encode(encoding)
     except UnicodeEncodeError as error:

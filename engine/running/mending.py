@@ -117,4 +117,6 @@ def mend_all(jobs: list[Job], to_convert: list[str]) -> Mending:
             originals = mended.originals | originals
             notices += mended.notices
     revisions = [saving.revision(path, originals[path], text, models.get(path)) for path, text in sorted(texts.items())]
+    # A link and the file that it leads to are one file.
+    revisions = list({os.path.realpath(each.path): each for each in revisions}.values())
     return Mending(revisions, texts, notices, errors)
