@@ -78,7 +78,8 @@ def _characters(raw: bytes, path: object) -> str:
 def decode_python(raw: bytes, path: object) -> str:
     """As Python reads its source: UTF-8, unless a coding line names another encoding."""
     try:
-        text = decode_source(raw)
+        # It would drop a last line end that is a lone CR.
+        text = decode_source(raw + b"\n" if raw.endswith(b"\r") else raw)
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise UnreadableError(path, f"Python cannot read it: {_fault(error)}. Save it as UTF-8") from None
     if "\0" in text:

@@ -74,8 +74,8 @@ class Finding:
     new_names: tuple[str, ...] = field(default=(), compare=False)
 
     def site(self, rule: str) -> tuple[object, ...]:
-        """What stays the same while a finding is graded, waived and given its fingerprint."""
-        return (rule, self.check, self.path, self.line, self.column, self.message)
+        """What stays the same while a finding is graded, waived, joined with others and given its fingerprint."""
+        return (rule, self.check, self.path, self.line, self.column)
 
     def follows_from(self, rule: str, other: Finding) -> bool:
         return (self.cause, self.path, self.line, self.column) == (rule, other.path, other.line, other.column)

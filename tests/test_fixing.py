@@ -26,7 +26,7 @@ def project(tmp_path):
     return make
 
 
-SAVED = [b"old\r\nx\r\n", b"\xef\xbb\xbfold\n", b"# coding: latin-1\n'\xe9', old", b"a\r\nold\nb\r\n"]
+SAVED = [b"old\rx\r", b"old\r\nx\r\n", b"\xef\xbb\xbfold\n", b"# coding: latin-1\n'\xe9', old", b"a\r\nold\nb\r\n"]
 
 
 @pytest.mark.parametrize("raw", SAVED)
@@ -160,3 +160,9 @@ def test_convert(cli, project):
     write(folder, {"to.py": "old\n"})
     assert "never overwrites" in cli("convert", "-p", "./p", "t").err
     assert (cli("-p", "./p", "t", "--fix").status, (folder / "to.py").read_text()) == (0, "old\n")
+
+
+def test_a_finding_that_stands_for_several_places_is_cured_at_each(cli, project):
+    folder = project([renaming("old", "new", one_for="name.text")], {"a.py": "old\nold\n"})
+    cli("-p", "./p", "t", "--fix")
+    assert (folder / "a.py").read_text() == "new\nnew\n"

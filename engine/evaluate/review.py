@@ -74,7 +74,7 @@ class Review:
         self._results: dict[str, RuleResult | None] = {}
         self._failed_values: list[str] = []
         # For each finding whose check has a rewrite: what it takes to work out the cure, once the verdict stands.
-        self.curable: dict[tuple[object, ...], list[tuple[Check, Scope]]] = {}
+        self.curable: dict[tuple[object, ...], list[tuple[str, Check, Scope]]] = {}
         self._deadline = time.thread_time() + limits.TARGET_SECONDS
 
     def require_reviewable(self) -> None:
@@ -326,7 +326,8 @@ class Review:
                 if hit.doubt is None:
                     findings.append(self._finding(check, hit, doubts))
                     if check.rewrite:
-                        self.curable.setdefault(findings[-1].site(rule.id), []).append((check, hit.scope))
+                        found = findings[-1]
+                        self.curable.setdefault(found.site(rule.id), []).append((found.message, check, hit.scope))
                 elif check.severity != "info" or self._main_is_unreadable():
                     doubts.append(f"{hit.span.place}: {hit.doubt.reason}" if hit.span else hit.doubt.reason)
         return examined

@@ -43,7 +43,10 @@ def cured(review: Review, result: RuleResult, mistakes: list[str]) -> RuleResult
     """The result, with edits on each finding that has a cure. What went wrong in a rewrite is added to `mistakes`."""
 
     def with_cure(finding: Finding) -> Finding:
-        for check, scope in () if finding.waiver else review.curable.get(finding.site(result.id), ()):
+        for message, check, scope in () if finding.waiver else review.curable.get(finding.site(result.id), ()):
+            # A finding that stands for several goes on to name the others.
+            if not f"{finding.message} ".startswith(f"{message} "):
+                continue
             try:
                 with watched(limits.RULE_SECONDS), review.evaluator.budget():
                     edits = _Cure(review).edits(check, scope)

@@ -25,7 +25,8 @@ define:
   share_bounds(kernel, loop):
     let:
       bound: loop.node.field("right").args[1]
-      end: bound.definitions[0].find("(assignment right: (_) @value)")[0] if bound.kind == "identifier" else bound
+      end: >-
+        bound.definitions[0].find("(assignment right: (_) @value)")[0] if bound.kind == "identifier" else bound
       division: >-
         first(value.node for value in kernel.values
               if value.term in loop.start.parts("ceil") and value.term == loop.stop - loop.start
