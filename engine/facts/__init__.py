@@ -19,6 +19,7 @@ PROVIDERS = (
     "project.junit",
     "project.pytest_and_gtest",
     "project.repository",
+    "python.dependents",
     "python.objects",
     "python.registries.facts",
     "python.searches",

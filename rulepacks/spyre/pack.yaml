@@ -75,9 +75,18 @@ sections:
       variants: len(fixture_variants)
       non_parallel: len([v for v in fixture_variants if not is_parallel(v)])
   - {id: execution, title: Execution, when: running}
+  - {id: converting, title: Steps of a conversion, when: converting}
 
 fixing:
   guards: [same-result, compiles]
+  order:
+    - [spyre-launchers]
+    - [gpu-patterns]
+    - [no-raw-pointers, no-block-pointers]
+    - [grid-fits-32-cores]
+    - [runtime-arg-agnostic, descriptor-api, correctness]
+    - [compiler-patterns]
+    - [conversion-notes]
   line_length: 120
   imports: {triton.language: tl}
   convert: {from: original.py, to: spyre.py, needs: [wrapper.py]}

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rulecheck.dsl import limits
 from rulecheck.dsl.values import Unknown
 
+from ...python.module import start_of
 from ..dialect import Scalar
 from ..host.evaluator import bound_to
 from ..host.modules import Host
@@ -39,6 +40,7 @@ from .call import Call, Wanted
 from .supplying import Supplying
 from .tensor_methods import TensorMethods, TypeOf
 from .tensors import Extents, Tensor, supplied
+from .twins import first_alike
 from .unknowns import Caller, Numbers, Restart
 
 # A launcher is short. One that takes longer than this is a benchmark, and tells nothing about a small problem.
@@ -116,7 +118,8 @@ class Rehearsal(Supplying, TensorMethods):
             self.demands += terms.conjuncts(test) or [test]
 
     def new_key(self) -> str:
-        place = f"{self.module.file.name}:{getattr(self._node, 'lineno', 0)}:{getattr(self._node, 'col_offset', 0)}"
+        line, column = start_of(first_alike(self.module, self._node))
+        place = f"{self.module.file.name}:{line}:{column}"
         self._made[place] = self._made.get(place, 0) + 1
         return f"{place}#{self._made[place]}"
 

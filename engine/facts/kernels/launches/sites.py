@@ -21,6 +21,7 @@ from ..host.modules import Exploration, Host, host_of
 from ..host.objects import Closure, HostValue, Namespace, Site
 from ..host.paths import Findings, cause_at
 from .launch import Launch, Option, grid_of
+from .twins import are_twins
 
 
 def site_launches(file: File, program: Closure) -> list[Launch]:
@@ -98,8 +99,11 @@ def _launched(call: ast.Call, dialect: Dialect) -> Iterator[str]:
 def _substituted(file: File, program: Closure) -> Iterator[Exploration]:
     """A launcher that takes the program as an argument launches this one only if it tells it from its default."""
     host = host_of(file.target)
-    for function, name, usual in file.derived(_program_parameters):
-        if usual == [program]:
+    takers = file.derived(_program_parameters)
+    # A launcher whose twin has this program for its default leaves the program to that twin.
+    own = [function for function, _, usual in takers if usual == [program]]
+    for function, name, _ in takers:
+        if any(function == other or are_twins(function, other) for other in own):
             continue
         usual_sites = file.derived(_usual_entries)[function].findings.sites
         exploration = entered(host, function, {name: program})

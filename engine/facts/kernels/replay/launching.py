@@ -12,10 +12,12 @@ from ..host.objects import Arguments, HostValue
 from ..launches.call import Call
 from ..launches.launch import Launch
 from ..launches.tensors import Tensor
+from ..launches.twins import full_name
 from ..launches.unknowns import Caller, Numbers, Restart, unknowns_in
 from ..numbers.terms import ONE, Atom, Term
 from .borrowing import Borrowed, borrowed, numbers_of, stride_candidates
 from .calls import Kernel, Launcher, by_name, in_terms_of, is_test, made_up, unknown
+from .kinship import likeness
 from .overrides import Overrides, formula
 
 _GRIDS = ((32,), (4, 8), (2, 4, 4))
@@ -126,12 +128,13 @@ class Launching:
                 return launcher
         return None
 
-    def _distance(self, launch: Launch) -> tuple[bool, int]:
+    def _distance(self, launch: Launch) -> tuple[bool, float, int]:
         ours, theirs = self.ours and self.ours.entry, launch.entry
-        if not ours or not theirs:
-            return False, 0
+        if not (ours and ours.function and theirs and theirs.function):
+            return False, 0, 0
         differing = sum(str(each) != str(theirs.settings.get(name, each)) for name, each in ours.settings.items())
-        return ours.function != theirs.function, differing
+        alike = likeness(full_name(ours.function), full_name(theirs.function))
+        return ours.function != theirs.function, -alike, differing
 
     def _take_the_same_inputs(self, ours: Launcher, theirs: Launcher) -> bool:
         keys = []
