@@ -17,6 +17,7 @@ from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of, kind_of, sho
 
 from ..evaluate.review import Review, cause_of
 from ..evaluate.watchdog import watched
+from ..facts.python.marks import TO_SPELL
 from ..facts.python.module import module_of
 from ..report import Edit, Finding, Report, RuleResult
 from ..source.files import File
@@ -24,7 +25,7 @@ from ..source.nodes import Span, span_of
 from ..source.targets import as_words
 from .changes import NoCureError
 from .editor import Editor
-from .facts import TO_SPELL, names_given
+from .facts import names_given
 from .imports import spelling
 from .indenting import at_margin, in_units, indented
 

@@ -13,6 +13,7 @@ from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.values import UndecidedError, doubt_of, show
 from rulecheck.dsl.vocabulary import function
 
+from ..facts.python.marks import to_spell
 from ..facts.python.module import module_of
 from ..source.files import File
 from ..source.nodes import Node, Span, span_of
@@ -23,9 +24,6 @@ from .indenting import at_margin
 
 if TYPE_CHECKING:
     from ..evaluate.review import Review
-
-# How a name is spelled depends on the file that the text goes to, so until then it is marked. No source holds a NUL.
-TO_SPELL = re.compile(r"\0([\w.]+)\0")
 
 
 def names_given(target: Target) -> set[str]:
@@ -38,7 +36,7 @@ def spelled(dotted: str) -> str:
     """For a `rewrite`: a dotted name, as the edited file imports it. The cure adds an import that is missing."""
     if not re.fullmatch(r"\w+(\.\w+)*", dotted):
         raise EvaluationError(f"`spelled` takes a dotted name, not `{dotted}`")
-    return f"\0{dotted}\0"
+    return to_spell(dotted)
 
 
 @function

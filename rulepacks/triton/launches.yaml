@@ -6,6 +6,7 @@ tables:
     provider: {keyword: params, parameter: request, attribute: param}
     libraries: [torch, triton, numpy, pytest, math, copy, functools, itertools, typing, os, sys, inspect, types, dataclasses]
     measures: [shape, size, numel, nelement]
+    tensor_spellings: {stride: stride, extent: "{tensor}.shape[{axis}]", elements: "{tensor}.numel()"}
     keeps_type: [_like, contiguous, clone, view, reshape, flatten, squeeze, detach, cuda, cpu, to, t, transpose, permute,
       new_empty, new_zeros]
     wrappers: [torch.library.wrap_triton, torch.library.capture_triton, torch._library.wrap_triton,

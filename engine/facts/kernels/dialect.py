@@ -79,6 +79,7 @@ class Dialect:
         host = tables.get("launches", {})
         self.libraries: list[str] = host.get("libraries", [])
         self.measures: list[str] = host.get("measures", [])
+        self.tensor_spellings: dict[str, str] = host.get("tensor_spellings", {})
         self.keeps_type: list[str] = host.get("keeps_type", [])
         self.derivers: list[str] = host.get("derivers", [])
         self.tuner: dict[str, str] = host.get("tuner", {})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, TypeVar
 
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered
@@ -22,6 +22,8 @@ from .analyses.folding import Folding
 from .analyses.lanes import masked_axes
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
+from .analyses.windows.reader import Reader
+from .analyses.windows.records import Windowing
 from .dialect import Dialect
 from .graph.interpreter import interpret
 from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Step, Trace, Value
@@ -162,6 +164,11 @@ class Program:
     def idle_selects(self) -> list[Value]:
         """The selects that test only tensor edges, and write there what those lanes hold already."""
         return redundant_selects(self.trace)
+
+    @fact
+    def windowing(self) -> Windowing:
+        """Its accesses through pointers that are blocks of tensors, with each part spelt in its own names."""
+        return Reader(self.module, self.definition, self.trace, self.launches, partial(self.demands, "multiple")).read()
 
     @fact
     def data_path(self) -> DataPath:

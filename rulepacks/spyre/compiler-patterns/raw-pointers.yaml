@@ -9,6 +9,7 @@ each: >-
 let:
   access: first(access for access in raw_accesses if access.node == call)
   pointer: access.offsets[0]
+  owner: first(kernel for kernel in kernels for window in kernel.windowing.windows if window.access.node == call)
   kind: >-
     "atomic" if call.name.startswith("atomic_")
     else "other" if not known(access) or access == none or pointer.doubt
@@ -19,6 +20,46 @@ let:
 where: known(call.callee) and call.callee.matches(r"^triton\.") or pointer.kind != "unknown" or unknown(pointer.doubt)
 evidence: "`{brief(call.text, 50)}` goes through a raw pointer. No comment excuses that."
 fix: "{raw_advice(kind if known(kind) else 'other', access if known(access) else none)}"
+# A kernel's windows share descriptors, sizes and the ranks of their tiles, so they are all converted at once.
+rewrite_when: owner != none
+rewrite:
+  - when: len(descriptor_lines(owner)) > 0
+    before: first_statement(owner.node)
+    insert: "{as_paragraph(descriptor_lines(owner))}"
+  - each: new in owner.windowing.names if new.node.text != "_"
+    before: new.node
+    insert: "{new.name} = {edited_copy(owner, new.node)}"
+  - each: edit in descriptor_edits(owner) if edit.text
+    replace: edit.node
+    with: "{edit.text}"
+  - each: edit in descriptor_edits(owner) if not edit.text
+    delete: edit.node
+  - each: size in owner.windowing.sizes
+    add_parameter: owner.node
+    with: "{size.name}"
+    ahead_of: first_constant(owner).node
+  - each: size in owner.windowing.sizes for passed in size.passed
+    let:
+      constant: first_constant(owner)
+      by_position: first(passed.call.args[constant.place:]) if constant else none
+    add_argument: passed.call
+    with: "{passed.text if by_position else f'{size.name}={passed.text}'}"
+    ahead_of: by_position or keyword_at(passed.call, constant.name)
+  - each: stride in open_strides(owner) if stride.can_copy and is_parameter(stride.passed)
+    before: first_statement(stride.passed.call.function)
+    insert: "{copying(stride.passed)}"
+  - each: stride in open_strides(owner) if stride.can_copy and not is_parameter(stride.passed)
+    after: stride.passed.tensor.definitions[0]
+    insert: "{copying(stride.passed)}"
+  - each: stride in open_strides(owner) if not stride.can_copy
+    before: stride.passed.call
+    insert: 'assert {unit_test(stride.passed, "==")}, "a descriptor needs a contiguous last axis"'
+  - each: window in owner.windowing.windows if window.access.callers for handed in handed_over(owner, window)
+    add_parameter: window.access.node.function
+    with: "{handed.name}"
+  - each: window in owner.windowing.windows if window.access.callers for handed in handed_over(owner, window)
+    add_argument: window.access.callers[0]
+    with: "{handed.name}={handed.text}"
 examined: no raw load, store or atomic
 
 tests:
@@ -71,3 +112,28 @@ tests:
     set: {profile: descriptor}
   - name: descriptor methods of the same names, beside an original that uses pointers
     sample: row_sum
+  - name: the cure describes each tensor once, and names the start of a block
+    source: |
+      @triton.jit
+      def k(x_ptr, y_ptr, n, B: tl.constexpr):
+          cols = tl.program_id(0) * B + tl.arange(0, B)
+          x = tl.load(x_ptr + cols, mask=cols < n, other=1.0)  # expect: fail
+          tl.store(y_ptr + cols, x * 2, mask=cols < n)  # expect: fail
+    after: |
+      @triton.jit
+      def k(x_ptr, y_ptr, n, B: tl.constexpr):
+          x_desc = tl.make_tensor_descriptor(x_ptr, shape=[n], strides=[1], block_shape=[B])
+          y_desc = tl.make_tensor_descriptor(y_ptr, shape=[n], strides=[1], block_shape=[B])
+
+          col_start = tl.program_id(0) * B
+          cols = col_start + tl.arange(0, B)
+          x = tl.where(cols < n, x_desc.load([col_start]), 1.0)
+          y_desc.store([col_start], (x * 2).to(y_desc.dtype))
+  - name: a store whose mask carries meaning has no cure, nor has a single value
+    source: |
+      @triton.jit
+      def k(x_ptr, n, B: tl.constexpr):
+          cols = tl.arange(0, B)
+          value = tl.load(x_ptr)  # expect: fail
+          tl.store(x_ptr + cols, value, mask=(cols < n) & (cols % 2 == 0))  # expect: fail
+    after: []

@@ -40,6 +40,12 @@ class Frame:
     function: Function | None = None
     # For each name that only some ways through the branches so far have bound: the other ways.
     lacking: dict[str, tuple[Step, ...]] = field(default_factory=dict)
+    caller: Frame | None = None
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """The scalars and tiles that every way so far has bound."""
+        return {name: each for name, each in self.names.items() if isinstance(each, Value) and name not in self.lacking}
 
 
 class Expressions(Builder, ABC):

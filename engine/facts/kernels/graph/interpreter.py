@@ -171,6 +171,7 @@ class Interpreter(Run):
         if signature.rest:
             frame.names[signature.rest] = tuple(bound.rest)
         outer, at = self.frame, self.at
+        frame.caller = outer
         is_python = at.is_python or not self.dialect.marks(helper.module, helper.function)
         self.frame, self.at = frame, at._replace(module=helper.module, callers=(*callers, at), is_python=is_python)
         self.block(helper.function.body)

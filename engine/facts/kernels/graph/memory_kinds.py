@@ -60,6 +60,8 @@ def _access(call: Call, kind: AccessKind) -> tuple[Access, Shape | Unknown]:
         pointer = run.value(subject)
         access = Access(run.at, kind, pointer_base(pointer), None, (pointer,), operation)
         access.mask, access.other = call.optional("mask"), call.optional("other")
+    if access.descriptor is None:
+        access.names, access.outer_names = run.frame.values, run.frame.caller.values if run.frame.caller else {}
     run.trace.accesses.append(access)
     if not isinstance(subject, Descriptor):
         return access, broadcast([each.extents for each in (*access.offsets, *filter(None, [access.mask]))])

@@ -285,6 +285,9 @@ class Access(Step):
     # How an atomic write combines with what is there, and the value that holds what was there.
     combine: str | None = None
     fetched: Value | None = None
+    # For an access through a pointer: the names that are surely bound there; and in a helper, those at its call.
+    names: Mapping[str, Value] = field(default_factory=dict)
+    outer_names: Mapping[str, Value] = field(default_factory=dict)
 
     @fact
     def writes(self) -> bool:

@@ -1,0 +1,58 @@
+"""The compile-time conditions under which a tensor is used. Where none holds, its pointer may be absent."""
+
+from __future__ import annotations
+
+import ast
+
+from ...graph.nodes import Access, Value
+from ...numbers.terms import Atom, Term, negation, truth
+from .formulas import is_fixed
+
+
+def condition_of(accesses: list[Access]) -> str | None:
+    """In words that hold at the top of the program."""
+    ways = [[guard for guard in each.at.guards if is_switch(guard) and _holds_at_top(guard)] for each in accesses]
+    shared = [guard for guard in ways[0] if all(guard.term in [each.term for each in way] for way in ways)]
+    if shared or not all(ways):
+        return _all_of(shared) or None
+    firsts = {truth(way[0].term): way[0] for way in ways}
+    if any(negation(test) in firsts for test in firsts):
+        return None
+    return " or ".join(_all_of([guard]) for guard in firsts.values())
+
+
+def is_switch(guard: Value) -> bool:
+    if guard.exact is None or not is_fixed(guard.exact):
+        return False
+    absent = {name for atom in guard.exact.atoms if _tests_absence(atom) for name in Term.of(atom).symbols}
+    return {*guard.exact.symbols} <= guard.at.trace.compile_time | absent
+
+
+def _tests_absence(atom: Atom) -> bool:
+    return atom.kind == "equal" and any(each.kind == "literal" and each.evaluate({}) is None for each in atom.operands)
+
+
+def _holds_at_top(guard: Value) -> bool:
+    test = _written(guard)
+    if test.kind == "parameter":
+        return True
+    module, tree = test.at.module, test.at.tree
+    own = module.bindings(next(module.scopes_of(tree))).keys() - test.at.trace.parameters.keys()
+    names = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+    return isinstance(tree, ast.expr) and not test.at.callers and names.isdisjoint(own)
+
+
+def _written(guard: Value) -> Value:
+    """The test of an `if`, for the guard of either side."""
+    is_other_side = guard.function == "not" and isinstance(guard.at.tree, ast.If | ast.IfExp)
+    return guard.operands[0] if is_other_side else guard
+
+
+def _all_of(guards: list[Value]) -> str:
+    def text(guard: Value) -> str:
+        test = _written(guard)
+        words = str(test.name) if test.kind == "parameter" else ast.unparse(test.at.tree)
+        words = f"({words})" if isinstance(test.at.tree, ast.BoolOp) and (test is not guard or guards[1:]) else words
+        return words if test is guard else f"not {words}"
+
+    return " and ".join(map(text, guards))
