@@ -43,4 +43,5 @@ def load(modules: Iterable[str]) -> None:
 
 
 def load_all() -> None:
-    load([*(f"{__name__}.{provider}" for provider in PROVIDERS), "rulecheck.rewrite.facts"])
+    load(f"{__name__}.{provider}" for provider in PROVIDERS)
+    load(["rulecheck.rewrite.facts", "rulecheck.rewrite.leftovers"])

@@ -20,6 +20,9 @@ evidence: >-
   This dot works on tiles of rank {len(op.input.shape)}; the compiler takes 2 or 3.
 fix: >-
   Collapse the leading axes first. If it must stay, write `# [gap] dot rank — reason` above it.
+rewrite:
+  - before: op
+    insert: "# [gap] dot rank — the tiles have rank {len(op.input.shape)}"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -54,3 +57,12 @@ tests:
           a = tl.zeros([2, 2, B, B], tl.float16)
           b = tl.reshape(a, [4, B, B])
           c = tl.dot(b, b)
+  - name: the cure
+    set: *demanded
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          a = tl.zeros([2, 2, B, B], tl.float16)
+          c = tl.dot(a, a)
+    status: FAIL
+    after: [["c = tl", "# [gap] dot rank — the tiles have rank 4\n    c = tl"]]

@@ -22,6 +22,9 @@ evidence: >-
   needs a rank of 2 or more and a leading extent of 1.
 fix: >-
   Use a block of `[1, BLOCK]`, and describe a vector as `[n, 1]`. If it must stay, write `# [gap] gather block — reason` above it.
+rewrite:
+  - before: access
+    insert: "# [gap] gather block — the block of `{brief(access.descriptor, 30)}` is not one row of a table"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -40,3 +43,8 @@ tests:
     edit: [['[1, BD])', '[2, BD])  # [gap] gather block — rows come in pairs']]
   - name: one row, beside a plain store of many
     sample: lookup
+  - name: the cure
+    sample: lookup
+    edit: [['[1, BD]', '[2, BD]']]
+    status: FAIL
+    after: [["rows = ", "# [gap] gather block — the block of `table` is not one row of a table\n    rows = "]]

@@ -27,6 +27,9 @@ evidence: >-
 fix: >-
   Have the launcher prepare the indices as int32, and pass on what the descriptor loads unchanged; or move consecutive
   rows as one block. If it must stay, write `# [gap] gather indices — reason` above it.
+rewrite:
+  - before: access
+    insert: "# [gap] gather indices — the rows are computed, and do not come straight from a descriptor load"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -77,3 +80,8 @@ tests:
     sample: lookup
     edit: [['[K], [1], [BK]', '[V, K], [K, 1], [1, BK]'], ['ids.load([0])', 'ids.load([0, 0]).reshape(BK)']]
     status: PASS
+  - name: the cure
+    sample: lookup
+    edit: [['ids.load([0]), 0)', 'ids.load([0]) + 1, 0)']]
+    status: FAIL
+    after: [["rows = ", "# [gap] gather indices — the rows are computed, and do not come straight from a descriptor load\n    rows = "]]

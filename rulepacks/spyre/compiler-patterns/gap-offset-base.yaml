@@ -19,6 +19,9 @@ evidence: >-
   `{descriptor}` starts at `{brief(descriptor.base.node)}`, a pointer plus an offset, which the compiler cannot lower yet.
 fix: >-
   Describe the whole tensor, and move the offset into the load or store. If it must stay, write `# [gap] offset base — reason` above it.
+rewrite:
+  - before: descriptor
+    insert: "# [gap] offset base — the descriptor starts at an offset from `{descriptor.tensor}`"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -69,3 +72,8 @@ tests:
             x = tl.make_tensor_descriptor(x_ptr + M, [N], [1], [B])
     set: {profile: descriptor}
     status: N/A
+  - name: the cure
+    sample: row_sum
+    edit: [['(x_ptr, [M', '(x_ptr + N, [M']]
+    status: FAIL
+    after: [["x_desc = ", "# [gap] offset base — the descriptor starts at an offset from `x_ptr`\n    x_desc = "]]

@@ -23,6 +23,9 @@ evidence: >-
 fix: >-
   Keep the block's rank: `tl.dot` takes a batch axis, a gather takes indices of any rank, and a reduction takes
   `keep_dims=True`. If it must stay, write `# [gap] rank-reduced load — reason` above it.
+rewrite:
+  - before: op
+    insert: "# [gap] rank-reduced load — the tile from `{brief(load.access.descriptor, 30)}` loses its leading unit axes"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -74,3 +77,8 @@ tests:
     edit: &merged [['[1, B, B]', '[L, B, B]'], ['reshape(B, B)', 'reshape(L * B, B)'], ['B: tl', 'L: tl.constexpr, B: tl']]
     status: FAIL
   - {name: or makes 2, sample: slab, assume: {L: 2}, edit: *merged, status: PASS}
+  - name: the cure
+    sample: slab
+    edit: [['tile.reshape(B, B)', 'L.reshape(tile, [B, B])'], ["as tl\n", "as tl\nimport triton.language as L\n"]]
+    status: FAIL
+    after: [["flat = ", "# [gap] rank-reduced load — the tile from `x` loses its leading unit axes\n    flat = "]]

@@ -23,6 +23,9 @@ evidence: >-
   This reshape adds leading unit axes for the store to `{store.descriptor}`: [{reshape_input(op).shape}] to [{op.result.shape}].
 fix: >-
   Compute in the block's rank. If it must stay, write `# [gap] rank-reduced store — reason` above it.
+rewrite:
+  - before: op
+    insert: "# [gap] rank-reduced store — the tile gains leading unit axes for `{brief(store.descriptor, 30)}`"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -58,3 +61,12 @@ tests:
           x = tl.make_tensor_descriptor(x_ptr, [M, N, N], [N * N, N, 1], [1, B, B])
           tile = tl.zeros([B * B], tl.float32)
           x.store([0, 0, 0], tl.reshape(tile, [1, B, B]))
+  - name: the cure
+    set: *demanded
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [1, B])
+          x.store([0, 0], tl.reshape(tl.zeros([B], tl.float32), [1, B]))
+    status: FAIL
+    after: [["x.store", "# [gap] rank-reduced store — the tile gains leading unit axes for `x`\n    x.store"]]

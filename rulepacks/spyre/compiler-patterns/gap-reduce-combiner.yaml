@@ -19,6 +19,9 @@ evidence: >-
   This reduction's combiner is not a plain sum, product, minimum, maximum or bitwise operation.
 fix: >-
   Build it from plain reductions. If it must stay, write `# [gap] reduce combiner — reason` above it.
+rewrite:
+  - before: op
+    insert: "# [gap] reduce combiner — the combiner is no plain sum, product, minimum or maximum"
 examined: "{gap_examined(this, sites)}"
 
 tests:
@@ -53,3 +56,13 @@ tests:
       def k(x_ptr, M, N, B: tl.constexpr):
           x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
           r = tl.reduce(x.load([0, 0]), 1, combine)
+  - name: the cure
+    source: |
+      @triton.jit
+      def combine(a, b):
+          return a - b
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          r = tl.reduce(tl.zeros([B], tl.float32), 0, combine)
+    status: FAIL
+    after: [["r = tl", "# [gap] reduce combiner — the combiner is no plain sum, product, minimum or maximum\n    r = tl"]]

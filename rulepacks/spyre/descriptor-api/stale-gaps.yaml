@@ -13,6 +13,10 @@ evidence: >-
   This comment names the gap "{first(first(named).data.names)}",
   {"which its statement does not hit" if is_open(first(named)) else "which the compiler has closed"}.
 fix: Remove the comment, or move it to the statement that hits the gap.
+# A comment that says something else first is for its author to edit.
+rewrite_when: comment.text.matches(r"(?i)^#\s*\[gap\]")
+rewrite:
+  - delete: "[comment] + continuation_of(comment)"
 examined: "{plural(sites, 'annotation')}"
 
 tests:
@@ -61,3 +65,17 @@ tests:
             x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
     set: {profile: descriptor}
     status: N/A
+  - name: the cure takes the whole annotation, and no other comment
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # [gap] offset base — the row is chosen
+          # at run time.
+          # The whole tensor.
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])  # [gap] reduce combiner — gone
+    status: FAIL
+    after: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          # The whole tensor.
+          x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])

@@ -9,10 +9,45 @@ data:
     triton.language.multiple_of: is an alignment hint to the GPU compiler
     triton.language.max_contiguous: is a contiguity hint to the GPU compiler
   allowed_in_the_descriptor_profile: [triton.autotune, triton.Config]
+  # The review procedure lets these pass, but a conversion has no reason to keep them.
+  dropped_by_convert: [triton.language.max_constancy, cache_modifier, eviction_policy]
 query: "[(call) @use (decorator [(attribute) (identifier)] @use)]"
-where: use.resolved in this.data.removed and (for_spyre or use.resolved not in this.data.allowed_in_the_descriptor_profile)
-evidence: "`{use.resolved.replace('triton.language', 'tl')}` {this.data.removed[use.resolved]}."
-fix: Remove it{"" if use.resolved.startswith("triton.language") else ", and pass one set of block sizes at the launch"}.
+let:
+  is_banned: >-
+    use.resolved in this.data.removed and (for_spyre or use.resolved not in this.data.allowed_in_the_descriptor_profile)
+  is_kernel_call: use.resolved.startswith("triton.language.")
+evidence: "`{use.resolved.replace('triton.language', 'tl')}` {this.data.removed.get(use.resolved, 'is a hint to the GPU compiler')}."
+checks:
+  - id: hint
+    where: is_banned and is_kernel_call or converting and use.resolved in this.data.dropped_by_convert
+    let:
+      hinted: none if use.resolved == "triton.language.assume" else use.arg("input")
+      is_idle: >-
+        use.parent.kind == "expression_statement"
+        or use.parent.kind == "assignment" and use.parent.field("left").text == hinted.text and not use.parent.annotation
+    fix: Remove it.
+    rewrite_when: is_next_use(use, this)
+    rewrite:
+      - {when: is_idle, delete: use.statement}
+      - {when: not is_idle, replace: use, with: "{copied(hinted) if stands_alone(use) else as_operand(hinted)}"}
+      - delete: needed_only_by([use.field("function")])
+  - id: tuning
+    where: is_banned and not is_kernel_call
+    let:
+      kernel: first(program for program in programs(target.main) if use in program.node.decorators)
+    fix: Remove it, and pass one set of block sizes at the launch.
+    rewrite_when: use.resolved == "triton.autotune" and kernel != none and can_untune(kernel, use)
+    rewrite:
+      - delete: "[use] + tuning_comments(use) + needed_only_by([use])"
+      - each: call in launch_calls(kernel) for name, value in tuned_at(kernel, call).items()
+        add_argument: call
+        with: "{name}={value}"
+  - id: cache-hint
+    each: keyword in (use.keywords if converting and is_kernel_call else [])
+    where: keyword.name in this.data.dropped_by_convert
+    evidence: "`{keyword.name}` is a hint about a GPU's caches."
+    fix: Remove it.
+    rewrite: [{delete: keyword}]
 examined: "{sites} calls and decorators examined"
 
 tests:
@@ -51,3 +86,68 @@ tests:
           """No triton.autotune(...) here."""
           # tl.assume(N > 0)
           x = tl.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+  - name: the cure keeps what a hint was given
+    source: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          tl.assume(N > 0)  # expect: fail
+          M = tl.multiple_of(M, 16)  # expect: fail
+          tl.multiple_of(N, 16)  # expect: fail
+          lanes = tl.max_contiguous(tl.multiple_of(M + tl.arange(0, B), B), B)  # expect: fail
+          twice = tl.multiple_of(values=16, input=M + N) * 2  # expect: fail
+    after: |
+      @triton.jit
+      def k(x_ptr, M, N, B: tl.constexpr):
+          lanes = M + tl.arange(0, B)
+          twice = (M + N) * 2
+  - name: an import goes with its last use
+    sample: row_sum
+    edit:
+      - ["as tl\n", "as tl\nfrom triton.language import multiple_of as aligned\n"]
+      - ["[band * BM, col]", "[aligned(band * BM, BM), aligned(col, BN)]"]
+    status: FAIL
+    after:
+      - ["from triton.language import multiple_of as aligned\n", ""]
+      - ["[aligned(band * BM, BM), aligned(col, BN)]", "[band * BM, col]"]
+  - name: a conversion drops cache hints too
+    sample: masked_sum
+    converting: true
+    edit: [&cached ["other=0.0", 'other=0.0, eviction_policy="evict_last", cache_modifier=".ca"']]
+    status: FAIL
+    after: [[', eviction_policy="evict_last", cache_modifier=".ca"', ""]]
+  - {name: a review lets them pass, sample: masked_sum, edit: [*cached], status: PASS, after: []}
+  - name: the largest configuration that fits is passed, and the helpers go
+    sample: row_sum
+    edit:
+      - &tuned
+        - "@triton.jit"
+        - &tuner |-
+          WIDTHS = [64, 256, 65536]
+
+          def configs():
+              return [triton.Config({"BM": 16, "BN": width}, num_warps=4) for width in WIDTHS]
+
+          # Autotuned for each width.
+          @triton.autotune(configs=configs(), key=["N"])
+          @triton.jit
+      - &untold [wrapper.py, ", BM=16, BN=64)", ")"]
+    status: FAIL
+    after: [[*tuner, "@triton.jit"], [wrapper.py, "M, N)", "M, N, BM=16, BN=256)"]]
+  - name: under another import, beside heuristics and a launch of the original
+    sample: row_sum
+    edit:
+      - ["import triton\n", "import triton\nfrom triton import Config, autotune as tune\n"]
+      - ["@triton.jit", "@tune([Config({'BN': 32})], key=[])\n@triton.heuristics({'BM': lambda args: args['BN'] // 2})\n@triton.jit"]
+      - [wrapper.py, "import triton\n", "from .original import row_sum_gpu\n"]
+      - [wrapper.py, ", BM=16, BN=64)", ")\n    row_sum_gpu[(M,)](x, out, N, BN=64)"]
+    status: FAIL
+    after:
+      - ["from triton import Config, autotune as tune\n", ""]
+      - ["@tune([Config({'BN': 32})], key=[])\n", ""]
+      - [wrapper.py, "M, N)", "M, N, BN=32)"]
+  - name: a hook is part of what the kernel does
+    sample: row_sum
+    edit: [*tuned, *untold, ["num_warps=4", "pre_hook=print"]]
+    status: FAIL
+    after: []
+  - {name: no launch to take the values, sample: row_sum, edit: [*tuned], delete: wrapper.py, status: FAIL, after: []}

@@ -8,6 +8,16 @@ define:
   names_gap(comment, gap): >-
     "[gap]" in comment.text.lower()
     and any(f" {plain_words(name)} " in f" {plain_words(gap_name(comment))} " for name in gap.data.names)
+  # The comment lines that go on with an annotation's sentence: indented, or begun in lower case.
+  continuation_of(comment):
+    let:
+      below: "[other for other in comment.file.comments if other.line > comment.line]"
+      length: >-
+        first(n for n in range(len(below) + 1)
+              if n == len(below) or below[n].line != comment.line + n + 1 or below[n].column != comment.column
+              or comment.file.at_line(below[n].line).text != below[n].text
+              or "[gap]" in below[n].text.lower() or not below[n].text.matches(r"^#(\s\s+\S| (?!rulecheck:)[a-z`(])"))
+    value: below[:length]
   comments_near(steps): >-
     [comment for step in present(steps) for node in [step.node] + step.callers for comment in node.comments]
   disabled_reasons: >-

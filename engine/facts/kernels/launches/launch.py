@@ -45,6 +45,9 @@ class Launch:
         default_factory=list
     )
     unbound: Annotated[Unbound | None, "For a launch site: what does not pair off with the signature."] = None
+    tuned: Annotated[dict[str, str | None], "What an autotuner adds: each value as Python, if it is plain."] = field(
+        default_factory=dict
+    )
     given: Arguments = field(default_factory=dict)
     # Each argument, as a formula in the launcher's own unknowns.
     values: dict[str, Term] = field(default_factory=dict)

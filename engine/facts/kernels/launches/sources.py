@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -32,6 +33,7 @@ from .variants import variants
 _ASSUME_COMMENT = re.compile(r"#\s*rulecheck:\s*assume\s+(.*)", re.IGNORECASE)
 _PAIR = re.compile(r"(\w+)\s*=\s*(\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\]|[^\s,]+)")
 _TYPE_NAME = re.compile(r"\*?(b?fp?|float|u?int|[iu])\d+\w*")
+_TUNER = "an autotuner's configuration"
 GRID = "grid"
 
 
@@ -52,9 +54,9 @@ def launches_of(
             if name not in launch.types:
                 launch.types[name], launch.origins[name] = scalar, tabled[0].origin
     own = Findings()
-    tuned, origin = _tuned(host, program, definition, own), "an autotuner's configuration"
+    tuned = _tuned(host, program, definition, own)
     given = _distinct(sited) or ([] if tabled else [Launch(host.dialect, "no launch")])
-    from_sites = [each for launch in given for each in _with_each(launch, tuned, origin)]
+    from_sites = [each for launch in given for each in _with_each(launch, tuned, _TUNER)]
     if len(from_sites) > limits.LAUNCHES:
         own.cut(cause_at(module, definition, f"`{program.name}` passed the limit of {limits.LAUNCHES:,} launches"))
     launches = [*_distinct(tabled), *from_sites[: limits.LAUNCHES]]
@@ -115,7 +117,15 @@ def _with_each(launch: Launch, choices: Sequence[Arguments], origin: str) -> Ite
         )
         for name, value in values.items():
             copy.set(name, value, origin)
+        if origin == _TUNER:
+            copy.tuned = {name: _as_python(value) for name, value in values.items()}
         yield copy
+
+
+def _as_python(value: HostValue) -> str | None:
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    return repr(value) if value is None or isinstance(value, int | float) else None
 
 
 def _tuned(host: Host, program: Closure, definition: Function, findings: Findings) -> list[Arguments]:
