@@ -59,7 +59,9 @@ def test_a_pointer_that_a_loop_advances(fixed):
 def test_a_wrapped_index_is_plain_where_the_store_drops_those_lanes(fixed):
     load = "v = tl.load(x + (rows % M)[:, None] * N + cols[None, :], mask=cols[None, :] < N, other=0.0)\n"
     assert "v = x_desc.load([row_start, col_start])" in fixed(TILE + load + PUT_TILE)
-    assert "v = tl.load(x + (rows % M)" in fixed(TILE + load + "v += tl.sum(v, axis=0)[None, :]\n" + PUT_TILE)
+    assert "v = x_desc.gather(rows % M, col_start)" in fixed(
+        TILE + load + "v += tl.sum(v, axis=0)[None, :]\n" + PUT_TILE
+    )
 
 
 def test_a_transposed_tile(fixed):
@@ -160,3 +162,14 @@ def test_a_helper_is_handed_the_descriptor_and_the_row(fixed):
 @pytest.mark.parametrize("index", ["row * N + cols // 2", "cols * M + row", "row * N + (N - 1 - cols)"])
 def test_what_is_no_block_stays(fixed, index):
     assert f"tl.load(x + {index}," in fixed(ROW + f"v = tl.load(x + {index}, mask=cols < N)\n" + PUT_ROW, BY_ROW)
+
+
+def test_rows_that_are_computed(fixed):
+    text = fixed(TILE + "v = tl.load(x + (rows // 2)[:, None] * N + cols[None, :], mask=inside)\n" + PUT_TILE)
+    assert "v = x_desc.gather(rows // 2, col_start)" in text
+
+
+def test_a_pointer_that_is_moved_under_the_flag_of_its_use(fixed):
+    body = ROW + "if BM > 2:\n    w += row * N\nv = tl.load(x + row * N + cols, mask=cols < N)\n"
+    text = fixed(body + "if BM > 2:\n    v += tl.load(w + cols, mask=cols < N)\n" + PUT_ROW, BY_ROW)
+    assert "v += w_desc.load([row, col_start])" in text

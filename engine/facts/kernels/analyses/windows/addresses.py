@@ -15,9 +15,11 @@ from .formulas import (
     has_lanes,
     holds,
     is_fixed,
+    length,
     loaded_tiles,
     subtracts,
     total,
+    under,
     unrolled,
 )
 
@@ -33,7 +35,7 @@ class Span:
     along: int | None = None
     # None where no mask gives it.
     extent: Term | None = None
-    # Whether the offset is a tile of loaded indices, one for each row.
+    # Whether the offset is a tile of indices, one for each row.
     is_lookup: bool = False
 
     @property
@@ -62,6 +64,7 @@ def address_of(access: Access, is_named: Callable[[Term], bool]) -> Address:
     if access.tensor is None or access.tensor not in access.at.trace.parameters or access.combine:
         raise NoWindowError
     shape, pointer, mask = _as_written(access)
+    pointer, mask = (under(access.at.guards, each) for each in (pointer, mask))
     address = Address(access, access.tensor, shape)
     offset, mask, wrapped = _without_wrapping(access, pointer - symbol(access.tensor), mask)
     if not shape or offset.doubt is not None or mask.doubt is not None or access.tensor in offset.symbols:
@@ -196,19 +199,27 @@ def _write_margins(write: Access) -> list[Term]:
 
 
 def _take_lookup(address: Address, offset: Term) -> Term:
-    """Takes out the rows that a tile of loaded indices picks."""
-    looked_up = {moving: fixed for moving, fixed in by_moving_factor(offset).items() if loaded_tiles(moving)}
-    if not looked_up:
+    """Takes out the rows that are not consecutive: those that a tile of loaded or computed indices picks."""
+    factors = by_moving_factor(offset)
+    odd = [moving for moving, fixed in factors.items() if _is_irregular(moving, fixed)]
+    if not odd:
         return offset
-    pointer = address.access.offsets[0]
-    axes = [axis for axis in range(-len(address.shape), 0) if any(loads_along(pointer, axis))]
-    if len(looked_up) > 1 or len(axes) != 1 or len(address.shape) != 2:
+    loaded = [axis for axis in range(-len(address.shape), 0) if any(loads_along(address.access.offsets[0], axis))]
+    axes = {*loaded, *(atom.ref for moving in odd for atom in moving.atoms if atom.kind == "lane")}
+    stride = min((each * -1 if subtracts(each) else each for each in map(factors.__getitem__, odd)), key=length)
+    index, rest = offset.split(stride)
+    if len(axes) != 1 or len(address.shape) != 2 or subtracts(stride) or stride == 1:
         raise NoWindowError
-    ((index, stride),) = looked_up.items()
-    if has_lanes(index) or subtracts(stride):
+    lanes = {atom.ref for atom in index.atoms if atom.kind == "lane"}
+    if not lanes <= axes or any(_is_irregular(*each) for each in by_moving_factor(rest).items()):
         raise NoWindowError
-    address.spans.append(Span(stride, index, ONE, axes[0], is_lookup=True))
-    return offset - index * stride
+    address.spans.append(Span(stride, index, ONE, axes.pop(), is_lookup=True))
+    return rest
+
+
+def _is_irregular(moving: Term, fixed: Term) -> bool:
+    """Whether a summand of an address varies along the tile, other than by steps forward."""
+    return bool(loaded_tiles(moving)) or (has_lanes(moving) and (moving.kind != "lane" or subtracts(fixed)))
 
 
 def _take_lanes(address: Address, offset: Term, margins: list[Term]) -> Term:
@@ -243,7 +254,7 @@ def _take_slices(address: Address, offset: Term, is_named: Callable[[Term], bool
     """Gives each index that still moves to an axis of the tile that steps by its stride, or to an axis of its own."""
     while factors := by_moving_factor(offset):
         strides = [each * -1 if subtracts(each) else each for each in factors.values()]
-        stride = min(strides, key=lambda each: (max(map(len, each.monomials)), max(each.monomials.values()), each.key))
+        stride = min(strides, key=length)
         if subtracts(stride):
             raise NoWindowError
         whole = offset.split(stride)[0]
@@ -279,6 +290,10 @@ def _place_fixed(address: Address, offset: Term, margins: list[Term]) -> None:
         span.extent = None
         for extent in _extents(span, margins):
             span.extent = extent if span.extent is None else compute("min", span.extent, extent)
+        if span.extent is None and span.offset.kind == "floor":
+            index, group = span.offset.operands
+            sizes = (margin + index + 1 for margin in margins if is_fixed(group) and span.is_lookup)
+            span.extent = next((compute("ceil", size, group) for size in sizes if is_fixed(size)), None)
         if span.extent is None and span.along is None:
             guarded = [margin for guard in address.access.at.guards for margin in _factored(truth(guard.term))[0]]
             span.extent = next(_extents(span, guarded), None)
@@ -288,6 +303,6 @@ def _is_edge(address: Address, margin: Term) -> bool:
     """Whether an axis's own bounds say the same. A write may not start before the tensor."""
     return any(
         (span.extent is not None and any(_extents(span, [margin])))
-        or (margin == span.position and not address.access.writes)
+        or (margin == span.position and not (address.access.writes and subtracts(span.offset)))
         for span in address.spans
     )

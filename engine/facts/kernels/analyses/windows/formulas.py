@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ...graph.nodes import Loop, Value
 from ...graph.values import Carried, Final
-from ...numbers.terms import ONE, ZERO, Atom, Term, compute
+from ...numbers.terms import ONE, ZERO, Atom, Term, compute, conjuncts, truth
 
 # The leaves that are the same throughout a launch. A `size` is a number that only the launcher has.
 _FIXED = ("symbol", "literal", "size")
@@ -40,6 +40,21 @@ def holds(whole: Term, part: Term) -> bool:
 
 def subtracts(term: Term) -> bool:
     return any(factor < 0 for factor in term.monomials.values())
+
+
+def length(stride: Term) -> tuple[int, int, str]:
+    """Sorts strides so that one comes before its multiples."""
+    return max(map(len, stride.monomials)), max(stride.monomials.values()), stride.key
+
+
+def under(guards: Iterable[Value], term: Term) -> Term:
+    """With the fixed tests that the guards settle put in, as for a pointer that is moved under the flag of its use."""
+    settled: dict[Atom, Term] = {}
+    for test in (truth(guard.term) for guard in guards if is_fixed(guard.term)):
+        settled |= {each.atom: ONE for each in conjuncts(test) if each.atom}
+        if denied := (1 - test).atom:
+            settled[denied] = ZERO
+    return term.substitute(settled.get) if settled.keys() & {*term.atoms} else term
 
 
 def by_moving_factor(term: Term) -> dict[Term, Term]:

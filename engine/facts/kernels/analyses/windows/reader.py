@@ -18,7 +18,7 @@ from ...launches.launch import Launch
 from ...numbers.spelling import enclosed
 from ...numbers.terms import Atom, Term, lane
 from .addresses import Address, Span, address_of
-from .formulas import NoWindowError, greatest, is_fixed, loaded_tiles
+from .formulas import NoWindowError, greatest, has_lanes, is_fixed, loaded_tiles
 from .naming import FreeNames, Unnamed
 from .records import Index, Refill, Tiling, TypeRead, Window, Windowing
 from .sizes import Sizes, stride_axis
@@ -143,10 +143,11 @@ class Reader:
 
     def _extent(self, address: Address, span: Span, index: str | None) -> Term:
         """For an axis that no mask bounds: as far as the loops and the grid go, or else the tensor's own."""
-        if (last := None if span.is_lookup else greatest(span.offset)) is not None:
+        if (last := greatest(span.offset)) is not None:
             with suppress(NoWindowError):
                 return self._without_rounding(self.sizes.of_grid(last + span.block, index), address.access)
-        return self.sizes.of_tensor(address.tensor, span.stride, address.spans.index(span))
+        is_optional = any(map(is_switch, address.access.at.guards))
+        return self.sizes.of_tensor(address.tensor, span.stride, address.spans.index(span), is_optional=is_optional)
 
     def _without_rounding(self, extent: Term, access: Access) -> Term:
         """Where a block is known to divide a size, to round that up to whole blocks does nothing."""
@@ -215,7 +216,7 @@ class Reader:
             with suppress(NoWindowError):
                 return Index(inner(span.offset), may_be_wide(inner.used, self.widenings), False)
         words = self._wording(access, int(span.is_lookup))
-        text = words(span.offset)
+        text = words(_as_vector(span.offset))
         self.used += words.used
         is_wide = may_be_wide(words.used, self.widenings)
         if not access.at.callers:
@@ -230,7 +231,7 @@ class Reader:
         lanes = {atom.ref for atom in address.rest.atoms if atom.kind == "lane"}
         if not lanes <= {rows.along} or not {*loaded_tiles(address.rest)} <= {*loaded_tiles(rows.offset)}:
             raise NoWindowError
-        rest = address.rest.substitute(lambda atom: lane(-1) if atom.kind == "lane" else None)
+        rest = _as_vector(address.rest)
         words = Wording(self.dialect, address.access.names, 1)
         if words.name_of(rest) or rest.atom:
             return words(rest)
@@ -249,6 +250,11 @@ class Reader:
                 is_retyped = any(getattr(each, "purpose", None) == "pointer" for each in pointer.origins)
                 if tensor in always and not is_given and not is_retyped:
                     yield TypeRead(node_for(self.module, question), always[tensor])
+
+
+def _as_vector(term: Term) -> Term:
+    """A term that varies along one axis of a tile, as a tile of that axis alone has it."""
+    return term.substitute(lambda atom: lane(-1) if atom.kind == "lane" else None) if has_lanes(term) else term
 
 
 def _refill(call: Operation, rank: int) -> Refill:

@@ -82,7 +82,7 @@ class Window:
     access: Annotated[Access, "The access."]
     tiling: Annotated[Tiling, "The tensor and the block."]
     offsets: Annotated[list[Index], "Where the block starts on each axis. For a lookup, the first is a tile of rows."]
-    is_lookup: Annotated[bool, "Whether loaded indices pick its rows."]
+    is_lookup: Annotated[bool, "Whether a tile of indices picks its rows."]
     block: Annotated[list[str], "The block's extents, in the names that hold at the access."]
     shape: Annotated[list[str], "The shape of the pointers; for a load that keeps its unit axes, the block's."]
     order: Annotated[list[int], "For each axis of the block that has lanes, its place among those of `shape`."]

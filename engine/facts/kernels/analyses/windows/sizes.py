@@ -13,6 +13,7 @@ from ....python.nodes import PythonNode, node_for
 from ...graph.nodes import Trace
 from ...launches.launch import Launch
 from ...numbers import operators
+from ...numbers.spelling import enclosed
 from ...numbers.terms import ONE, Atom, Term, symbol
 from .formulas import NoWindowError, is_fixed
 from .naming import FreeNames, subject_of
@@ -64,18 +65,20 @@ class _Site:
         count = grid.elts[axis]
         return self._term(count, table) if table and table in map(_name_of, ast.walk(count)) else self._whole(count)
 
-    def extent(self, tensor: str, stride: Term, place: int) -> Term:
+    def extent(self, tensor: str, stride: Term, place: int, *, is_optional: bool) -> Term:
         """How many strides long a tensor is. An index may run over the axes before its own, unless those have
         indices too: `place` is how many come before it."""
         spellings, argument = self.launches[0].dialect.tensor_spellings, self.arguments.get(tensor)
         if argument is None or "extent" not in spellings:
             raise NoWindowError
+        owner = enclosed(ast.unparse(argument))
+        if_absent = f" if {owner} is not None else 0" if is_optional else ""
         if self.axis_of(tensor, stride) == place:
-            return self._written(spellings["extent"].format(tensor=ast.unparse(argument), axis=place))
+            return self._written(spellings["extent"].format(tensor=owner, axis=place) + if_absent)
         leaves = [atom for launch in self.launches for atom in launch.term(stride).atoms if not atom.operands]
         if any(atom.kind != "measure" for atom in leaves):
             raise NoWindowError
-        elements = self._written(spellings["elements"].format(tensor=ast.unparse(argument)))
+        elements = self._written(spellings["elements"].format(tensor=owner) + if_absent)
         return self._computed("ceildiv", [elements, stride])
 
     def axis_of(self, tensor: str, stride: Term) -> int | None:
@@ -182,9 +185,11 @@ class Sizes:
         plural = thing + ("es" if thing.endswith(("ch", "x")) else "" if thing.endswith("s") else "s")
         return self._agreed(at, f"n_{plural}", f"n_{plural}" if len(subject_of(index)) > 1 else "n_blocks")
 
-    def of_tensor(self, tensor: str, stride: Term, place: int) -> Term:
+    def of_tensor(self, tensor: str, stride: Term, place: int, *, is_optional: bool) -> Term:
         stem = tensor.lower().removesuffix("_ptr")
-        return self._agreed(lambda site: site.extent(tensor, stride, place), f"{stem}_rows", f"{stem}_size")
+        return self._agreed(
+            lambda site: site.extent(tensor, stride, place, is_optional=is_optional), f"{stem}_rows", f"{stem}_size"
+        )
 
     def passed_strides(self, tensor: str, stride: Term) -> list[StrideSource]:
         found = []
