@@ -23,6 +23,7 @@ PROVIDERS = (
     "python.objects",
     "python.registries.facts",
     "python.searches",
+    "python.unused",
     "python.uses.loading",
     "retired",
     "review",

@@ -83,9 +83,12 @@ fixing:
     - [spyre-launchers]
     - [gpu-patterns]
     - [no-raw-pointers, no-block-pointers]
+    - [no-leftovers]
     - [grid-fits-32-cores]
     - [runtime-arg-agnostic, descriptor-api, correctness]
     - [compiler-patterns]
+    # The notes describe the result, so every other section comes before them.
+    - [invariants, scratchpad, compiles, layout-markers, fixtures, converting]
     - [conversion-notes]
   line_length: 120
   imports: {triton.language: tl}

@@ -22,6 +22,11 @@ define:
   spyre_launchers: >-
     dependents(wrapper_file, [each.node for each in wrapper_references(target.main)]
                              + [launch.node for kernel in kernels for launch in kernel.launches])
+  # Those of them that are copies of another launcher.
+  twin_launchers: >-
+    [each for each in spyre_launchers
+     if any(each.name.startswith(twin_name(other)) for other in globals_of(wrapper_file))]
+  globals_of(file): dependents(file, file.root.children)
 
   twin_name(defined): >-
     defined.name + ("_SPYRE" if defined.name == defined.name.upper() and defined.name != "_"

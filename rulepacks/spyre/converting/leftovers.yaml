@@ -1,0 +1,143 @@
+id: no-leftovers
+title: The conversion leaves no code that nothing uses
+severity: warn
+rationale: >-
+  A descriptor takes over from pointer arithmetic and masks, and a fixed grid from the old one. What they replaced only
+  misleads. Parameters stay, since callers pass them.
+data:
+  # Kinds of operation that do more than give a result, and operations of other kinds that may.
+  effect_kinds: [store, effect, assertion]
+  may_act: atomic|asm|extern|inter_tile|associative_scan|reduce$|map_elementwise
+  # What host code may call for the result alone.
+  host_functions: [triton.cdiv, triton.next_power_of_2, math.ceil, math.prod, min, max, len, int, range]
+  host_methods: [size, stride, numel, nelement, dim, element_size]
+let:
+  in_kernels: >-
+    [{"function": program.node, "effects": [call for call in program.node.calls if not only_computes(call, this.data)]}
+     for program in programs(target.main)]
+  in_launchers: >-
+    [{"function": function, "effects": host_effects(function, this.data)} for function in functions(wrapper_file)
+     if any(twin.node.contains(function) for twin in twin_launchers) and function.function == none]
+checks:
+  - id: statements
+    each: code in (in_kernels + in_launchers if converting else [])
+    let:
+      leftovers: unused(code.function, code.effects)
+    where: len(leftovers) > 0
+    at: first(leftovers)
+    evidence: Nothing uses the result of {listed([brief(each.node.text, 40) for each in leftovers])}.
+    fix: Delete it.
+    rewrite:
+      - each: each in leftovers if not each.kept_targets
+        delete: each.node
+      - each: each in leftovers if each.kept_targets
+        replace: each.node
+        with: "{[name.text for name in each.kept_targets]} = {[value.text for value in each.kept_values]}"
+  - id: imports
+    each: item in (imported_items(target.main) if converting else [])
+    let:
+      name: item.field("alias").text or item.text.split(".")[0]
+    where: is_read(name, original_file) and not is_read(name, target.main)
+    evidence: Nothing uses `{name}` any more.
+    fix: Delete the import.
+    rewrite:
+      - delete: item
+  - id: definitions
+    each: defined in (globals_of(target.main) if converting else [])
+    where: >-
+      len(defined.mentions) == 1 and defined.name not in (wrapper_file.words or [])
+      and any(old.name == defined.name and len(old.mentions) > 1 for old in globals_of(original_file))
+      and (defined.node.kind == "function_definition" or not defined.node.find("(call) @call")
+           or any(defined.node.contains(program.node) for program in programs(target.main)))
+    evidence: Nothing uses `{defined.name}` any more.
+    fix: Delete it.
+    rewrite:
+      - delete: defined.node
+
+tests:
+  - name: what a descriptor replaced, also round a loop and in part of a tuple
+    converting: true
+    source: |
+      @triton.jit
+      def k(x_ptr, out_ptr, N, stride, B: tl.constexpr):
+          desc = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+
+          # The first block's pointers.
+          offs = tl.arange(0, B)  # expect: warn
+          ptrs = x_ptr + offs.to(tl.int64) * stride
+
+          total, mask = 0.0, offs < N
+          for start in range(0, N, B):
+              if B > 16:
+                  total += tl.sum(desc.load([start]))
+              else:
+                  mask = offs < N - start
+              # On to the next block.
+              ptrs += B
+          tl.store(out_ptr, total)
+    after: |
+      @triton.jit
+      def k(x_ptr, out_ptr, N, stride, B: tl.constexpr):
+          desc = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+
+          total = 0.0
+          for start in range(0, N, B):
+              if B > 16:
+                  total += tl.sum(desc.load([start]))
+          tl.store(out_ptr, total)
+  - name: effects stay, with what they need
+    converting: true
+    source: |
+      @triton.jit
+      def clear(ptr):
+          tl.store(ptr, 0)
+          return 1
+
+      @triton.jit
+      def k(x_ptr, N):
+          ptr = x_ptr + N
+          old = tl.atomic_add(ptr, 1)
+          done = clear(x_ptr)
+          seen = tl.load(x_ptr, volatile=True)
+          other = mystery(N)
+    after: []
+  - name: a twin's old grid goes, and the original launcher is left alone
+    converting: true
+    sample: started
+    files:
+      wrapper.py: |
+        import triton
+
+        from . import original, spyre
+
+        def negate(x, n):
+            spare = n + 1
+            original.negate_kernel[(triton.cdiv(n, 64),)](x, x, n, BLOCK=64)
+
+        def negate_spyre(x, n):
+            y = x
+            y += 1
+            size = x.numel()  # expect: warn
+            grid = lambda meta: (triton.cdiv(size, meta["BLOCK"]),)
+            spyre.negate_kernel[(32,)](x, x, n, BLOCK=64)
+    after:
+      - [wrapper.py, "    size = x.numel()\n    grid = lambda meta: (triton.cdiv(size, meta[\"BLOCK\"]),)\n", ""]
+  - name: an import and a helper that only the original needs
+    converting: true
+    files:
+      original.py: |
+        import math
+        import os
+
+        def sizes():
+            return math.pi
+
+        print(sizes())
+      spyre.py: |
+        import math
+        import os
+
+        def sizes():  # expect: warn
+            return math.pi
+    after: |
+      import os
