@@ -30,6 +30,15 @@ def rules(pack: str) -> str:
     return "\n".join(parts)
 
 
+def cures(pack: str) -> str:
+    rows = []
+    for rule in (rule for section in rulecheck.load_pack(pack).sections for rule in section.rules):
+        if cured := [check for check in rule.checks if check.rewrite]:
+            which = "all" if len(cured) == len(rule.checks) else ", ".join(f"`{check.id}`" for check in cured)
+            rows.append((f"`{rule.id}`", which))
+    return table(("Rule", "Checks that have a cure"), rows)
+
+
 def parameters(pack: str) -> str:
     found = rulecheck.load_pack(pack).parameters.values()
     rows = [(f"`{each.name}`", "" if each.default is None else f"`{show(each.default)}`", each.help) for each in found]
@@ -40,6 +49,7 @@ GENERATORS: dict[str, Callable[[str], str]] = {
     "keys": reference.keys,
     "vocabulary": reference.vocabulary,
     "rules": rules,
+    "cures": cures,
     "parameters": parameters,
 }
 

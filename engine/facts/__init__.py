@@ -12,6 +12,7 @@ PROVIDERS = (
     "data.entries",
     "data.markdown",
     "data.structured",
+    "kernels.analyses.tails",
     "kernels.program",
     "probes",
     "project.build_files",

@@ -26,6 +26,19 @@ checks:
     fix: >-
       Select {identity if identity != none else "the combiner's identity"} there first, where the offset plus the lane
       is not below `{pad.axis.extent}`.
+    rewrite_when: len(tails_to_select(kernel, op)) > 0
+    rewrite: &select
+      - each: tail in tails_to_select(kernel, op)[:1]
+        when: not is_named(tail.test) and not is_own_select(tail)
+        before: tail.node
+        insert: "{mask_name(tail)} = {tail.test}"
+      - each: tail in tails_to_select(kernel, op)[:1]
+        when: not is_own_select(tail)
+        replace: tail.node
+        with: '{in_language("where")}({laid_along(tail)}, {copied(tail.node)}, {filler_for(kernel, op, tail)})'
+      - each: tail in tails_to_select(kernel, op)[:1] if is_own_select(tail)
+        replace: tail.node.args[2]
+        with: "{filler_for(kernel, op, tail)}"
   - id: not-finite
     each: op in reductions(kernel)
     let:
@@ -42,6 +55,8 @@ checks:
       (line {op.node.line}) can give NaN whenever `{pad.axis.block}` does not divide `{pad.axis.extent}`.
     fix: >-
       {"Give the load `other=0`." if is_undefined(pad) else "Select 0 there after the exponential, or -inf before it."}
+    rewrite_when: len(tails_to_select(kernel, op)) > 0
+    rewrite: *select
   - id: scatter
     each: access in kernel.accesses if access.kind == "scatter"
     let:
@@ -209,3 +224,61 @@ tests:
       - *flag
       - ["total += tl.sum(x)", "if EVEN:\n            x = tl.where(cols < N, x, -float('inf'))\n        total += tl.max(x)"]
     status: FAIL
+  - name: the cure of a maximum
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "tl.max(x, axis=1)"]]
+    status: FAIL
+    after:
+      - &mask ["total += ", "col_mask = col + tl.arange(0, BN) < N\n            total += "]
+      - ["max(x,", 'max(tl.where(col_mask[None, :], x, float("-inf")),']
+  - name: a second reduction shares the mask, and a method is cured too
+    sample: row_sum
+    edit: [["tl.sum(x * x, axis=1)", "x.min(1)\n            total -= tl.sum(tl.exp(x), 1)"]]
+    status: FAIL
+    after:
+      - *mask
+      - ["x.min", 'tl.where(col_mask[None, :], x, float("inf")).min']
+      - ["tl.exp(x)", "tl.where(col_mask[None, :], tl.exp(x), 0.0)"]
+  - name: whole numbers, along the first axis, under another import
+    files:
+      spyre.py: |
+        import triton
+        import triton.language as L
+
+        @triton.jit
+        def k(x_ptr, M, N, B: L.constexpr):
+            x = L.make_tensor_descriptor(x_ptr, [M, N], [N, 1], [B, B])
+            rows = L.program_id(0) * B + L.arange(0, B)
+            least = L.min(x.load([L.program_id(0) * B, 0]).to(L.int32), 0)
+    status: FAIL
+    after:
+      - ["least = L.min(", "in_bounds = rows < M\n    least = L.min(L.where(in_bounds[:, None], "]
+      - ["int32), 0)", "int32), 2147483647), 0)"]
+  - name: the select comes before an accumulator mixes the tiles
+    sample: row_sum
+    edit:
+      - ["tl.zeros([BM], tl.float32)", "tl.zeros([BM, BN], tl.float32)"]
+      - ["tl.sum(x * x, axis=1)", "tl.exp(x)"]
+      - ["BM], total)", "BM], tl.sum(total, axis=1))"]
+    status: FAIL
+    after: [*mask, ["tl.exp(x)", "tl.where(col_mask[None, :], tl.exp(x), 0.0)"]]
+  - name: tiles that are mixed in another way have no cure
+    sample: row_sum
+    edit:
+      - ["tl.zeros([BM], tl.float32)", "tl.zeros([BM, BN], tl.float32)"]
+      - ["total += tl.sum(x * x, axis=1)", "total = tl.exp(total + x)"]
+      - ["BM], total)", "BM], tl.sum(total, axis=1))"]
+    status: FAIL
+    after: []
+  - name: a product takes 1
+    sample: row_sum
+    edit:
+      - ["@triton.jit", "@triton.jit\ndef times(a, b):\n    return a * b\n\n@triton.jit"]
+      - ["tl.sum(x * x, axis=1)", "tl.reduce(x, 1, times)"]
+    status: FAIL
+    after: [*mask, ["reduce(x,", "reduce(tl.where(col_mask[None, :], x, 1.0),"]]
+  - name: a select that writes the wrong number is put right
+    sample: row_sum
+    edit: [["tl.sum(x * x,", "tl.max(tl.where(col + tl.arange(0, BN)[None, :] < N, x, 0.0),"]]
+    status: FAIL
+    after: [["x, 0.0)", 'x, float("-inf"))']]

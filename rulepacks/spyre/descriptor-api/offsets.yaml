@@ -26,12 +26,24 @@ checks:
       This loop starts at a multiple of `{axis.block}`, but steps by the number of programs alone, so the tiles of
       `{axis.access.descriptor}` overlap.
     fix: Multiply the step by `{axis.block}`.
+    let:
+      step: loop.node.field("right").args[2]
+    rewrite_when: step != none and not loop.callers and axis.block.kind in ["symbol", "constant"]
+    rewrite: [{replace: step, with: "{as_operand(step)} * {axis.block}"}]
   - id: unscaled-counter
     where: unaligned and unscaled
     evidence: >-
       The offset `{axis.access.offsets[axis.position - (1 if axis.access.indices else 0)].node}` on axis {axis.position}
       of `{axis.access.descriptor}` counts tiles of `{axis.block}`, but an offset counts elements.
     fix: Multiply it by `{axis.block}`.
+    let:
+      offsets: axis.access.node.args[0]
+      offset: offsets.elements[axis.position] if offsets.kind in ["list", "tuple"] else none
+    # Of a sum, only a part may count tiles.
+    rewrite_when: >-
+      offset.kind == "identifier" and rest == axis.offset and not axis.callers and not axis.access.indices
+      and axis.block.kind in ["symbol", "constant"]
+    rewrite: [{replace: offset, with: "{offset} * {axis.block}"}]
   - id: not-a-multiple
     severity: warn
     where: unaligned and not unscaled and not steps_by_programs and not is_generated
@@ -46,6 +58,7 @@ tests:
     sample: row_sum
     edit: [['[band * BM, col]).to(tl.float32)', '[band, col]).to(tl.float32)  # expect: fail']]
     says: 'Multiply it by `BM`'
+    after: [['[band, col]', '[band * BM, col]']]
   - name: a strided loop whose step is not scaled
     source: |
       @triton.jit
@@ -54,6 +67,7 @@ tests:
           for at in range(tl.program_id(0) * B, N, tl.num_programs(0)):  # expect: fail
               x.store([at], x.load([at]) * 2)
     says: Multiply the step
+    after: [['tl.num_programs(0)', 'tl.num_programs(0) * B']]
   - name: a shifted offset
     sample: row_sum
     edit: [['[band * BM, col]).to(tl.float32)', '[band * BM, col + 1]).to(tl.float32)  # expect: warn']]

@@ -13,6 +13,8 @@ checks:
     let:
       size: floor.term.operands[0]
       divisor: floor.term.operands[1]
+      trims: unique([value.node for value in kernel.values if value.term == floor.term * divisor and trimmed(value.node)])
+      divisions: unique([value.node for value in kernel.values if value.term == floor.term and is_division(value.node)])
       sweep: first(axis.sweep() for axis in floor.axes if axis.sweep().missed != none)
     downgrade: >-
       "An assertion demands that it divides." if kernel.demands("multiple", size, divisor)
@@ -24,6 +26,15 @@ checks:
       `{size}` is divided by `{divisor}` rounding down, and the result sets {floor.role}. The remainder is never
       processed{f": with {sweep.given}, element {sweep.missed} of {sweep.extent} is missed" if sweep else ""}.
     fix: Round up with `tl.cdiv`; the descriptors clip what overhangs.
+    # Only a descriptor clips, and a tensor's extent may lose its trim but must not grow past it.
+    rewrite_when: >-
+      not kernel.demands("multiple", size, divisor) and all(access.descriptor for access in kernel.accesses)
+      and (trims or floor.axes and not any(floor.term in extent.parts("floor") for each in kernel.descriptors for extent in each.shape))
+    rewrite:
+      - {each: node in trims, replace: node, with: "{copied(trimmed(node))}"}
+      - each: node in ([] if trims else divisions)
+        replace: node
+        with: "{ceiling_by_hand(node) if kernel.is_compile_time(floor.term) else ceiling(node, 'triton.language.cdiv')}"
 
   - id: rounded-down-at-launch
     each: kernel in general_kernels for launch in kernel.launches for passed in rounded_down_at(kernel, launch)
@@ -34,6 +45,20 @@ checks:
       `{passed.name}` is passed as `{launch.term(passed.symbol)}`, which rounds down, and it sets how much the kernel
       processes. The remainder is left out.
     fix: Round up with `triton.cdiv`.
+    let:
+      position: first(n for n in range(len(kernel.parameters)) if kernel.parameters[n].name == passed.name)
+      argument: launch.node.arg(passed.name, position) if launch.variant == none else none
+      written: held_in(held_in(argument))
+    # A local may serve a launch of the original too.
+    rewrite_when: >-
+      not kernel.demands("multiple", passed.term.operands[0], passed.term.operands[1])
+      and all(access.descriptor for access in kernel.accesses) and has_own_launches(kernel)
+      and (written == argument or written.function == argument.function
+           and not any(other.node.function == written.function for other in original_launches))
+      and (trimmed(written) != none or is_division(written) and passed.name not in kernel.sizes)
+    rewrite:
+      - replace: written
+        with: "{copied(trimmed(written)) if trimmed(written) else ceiling(written, 'triton.cdiv')}"
 
   - id: unclamped-share
     sites: unclamped-shares
@@ -147,3 +172,46 @@ tests:
     sample: row_sum
     edit: [["tl.sum(x * x, axis=1)", "tl.sum(tl.exp(x), axis=1)  # expect: fail"]]
     says: padding
+  - name: the cure of a trip count and of a share
+    sample: row_sum
+    edit:
+      - ["tl.cdiv(M, BM)", "M // BM"]
+      - ["tl.cdiv(bands, tl.num_programs(0))", "bands // tl.num_programs(0)"]
+    status: FAIL
+    after: [["M // BM", "tl.cdiv(M, BM)"], ["bands // tl.num_programs(0)", "tl.cdiv(bands, tl.num_programs(0))"]]
+  - name: the cure, under another import
+    files:
+      spyre.py: |
+        import triton
+        import triton.language as L
+
+        @triton.jit
+        def kernel(x_ptr, N, B: L.constexpr):
+            x = L.make_tensor_descriptor(x_ptr, [N], [1], [B])
+            for tile in range(N // B):
+                x.store([tile * B], x.load([tile * B]) * 2)
+    status: FAIL
+    after: [["N // B", "L.cdiv(N, B)"]]
+  - name: a trimmed extent becomes the size itself
+    sample: row_sum
+    edit: [["(x_ptr, [M, N]", "(x_ptr, [M, N // BN * BN]"]]
+    status: FAIL
+    after: [["N // BN * BN", "N"]]
+  - name: the launcher's count is rounded up where a name holds it
+    sample: row_sum
+    edit:
+      - ["M, N, BM:", "M, N, bands, BM:"]
+      - ["    bands = tl.cdiv(M, BM)\n", ""]
+      - [wrapper.py, "    row_sum[(32,)](x, out, M, N,", "    bands = M // 16\n    row_sum[(32,)](x, out, M, N, bands,"]
+    status: FAIL
+    after: [[wrapper.py, "M // 16", "triton.cdiv(M, 16)"]]
+  - name: a size that the launcher trims
+    sample: row_sum
+    edit: [[wrapper.py, "M, N, BM", "M, N - N % 64, BM"]]
+    status: FAIL
+    after: [[wrapper.py, "N - N % 64", "N"]]
+  - name: what an assertion demands is left as it is
+    sample: row_sum
+    edit: [["bands = tl.cdiv(M, BM)", "assert M % BM == 0\n    bands = M // BM"]]
+    status: WARN
+    after: []

@@ -48,3 +48,46 @@ define:
     else f"; the select on line {pad.selected_by.node.line} leaves {pad.holds} there" if pad.selected_by.kind == "select"
     else "" if pad.selected_by != none and pad.selected_by == pad.axis.access.value
     else f"; those lanes come to hold {pad.holds}" if pad.holds != ("data" if is_unfilled(pad) else 0) else ""
+
+  # The tail select. It goes round the use, so that other readers of the tile see what they saw before.
+  tails_to_select(kernel, op):
+    let:
+      identity: tables.identities.get(op.combine)
+      harmful: >-
+        [tail for tail in op.tails(edges_are_unfilled)
+         if tail.node.statement.kind in ["assignment", "augmented_assignment", "expression_statement", "return_statement"]
+         if can_be_ragged(kernel, tail.padding.axis) and not ragged_excuse(kernel, tail.padding.axis)
+         if tail.padding.hazard or not is_neutral(op, tail.padding, identity)]
+    # In a dot, zero on one side does not clear a NaN on the other.
+    value: >-
+      [] if identity == none or op.combine == "and"
+      else [tail for tail in harmful if tail.padding.hazard or "NaN" in str(tail.padding.holds)] or harmful
+  is_named(text): text.matches(r"^\w+$")
+  # A select of this very edge that writes another number there.
+  is_own_select(tail): >-
+    tail.value.kind == "select" and tail.padding.selected_by == tail.value and tail.value.node == tail.node
+    and len(tail.node.args) == 3 and tail.value.operands[2].constant != none
+    and tail.value.operands[2].constant == tail.padding.holds
+    and tail.value.operands[0].term.kind == "nonnegative"
+  mask_name(tail):
+    let:
+      subject: tail.start.removesuffix("_start").removeprefix("start_")
+      wish: f"{subject}_mask" if subject.matches(r"^[A-Za-z]\w*$") and subject not in ["start", "off", "offset"] else "in_bounds"
+    value: tail.test if is_named(tail.test) else fresh_name(tail.node, wish)
+  laid_along(tail):
+    let:
+      rank: len(tail.value.shape)
+      slices: '[":" if axis == tail.position else "None" for axis in range(rank)]'
+    value: f"{mask_name(tail)}{bracketed(slices)}" if tail.is_flat and rank > 1 else mask_name(tail)
+  # None where the launches disagree on the type, or where it is too narrow or unsigned to hold what stands for an infinity.
+  filler_for(kernel, op, tail):
+    let:
+      identity: tables.identities[op.combine]
+      types: unique(present([launch.scalar(tail.value.dtype) for launch in kernel.launches]), by="name")
+      whole: "[type for type in types if not type.floating]"
+      bound: 2 ** (whole[0].bits - 1)
+    value: >-
+      (f"{identity}.0" if types and not whole else str(identity)) if abs(identity) != inf
+      else ('float("inf")' if identity > 0 else 'float("-inf")') if not whole
+      else none if len(types) > 1 or whole[0].bits < 16 or whole[0].name.startswith("u")
+      else str(bound - 1) if identity > 0 else str(-bound)

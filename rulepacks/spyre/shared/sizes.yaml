@@ -85,3 +85,31 @@ define:
      if axis.sweep().missed > 0 or axis.sweep().missed == 0 and starts_late(kernel, axis)
      if axis.sweep().dropped == none and axis.offset.remainder(axis.block) == 0
      if is_meant_whole(kernel, axis)]
+
+  # How rounding down is written, and what stands for it when it rounds up.
+  has_operator(node, sign): node.kind == "binary_operator" and node.field("operator").text == sign
+  is_division(node): has_operator(node, "//")
+  # The `n` of `n - n % B`, `n // B * B` and `B * (n // B)`.
+  trimmed(node):
+    let:
+      left: without_parentheses(node.field("left"))
+      right: without_parentheses(node.field("right"))
+    value: >-
+      node.field("left") if has_operator(node, "-") and has_operator(right, "%") and right.field("left").text == node.field("left").text
+      else none if not has_operator(node, "*")
+      else left.field("left") if is_division(left) and left.field("right").text == node.field("right").text
+      else right.field("left") if is_division(right) and right.field("right").text == node.field("left").text
+      else none
+  ceiling(division, function): >-
+    f"{spelled(function)}({copied(without_parentheses(division.field('left')))}, {copied(without_parentheses(division.field('right')))})"
+  # A call would make a compile-time value a run-time one.
+  ceiling_by_hand(division): >-
+    f"({copied(division.field('left'))} + {copied(division.field('right'))} - 1) // {copied(division.field('right'))}"
+  held_in(node):
+    let:
+      assignment: >-
+        first(node.definitions[0].find("(assignment left: (identifier)) @assignment"))
+    value: >-
+      assignment.field("right")
+      if len(node.definitions) == 1 and assignment.field("left").text == node.text and assignment.line == node.definitions[0].line
+      else node

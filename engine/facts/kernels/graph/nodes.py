@@ -56,6 +56,8 @@ class Moment(NamedTuple):
     provisos: tuple[Value, ...] = ()
     # In code that Python runs at compile time: a module's, or a helper's that is no program.
     is_python: bool = False
+    # The names that are surely bound when its statement starts.
+    names: Mapping[str, Value] = {}
 
 
 @fact_type

@@ -90,7 +90,7 @@ class Statements(Expressions, ABC):
     def block(self, statements: list[ast.stmt]) -> bool:
         """Returns whether control reaches the end."""
         for statement in statements:
-            self.at = self.at._replace(tree=statement, time=self.at.time + 1)
+            self.at = self.at._replace(tree=statement, time=self.at.time + 1, names=self.frame.values)
             if not self._statement(statement):
                 return False
         return True

@@ -94,9 +94,9 @@ class Wording:
         if atom.kind in _OPERATORS:
             return f" {_OPERATORS[atom.kind]} ".join(enclosed(self(each)) for each in atom.operands)
         if atom.kind in _FUNCTIONS:
-            return f"{self._function('function', _FUNCTIONS[atom.kind])}({', '.join(map(self, atom.operands))})"
+            return f"{self.function('function', _FUNCTIONS[atom.kind])}({', '.join(map(self, atom.operands))})"
         if atom.kind in ("program_id", "program_count") and atom.ref[1] is None and not self._is_helper:
-            return f"{self._function('kind', atom.kind)}({atom.ref[0]})"
+            return f"{self.function('kind', atom.kind)}({atom.ref[0]})"
         if atom.kind == "nonnegative":
             above = total(piece for piece in (atom.operands[0] + 1).pieces() if min(piece.monomials.values()) > 0)
             return f"{self(above - atom.operands[0] - 1)} < {self(above)}"
@@ -115,7 +115,7 @@ class Wording:
         run = self._use(name) if start == 0 else f"({self._use(name)} - {enclosed(self(start))})"
         return run if step == 1 else f"{run} // {enclosed(self(step))}"
 
-    def _function(self, key: str, meaning: str) -> str:
+    def function(self, key: str, meaning: str) -> str:
         """The dialect's own function of that meaning, as the file imports it."""
         rows = self._dialect.operations.items()
         own = (name for name, row in rows if row.get(key) == meaning and name.startswith(self._dialect.namespace))
