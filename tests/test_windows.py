@@ -170,6 +170,21 @@ def test_rows_that_are_computed(fixed):
 
 
 def test_a_pointer_that_is_moved_under_the_flag_of_its_use(fixed):
-    body = ROW + "if BM > 2:\n    w += row * N\nv = tl.load(x + row * N + cols, mask=cols < N)\n"
-    text = fixed(body + "if BM > 2:\n    v += tl.load(w + cols, mask=cols < N)\n" + PUT_ROW, BY_ROW)
+    body = ROW + "if w is not None:\n    w += row * N\nv = tl.load(x + row * N + cols, mask=cols < N)\n"
+    text = fixed(body + "if w is not None:\n    v += tl.load(w + cols, mask=cols < N)\n" + PUT_ROW, BY_ROW)
     assert "v += w_desc.load([row, col_start])" in text
+
+
+def test_indices_that_are_loaded_as_a_column(fixed):
+    text = fixed(
+        TILE + "ids = tl.load(w + rows[:, None], mask=rows[:, None] < M, other=0)\n"
+        "v = tl.load(x + ids * N + cols[None, :], mask=inside)\n" + PUT_TILE
+    )
+    assert "x_desc.gather(ids.reshape([BM]).to(tl.int32), col_start)" in text
+
+
+def test_a_helper_that_serves_two_tensors(fixed):
+    helper = "@triton.jit\ndef get(at, offsets, mask):\n    return tl.load(at + offsets, mask=mask)\n"
+    body = ROW + "v = get(x, row * N + cols, cols < N) + get(w, row * N + cols, cols < N)\n" + PUT_ROW
+    text = fixed(body, BY_ROW, helper=helper)
+    assert "return in_desc.load([row, col_start]).reshape([offsets.shape[0]])" in text and "in_desc=w_desc" in text

@@ -93,7 +93,7 @@ define:
   # A descriptor takes 32-bit offsets, and scales them by its strides in 64 bits.
   narrow(index): >-
     index.text if not index.is_wide
-    else f"{index.text}.to({in_language('int32')})" if index.text.matches(r"^\w+$") and index.is_tensor
+    else f"{index.text}.to({in_language('int32')})" if index.text.matches(r"^\w+(\.reshape\(\[\w+\]\))?$") and index.is_tensor
     else f"{in_language('cast')}({index.text}, {in_language('int32')})"
 
   # The same lanes with other unit axes.

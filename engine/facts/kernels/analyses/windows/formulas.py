@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ...graph.building import pointer_base
 from ...graph.nodes import Loop, Value
 from ...graph.values import Carried, Final
-from ...numbers.terms import ONE, ZERO, Atom, Term, compute, conjuncts, truth
+from ...numbers.terms import ONE, ZERO, Atom, Term, compute, conjuncts, literal, negation, symbol, truth
 
 # The leaves that are the same throughout a launch. A `size` is a number that only the launcher has.
 _FIXED = ("symbol", "literal", "size")
@@ -47,10 +48,22 @@ def length(stride: Term) -> tuple[int, int, str]:
     return max(map(len, stride.monomials)), max(stride.monomials.values()), stride.key
 
 
+def test_of(guard: Value) -> Term:
+    """What a guard demands. A pointer that has been moved is absent just where its parameter is."""
+    if guard.function == "not":
+        return negation(test_of(guard.operands[0]))
+    if guard.function in ("eq", "ne") and guard.operands[1].term == literal(None):
+        tensor = pointer_base(guard.operands[0])
+        if tensor in guard.at.trace.parameters:
+            is_absent = compute("equal", symbol(tensor), literal(None))
+            return is_absent if guard.function == "eq" else 1 - is_absent
+    return truth(guard.term)
+
+
 def under(guards: Iterable[Value], term: Term) -> Term:
     """With the fixed tests that the guards settle put in, as for a pointer that is moved under the flag of its use."""
     settled: dict[Atom, Term] = {}
-    for test in (truth(guard.term) for guard in guards if is_fixed(guard.term)):
+    for test in filter(is_fixed, map(test_of, guards)):
         settled |= {each.atom: ONE for each in conjuncts(test) if each.atom}
         if denied := (1 - test).atom:
             settled[denied] = ZERO

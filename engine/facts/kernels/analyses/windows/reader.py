@@ -194,7 +194,7 @@ class Reader:
     def _window(self, address: Address) -> Window:
         access, value, tiling = address.access, address.access.value, self._tiling(address)
         assert value is not None
-        sizes = Wording(self.dialect, access.names) if access.at.callers else self.at_top
+        sizes = Wording(self.dialect, access.names, is_helper=True) if access.at.callers else self.at_top
         block = sizes.each([span.block for span in address.spans])
         shape = block if value in self.raised.ranks and not access.writes else sizes.each(address.shape)
         offsets = [self._index(access, span) for span in address.spans]
@@ -216,7 +216,15 @@ class Reader:
             with suppress(NoWindowError):
                 return Index(inner(span.offset), may_be_wide(inner.used, self.widenings), False)
         words = self._wording(access, int(span.is_lookup))
-        text = words(_as_vector(span.offset))
+        try:
+            text = words(_as_vector(span.offset))
+        except NoWindowError:
+            if not span.is_lookup or span.along is None:
+                raise
+            # The author has the rows only as a column.
+            words = self._wording(access, 2)
+            rows = self.at_top(known(access.offsets[0].extents)[span.along])
+            text = f"{enclosed(words(span.offset))}.reshape([{rows}])"
         self.used += words.used
         is_wide = may_be_wide(words.used, self.widenings)
         if not access.at.callers:

@@ -5,27 +5,26 @@ from __future__ import annotations
 import ast
 
 from ...graph.nodes import Access, Value
-from ...numbers.terms import Atom, Term, negation, truth
-from .formulas import is_fixed
+from ...numbers.terms import Atom, Term, negation
+from .formulas import is_fixed, test_of
 
 
 def condition_of(accesses: list[Access]) -> str | None:
     """In words that hold at the top of the program."""
     ways = [[guard for guard in each.at.guards if is_switch(guard) and _holds_at_top(guard)] for each in accesses]
-    shared = [guard for guard in ways[0] if all(guard.term in [each.term for each in way] for way in ways)]
+    shared = [guard for guard in ways[0] if all(test_of(guard) in map(test_of, way) for way in ways)]
     if shared or not all(ways):
         return _all_of(shared) or None
-    firsts = {truth(way[0].term): way[0] for way in ways}
+    firsts = {test_of(way[0]): way[0] for way in ways}
     if any(negation(test) in firsts for test in firsts):
         return None
     return " or ".join(_all_of([guard]) for guard in firsts.values())
 
 
 def is_switch(guard: Value) -> bool:
-    if guard.exact is None or not is_fixed(guard.exact):
-        return False
-    absent = {name for atom in guard.exact.atoms if _tests_absence(atom) for name in Term.of(atom).symbols}
-    return {*guard.exact.symbols} <= guard.at.trace.compile_time | absent
+    test = test_of(guard)
+    absent = {name for atom in test.atoms if _tests_absence(atom) for name in Term.of(atom).symbols}
+    return is_fixed(test) and {*test.symbols} <= guard.at.trace.compile_time | absent
 
 
 def _tests_absence(atom: Atom) -> bool:

@@ -18,11 +18,14 @@ _FUNCTIONS = {"ceil": "ceildiv", "min": "min", "max": "max"}
 
 class Wording:
     def __init__(self, dialect: Dialect, names: Mapping[str, Value], rank: int = 0, *, is_helper: bool = False) -> None:
-        """With a `rank`, tiles of that rank count too. A helper is told its place in the grid, and does not ask."""
+        """With a `rank`, tiles of that rank count too. A helper is told its place in the grid, and does not ask;
+        and it may read an extent off one of its tiles."""
         self._is_helper = is_helper
         self._dialect = dialect
         self._values = {name: each for name, each in names.items() if self._is_index(each, rank)}
         self._terms = {name: unrolled(each.term) for name, each in self._values.items()}
+        tiles = {name: each.extents for name, each in names.items() if is_helper and isinstance(each.extents, tuple)}
+        self._extents = {own: f"{name}.shape[{n}]" for name in reversed(tiles) for n, own in enumerate(tiles[name])}
         # The values whose names it has used.
         self.used: list[Value] = []
 
@@ -43,6 +46,8 @@ class Wording:
     def __call__(self, term: Term) -> str:
         if name := self.name_of(term):
             return self._use(name)
+        if term.value is None and term in self._extents:
+            return self._extents[term]
         if not is_fixed(term):
             term = self._with_names(term)
         text = ""
