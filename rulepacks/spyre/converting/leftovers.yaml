@@ -3,7 +3,7 @@ title: The conversion leaves no code that nothing uses
 severity: warn
 rationale: >-
   A descriptor takes over from pointer arithmetic and masks, and a fixed grid from the old one. What they replaced only
-  misleads. Parameters stay, since callers pass them.
+  misleads. A kernel's parameters stay, since callers pass them.
 data:
   # Kinds of operation that do more than give a result, and operations of other kinds that may.
   effect_kinds: [store, effect, assertion]
@@ -33,6 +33,23 @@ checks:
       - each: each in leftovers if each.kept_targets
         replace: each.node
         with: "{[name.text for name in each.kept_targets]} = {[value.text for value in each.kept_values]}"
+  - id: helper-parameters
+    each: helper in (programs(target.main) if converting else []) if helper.is_helper
+    let:
+      before: first(old.node for old in programs(original_file) if old.name == helper.name)
+      idle: >-
+        [parameter for parameter in helper.node.parameters
+         if is_read(parameter.name, before.field("body")) and not is_read(parameter.name, helper.node.field("body"))]
+      uses: "[call for call in calls(target.main) if call.name == helper.name]"
+    where: before != none and len(idle) > 0 and len(uses) > 0
+    at: first(idle)
+    evidence: "`{helper}` no longer reads {listed([parameter.name for parameter in idle])}."
+    fix: Delete the parameter, and what is passed for it.
+    rewrite_when: all(only_computes(inner, this.data) for call in uses for each in idle for inner in call.arg(each.name).calls)
+    rewrite:
+      - delete: idle
+      - each: call in uses for parameter in idle for given in present([call.arg(parameter.name)])
+        delete: given.parent if given.parent.kind == "keyword_argument" else given
   - id: imports
     each: item in (imported_items(target.main) if converting else [])
     let:
@@ -55,6 +72,26 @@ checks:
       - delete: defined.node
 
 tests:
+  - name: a pointer that a helper no longer reads
+    converting: true
+    source: |
+      @triton.jit
+      def piece(ptr, start, spare, x_desc):  # expect: warn
+          return x_desc.load([start])
+
+      @triton.jit
+      def k(x_ptr, N, B: tl.constexpr):
+          x_desc = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          x_desc.store([0], piece(x_ptr + 1, B, 0, x_desc=x_desc))
+    files:
+      original.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def piece(ptr, start, spare):
+            return tl.load(ptr + start)
+    after: [["piece(ptr, start", "piece(start"], ["piece(x_ptr + 1, B", "piece(B"]]
   - name: what a descriptor replaced, also round a loop and in part of a tuple
     converting: true
     source: |
