@@ -12,7 +12,6 @@ PROVIDERS = (
     "data.entries",
     "data.markdown",
     "data.structured",
-    "kernels.analyses.tails",
     "kernels.program",
     "probes",
     "project.build_files",

@@ -15,7 +15,7 @@ from ...source.files import File
 from ..python.module import Function, Module, module_of, start_of, within_scope
 from ..python.nodes import PythonNode, node_for
 from ..python.resolver import written_names
-from .analyses import liveness, signs, sums, sweep  # noqa: F401  Each adds its facts to the graph.
+from .analyses import liveness, signs, sums, sweep, tails  # noqa: F401  Each adds its facts to the graph.
 from .analyses.compilation import Compilation
 from .analyses.datapath import DataPath
 from .analyses.folding import Folding
