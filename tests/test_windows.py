@@ -188,3 +188,9 @@ def test_a_helper_that_serves_two_tensors(fixed):
     body = ROW + "v = get(x, row * N + cols, cols < N) + get(w, row * N + cols, cols < N)\n" + PUT_ROW
     text = fixed(body, BY_ROW, helper=helper)
     assert "return in_desc.load([row, col_start]).reshape([offsets.shape[0]])" in text and "in_desc=w_desc" in text
+
+
+def test_a_grid_that_is_not_written_out(fixed):
+    body = ROW + "v = tl.load(x + row * down + cols * across, mask=cols < N)\n" + PUT_ROW
+    text = fixed(body, "(M,) + (triton.cdiv(N, 16),)", "N, down, across", "N, *x.stride()")
+    assert "n_rows=x.shape[0]" in text and "if x.stride(-1) != 1: x = x.contiguous()" in text

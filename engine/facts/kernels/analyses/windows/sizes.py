@@ -51,6 +51,28 @@ class _Site:
     def programs(self, axis: int) -> Term:
         if same := self._parameter(lambda launch: launch.grid[axis] if launch.grid and launch.grid[axis:] else None):
             return same
+        try:
+            return self._as_written(axis)
+        except NoWindowError:
+            return self._as_evaluated(axis)
+
+    def _as_evaluated(self, axis: int) -> Term:
+        """For a grid that branches or helpers make: its formula, if that is in arguments which are never assigned."""
+        counts = {launch.grid[axis] if launch.grid and launch.grid[axis:] else None for launch in self.launches}
+        count, scope = counts.pop(), next(self.node.module.scopes_of(self.call))
+        entered = {launch.entry and launch.entry.function and launch.entry.function.tree for launch in self.launches}
+        if counts or count is None or entered != {scope} or any(atom.kind != "measure" for atom in count.atoms):
+            raise NoWindowError
+        try:
+            names = {*map(_name_of, ast.walk(ast.parse(str(count))))} - {""}
+        except SyntaxError:
+            raise NoWindowError from None
+        bindings = self.node.module.bindings(scope)
+        if not all([type(each.site) for each in bindings.get(name, ())] == [ast.arg] for name in names):
+            raise NoWindowError
+        return self._written(str(count))
+
+    def _as_written(self, axis: int) -> Term:
         grid = self._behind(self.call.func.slice) if isinstance(self.call.func, ast.Subscript) else None
         if isinstance(grid, ast.Name):
             grid = self.node.module.definition(grid)
@@ -86,6 +108,11 @@ class _Site:
         found = {stride_axis(launch, str(stride)) for launch in self.launches}
         owners = {getattr(launch.given.get(tensor), "label", None) for launch in self.launches}
         return axis[1] if len(found) == 1 and (axis := found.pop()) and owners == {axis[0]} else None
+
+    def spreads_strides(self, tensor: str) -> bool:
+        """Whether all of a tensor's strides are passed with a `*`."""
+        spread = f"*{ast.unparse(self.arguments[tensor])}.{self.launches[0].dialect.tensor_spellings.get('stride')}()"
+        return spread in map(ast.unparse, self.call.args)
 
     def _parameter(self, wanted: Callable[[Launch], Term | None]) -> Term | None:
         """The parameter that always has this value. Two constants may agree by chance."""
@@ -195,7 +222,10 @@ class Sizes:
         found = []
         with suppress(NoWindowError):
             for site in self._sites() if stride.value is None else ():
-                if tensor in site.arguments and (axis := site.axis_of(tensor, stride)) is not None:
+                if tensor not in site.arguments:
+                    continue
+                axis = -1 if site.spreads_strides(tensor) else site.axis_of(tensor, stride)
+                if axis is not None:
                     found.append(StrideSource(site.node, node_for(site.node.module, site.arguments[tensor]), axis))
         return found
 
