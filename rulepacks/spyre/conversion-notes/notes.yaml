@@ -12,6 +12,7 @@ data:
 let:
   file: target.file("conversion-notes.md")
   wanted: '"Spyre-aware conversion" if for_spyre else "descriptor"'
+  title: wanted if for_spyre else "Tensor descriptor conversion"
   section: first(heading for heading in headings(file) if plain_words(wanted) in plain_words(heading.title))
   words: section.body.find_all(r"\w+")
 checks:
@@ -19,7 +20,16 @@ checks:
     where: section == none
     at: file
     evidence: '{f"conversion-notes.md has no heading with \"{wanted}\"" if file else "There is no conversion-notes.md"}.'
-    fix: Write what changed, and why, under a heading such as `## {wanted if for_spyre else "Tensor descriptor conversion"}`.
+    fix: Write what changed, and why, under a heading such as `## {title}`.
+    rewrite:
+      - when: file == none
+        append: conversion-notes.md
+        with: "# {target.name}\n\n## {title}\n\n{conversion_notes}"
+      - when: file != none
+        append: conversion-notes.md
+        let:
+          gap: '"" if file.text.endswith("\n\n") else "\n"'
+        with: "{gap}## {title}\n\n{conversion_notes}"
   - id: added-parameters
     let:
       added: >-
