@@ -80,7 +80,7 @@ sections:
 fixing:
   guards: [same-result, compiles]
   order:
-    - [spyre-launchers]
+    - [spyre-launchers, twin-knows-its-kernel]
     - [gpu-patterns]
     - [no-raw-pointers, no-block-pointers]
     - [no-leftovers]

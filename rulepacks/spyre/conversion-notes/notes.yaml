@@ -76,6 +76,25 @@ tests:
     delete: conversion-notes.md
     status: WARN
     says: 'There is no conversion-notes.md'
+    after:
+      conversion-notes.md: |
+        # example
+
+        ## Spyre-aware conversion
+
+        - Each program takes a contiguous share of the work items, in the loop over
+          `range(start, tl.minimum(start + share, bands))`. The grid is fixed, at 32.
+        - `x_desc` describes `x_ptr` with the shape `[M, N]` and the strides `[N, 1]`, in blocks of `[BM, BN]`.
+        - `out_desc` describes `out_ptr` with the shape `[M]` and the strides `[1]`, in blocks of `[BM]`.
+        - `M` is a new parameter, for the shape of `x_desc` and `out_desc`, and for the number of work items.
+        - `BM` is a new parameter, for a block, and for the number of work items. The launch passes `16`.
+        - There are no masks: each descriptor's shape bounds its loads and stores.
+  - name: the cure keeps earlier notes, and says what is left to do
+    sample: started
+    files: {conversion-notes.md: "# Negation\n"}
+    status: WARN
+    after:
+      conversion-notes.md: x
   - name: no section
     sample: row_sum
     edit: [[conversion-notes.md, '## Spyre-aware conversion', '## Changes']]

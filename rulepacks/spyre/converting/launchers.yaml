@@ -40,6 +40,8 @@ let:
   operator_names: >-
     [each for each in wrapper_file.find("(decorator (call (argument_list . (string (string_content) @name))))")
      if "::" in each.text]
+  exported: >-
+    [entry for each in globals_of(wrapper_file) if each.name == "__all__" for entry in each.node.find("(string) @entry")]
   changes: >-
     [[mention, twin.name] for twin in twins for mention in twin.launcher.mentions]
     + [[twin.node, twin.name] for twin in kernel_twins]
@@ -54,6 +56,11 @@ rewrite:
   - each: each in imports if not each.node.function
     after: each.node
     insert: "{each.text}"
+  - each: twin in twins for entry in exported if entry.value == twin.launcher.name
+    replace: entry
+    let:
+      separator: '"\n" if entry.file.at_line(entry.line).text == entry.text + "," else " "'
+    with: "{entry.text},{separator}{entry.text.replace(twin.launcher.name, twin.name)}"
   - let:
       copies: >-
         [copied(each.node, [change for change in changes if each.node.contains(change[0])]) for each in launchers]

@@ -2,8 +2,14 @@
 define:
   if_known(items): items if known(items) else []
   as_code(node): '"`" + " ".join(node.text.replace("`", "").split()) + "`"'
-  # No line after the first starts with what Markdown takes for a list, a quote or a heading.
-  bullet(text): '"- " + "\n  ".join(" ".join(text.split()).find_all(r"\S.{0,116}(?=\s[^-+*>#=\d]|$)|\S+"))'
+  bullet(text):
+    let:
+      line: r"\S.{0,117}"
+      # What follows must not look to Markdown like a list, a quote or a heading.
+      at_a_space: r"(?=\s[^-+*>#=\d]|$)"
+      outside_code: r"(?=(?:[^`]*`[^`]*`)*[^`]*$)"
+      lines: '" ".join(text.split()).find_all(f"{line}{at_a_space}{outside_code}|{line}{at_a_space}|" + r"\S+")'
+    value: '"- " + "\n  ".join(lines)'
   bullets(texts): '"\n".join([bullet(text) for text in texts if known(text) and text])'
   prose(items): listed(items, 99, "")
   parameter_names(kernel): "[each.name for each in kernel.node.parameters]"
@@ -49,7 +55,7 @@ define:
                                                          if kernel.node.parameters[n].name == name))]
                 if known(each) and each and each.text != name])
     value: >-
-      f"`{name}` is a new parameter" + (f", for {prose(uses)}." if if_known(uses) else ".")
+      f"`{name}` is a new parameter" + (f", for {', and for '.join(uses)}." if if_known(uses) else ".")
       + (f" The launch passes {' or '.join(passed)}." if if_known(passed) else "")
 
   note_on_masks(kernel):
@@ -63,7 +69,8 @@ define:
        f"A select on {prose(selects)} masks lanes by their position." if len(selects) == 1
        else f"Selects on {prose(selects)} mask lanes by their position." if selects else none,
        "There are no masks: each descriptor's shape bounds its loads and stores."
-       if kernel.descriptors and not selects and all(access.descriptor != none for access in kernel.accesses) else none]
+       if kernel.descriptors and not any(value.kind in ["lanes", "select"] for value in kernel.values)
+          and all(access.descriptor != none for access in kernel.accesses) else none]
 
   notes_on_kernel(kernel):
     let:
@@ -74,6 +81,7 @@ define:
       plain: unique([access.tensor for access in kernel.accesses if access.descriptor == none and access.tensor])
     value: >-
       [note_on_sharing(kernel) if for_spyre else none]
+      + [none if own_launches(kernel) or not known(kernel.launches) else "Nothing here launches it."]
       + if_known(unique([note_on_descriptor(each) for each in kernel.descriptors if each.node.arg("block_shape")]))
       + [note_on_parameter(kernel, name) for name in added]
       + [f"The original's {listed(dropped, 99)} {'is' if len(dropped) == 1 else 'are'} not among its parameters." if dropped else none,
@@ -85,8 +93,12 @@ define:
       gone: >-
         [name for name in first(each for each in rules if each.id == "no-gpu-hints").data.removed.keys()
          if uses_name(original_file, name) and not uses_name(target.main, name)]
-      twins: "[each.name for each in twin_launchers]"
-      gaps: '[f"{gap_name(comment)} (line {comment.line})" for comment in gap_comments]'
+      twins: >-
+        [each.name for each in twin_launchers if not each.name.startswith("_")] or [each.name for each in twin_launchers]
+      gaps: >-
+        [f"{name} (line{'s' if len(lines) > 1 else ''} {prose(lines)})"
+         for name in unique([gap_name(comment) for comment in gap_comments])
+         for lines in [[comment.line for comment in gap_comments if gap_name(comment) == name]]]
     value: >-
       [f"What served only a GPU is gone: {listed([name.replace('triton.language', 'tl') for name in gone], 99)}."
        if gone else none,
