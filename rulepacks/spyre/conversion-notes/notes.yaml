@@ -94,7 +94,22 @@ tests:
     files: {conversion-notes.md: "# Negation\n"}
     status: WARN
     after:
-      conversion-notes.md: x
+      conversion-notes.md: |
+        # Negation
+
+        ## Spyre-aware conversion
+
+        - No loop shares the work among the programs.
+        - No launcher for it was found.
+        - Raw pointers still reach `x_ptr` and `out_ptr`.
+        - Accesses to `x_ptr` and `out_ptr` keep their masks.
+
+        ### Still needs judgement
+
+        - grid-fits-32-cores, at spyre.py:6. `tl.program_id(0)` picks the tile of `x_ptr` directly, so 32 programs cover only 32
+          tiles.
+        - no-raw-pointers, at spyre.py:7. `tl.store(out_ptr + offs, -tl.load(x_ptr + offs, m…` goes through a raw pointer. No
+          comment excuses that.
   - name: no section
     sample: row_sum
     edit: [[conversion-notes.md, '## Spyre-aware conversion', '## Changes']]

@@ -22,7 +22,7 @@ let:
 
   top: wrapper_file.root
   twins: >-
-    [{"launcher": each, "name": fresh_name(top, twin_name(each))} for each in launchers]
+    [{"launcher": each, "name": fresh_name(top, twin_name(each))} for each in launchers if each.name != "_"]
   kernel_twins: >-
     [{"node": each.node, "kernel": each.defined.name, "sources": imports_of(each.node) or [last(star_imports)],
       "name": fresh_name(top, each.node.text + "_spyre", [twin.name for twin in twins])}
@@ -92,3 +92,45 @@ tests:
     sample: started
     edit: [[wrapper.py, .original, .spyre]]
     after: []
+  - name: a module import, a helper that is handed the kernel, a class, and names that are taken
+    converting: true
+    sample: started
+    files:
+      wrapper.py: |
+        import original
+
+        __all__ = ["negate"]
+        negate_spyre = None
+
+        def _run(kernel, x, n):  # expect: warn
+            kernel[(n,)](x, x, n, BLOCK=1)
+
+        class Negate:
+            def forward(self, x, n):
+                """Negates in place."""
+                _run(original.negate_kernel, x, n)
+
+        negate = Negate().forward
+
+        def test_negate():
+            negate(make(), 3)
+    after:
+      - [wrapper.py, "import original\n", "import original\nimport spyre\n"]
+      - [wrapper.py, '["negate"]', '["negate", "negate_spyre_2"]']
+      - - wrapper.py
+        - "Negate().forward\n"
+        - |
+          Negate().forward
+
+
+          def _run_spyre(kernel, x, n):
+              kernel[(n,)](x, x, n, BLOCK=1)
+
+
+          class NegateSpyre:
+              def forward(self, x, n):
+                  """Negates in place."""
+                  _run_spyre(spyre.negate_kernel, x, n)
+
+
+          negate_spyre_2 = NegateSpyre().forward

@@ -190,3 +190,30 @@ tests:
     edit: [["x * x", 'tl.inline_asm_elementwise("mov.b32 $0, $1;", "=r,r", [x], tl.float32, True, 1)']]
     status: UNKNOWN
     says: inline_asm_elementwise
+  - name: each launcher is compared with its own twin, on the tensors that both compute
+    sample: started
+    files:
+      wrapper.py: &twins |
+        import torch
+        from . import original, spyre
+
+        def first(x):
+            y, out = x * x, torch.empty_like(x)
+            original.negate_kernel[(1,)](y, out, 1, BLOCK=64)
+            return out
+
+        def second(x):
+            y, out = x * x, torch.empty_like(x)
+            original.negate_kernel[(1,)](y, out, 2, BLOCK=64)
+            return out
+
+        def second_spyre(x):
+            y, out = x * x, torch.empty_like(x)
+            spyre.negate_kernel[(1,)](y, out, 2, BLOCK=64)
+            return out
+    status: PASS
+  - name: a twin that passes another size
+    sample: started
+    files: {wrapper.py: *twins}
+    edit: [[wrapper.py, "spyre.negate_kernel[(1,)](y, out, 2", "spyre.negate_kernel[(1,)](y, out, 1"]]
+    status: FAIL

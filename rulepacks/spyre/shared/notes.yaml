@@ -81,7 +81,7 @@ define:
       plain: unique([access.tensor for access in kernel.accesses if access.descriptor == none and access.tensor])
     value: >-
       [note_on_sharing(kernel) if for_spyre else none]
-      + [none if own_launches(kernel) or not known(kernel.launches) else "Nothing here launches it."]
+      + [none if own_launches(kernel) or not known(kernel.launches) else "No launcher for it was found."]
       + if_known(unique([note_on_descriptor(each) for each in kernel.descriptors if each.node.arg("block_shape")]))
       + [note_on_parameter(kernel, name) for name in added]
       + [f"The original's {listed(dropped, 99)} {'is' if len(dropped) == 1 else 'are'} not among its parameters." if dropped else none,

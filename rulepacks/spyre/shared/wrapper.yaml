@@ -29,8 +29,7 @@ define:
   globals_of(file): dependents(file, file.root.children)
 
   twin_name(defined): >-
-    defined.name + ("_SPYRE" if defined.name == defined.name.upper() and defined.name != "_"
-                    else "Spyre" if defined.name.matches("^_*[A-Z]") else "_spyre")
+    defined.name + ("_SPYRE" if defined.name == defined.name.upper() else "Spyre" if defined.name.matches("^_*[A-Z]") else "_spyre")
   # Imports of spyre.py, in the style of a statement that imports the original.
   module_beside(dotted): >-
     dotted.removesuffix("original") + "spyre" if dotted.split(".")[-1] == "original"
