@@ -47,7 +47,12 @@ def absolute(importer: File, dotted: str) -> str:
 
 def in_target(importer: File, dotted: str) -> File | None:
     """The module with exactly this name, among the target's own files."""
-    return importer.target.derived(module_index).get(absolute(importer, dotted))
+    target = importer.target
+    index = target.derived(module_index)
+    # A small target's files may name each other from the top of a repository that is not at hand.
+    package, _, module = dotted.rpartition(".")
+    is_beside = target.location.main is not None and package.rpartition(".")[2] == target.name
+    return index.get(absolute(importer, dotted)) or (index.get(f"/{module}") if is_beside else None)
 
 
 def in_repository(importer: File, dotted: str) -> File | None:

@@ -134,3 +134,8 @@ tests:
 
 
           negate_spyre_2 = NegateSpyre().forward
+  - name: an import from the top of the repository
+    converting: true
+    sample: started
+    edit: [[wrapper.py, from .original, from kernels.example.original], [wrapper.py, "negate(x):", "negate(x):  # expect: warn"]]
+    says: "`negate`"
