@@ -178,3 +178,30 @@ tests:
             return math.pi
     after: |
       import os
+  - name: what is read late, after a jump, or in a handler stays
+    converting: true
+    sample: started
+    files:
+      wrapper.py: |
+        from . import original, spyre
+
+        def negate(x, n):
+            original.negate_kernel[(n,)](x, x, n, BLOCK=1)
+
+        def negate_spyre(x, n):
+            grid = lambda meta: (count,)
+            count = 32
+            block = 0
+            for size in [64, 32]:
+                block = size
+                if n > size:
+                    break
+                block = 1
+            step = 1
+            try:
+                step = x.step()
+            except AttributeError:
+                pass
+            with x.device:
+                spyre.negate_kernel[grid](x, x, n * step, BLOCK=block)
+    after: []
