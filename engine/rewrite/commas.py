@@ -81,6 +81,11 @@ class CommaList:
             re.match(rb"[ \t]*,[ \t]*[#\n]", self.source[item.end_byte : next_line(self.source, item.end_byte)])
         )
 
+    def _has_remark(self, item: Syntax) -> bool:
+        """Whether a comment closes its line, below the opening bracket. What is added is not what that is about."""
+        is_below = line_start(self.source, item.start_byte) > self.holder.start_byte
+        return is_below and bool(re.match(rb"[ \t]*,[ \t]*#", self.source[item.end_byte :]))
+
     def _on_own_lines(self, items: list[Syntax]) -> Iterator[Change]:
         indent = indent_at(self.source, items[0].start_byte)
         for position, texts in self.added.items():
@@ -94,7 +99,12 @@ class CommaList:
         kept = [n for n, item in enumerate(items) if item.id not in self.doomed]
         for position, texts in sorted(self.added.items()):
             text = self._inline(", ".join(texts))
-            if earlier := [n for n in kept if n < position]:
+            earlier = [n for n in kept if n < position]
+            if position == len(items) and earlier[-1:] == [position - 1] and self._has_remark(items[-1]):
+                at = next_line(self.source, items[-1].end_byte)
+                indent = indent_at(self.source, items[-1].start_byte)
+                yield Change(at, at, indented(f"{', '.join(texts)},\n", indent, "python"))
+            elif earlier:
                 yield Change(items[earlier[-1]].end_byte, items[earlier[-1]].end_byte, f", {text}")
             else:
                 yield Change(items[kept[0]].start_byte, items[kept[0]].start_byte, f"{text}, ")

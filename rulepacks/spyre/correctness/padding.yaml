@@ -282,3 +282,13 @@ tests:
     edit: [["tl.sum(x * x,", "tl.max(tl.where(col + tl.arange(0, BN)[None, :] < N, x, 0.0),"]]
     status: FAIL
     after: [["x, 0.0)", 'x, float("-inf"))']]
+  - name: padding that the original lets in too is for a person to judge
+    sample: [row_sum, fresh_output]
+    edit:
+      - ["tl.sum(x * x, axis=1)", "tl.max(x, axis=1)"]
+      - - original.py
+        - "    cols = tl.arange(0, BN)\n"
+        - "    total = 0.0\n    for col in range(0, N, BN):\n        cols = col + tl.arange(0, BN)\n    "
+      - [original.py, "    tl.store(out_ptr + row, tl.sum(x * x, axis=0))", "        total += tl.max(x, axis=0)\n    tl.store(out_ptr + row, total)"]
+    status: FAIL
+    after: []

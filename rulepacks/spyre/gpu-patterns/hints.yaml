@@ -151,3 +151,29 @@ tests:
     status: FAIL
     after: []
   - {name: no launch to take the values, sample: row_sum, edit: [*tuned], delete: wrapper.py, status: FAIL, after: []}
+  - name: the values go below a line that has a comment
+    sample: row_sum
+    edit: [*tuned, [wrapper.py, "(x, out, M, N, BM=16, BN=64)", "(\n        x, out,  # tensors\n        M, N,  # sizes\n    )"]]
+    status: FAIL
+    after: [[*tuner, "@triton.jit"], [wrapper.py, "# sizes\n", "# sizes\n        BM=16, BN=256,\n"]]
+  - name: what other code needs stays
+    sample: row_sum
+    edit:
+      - ["@triton.jit", "ROWS = 16\nWIDTH = 64\n@triton.autotune([triton.Config({'BM': ROWS, 'BN': WIDTH})], key=[])\n@triton.jit"]
+      - ["BM], total)\n", "BM], total)\n\ndef padded(n, WIDTH=WIDTH):\n    return n + -n % WIDTH\n"]
+      - [wrapper.py, "import row_sum", "import ROWS, row_sum"]
+      - *untold
+    status: FAIL
+    after:
+      - ["@triton.autotune([triton.Config({'BM': ROWS, 'BN': WIDTH})], key=[])\n", ""]
+      - [wrapper.py, "M, N)", "M, N, BM=16, BN=64)"]
+  - name: a waived hint stays, and so does its import
+    source: |
+      from triton.language import assume
+
+      @triton.jit
+      def k(x_ptr, M, N):
+          assume(M > 0)  # rulecheck: ignore[no-gpu-hints] kept for the GPU build
+          assume(N > 0)
+    status: FAIL
+    after: [["\n    assume(N > 0)", ""]]

@@ -60,8 +60,14 @@ define:
          if tail.padding.hazard or not is_neutral(op, tail.padding, identity)]
     # In a dot, zero on one side does not clear a NaN on the other.
     value: >-
-      [] if identity == none or op.combine == "and"
+      [] if identity == none or op.combine == "and" or is_inherited(op)
       else [tail for tail in harmful if tail.padding.hazard or "NaN" in str(tail.padding.holds)] or harmful
+  # Where the original lets its `other=` in too, a select would change what the kernel computes.
+  is_inherited(op): >-
+    any(pad.axis.access.other != none and not is_neutral(theirs, pad, tables.identities[op.combine])
+        for original in originals for theirs in reductions(original) if theirs.combine == op.combine
+        for pad in theirs.padding)
+    and rule("same-result").status != "FAIL"
   is_named(text): text.matches(r"^\w+$")
   # A select of this very edge that writes another number there.
   is_own_select(tail): >-
