@@ -124,8 +124,8 @@ class _Liveness:
                 return live
             case ast.If(test, body, orelse):
                 live = self._block(body, live, at_jump) | self._block(orelse, live, at_jump)
-                is_needed = self.needed.intersection(body + orelse) or self._has_effect(test)
-                return live | self._need(statement, test) if is_needed else live
+                matters = self.needed.intersection(body + orelse) or self._has_effect(test)
+                return live | self._need(statement, test) if matters else live
             case ast.For(ast.Name() as header, _, _, []) | ast.While(header, _, []):
                 return self._loop(statement, header, live)
             case ast.With(items, body):

@@ -17,6 +17,14 @@ define:
     value: >-
       [{"node": name, "defined": defined} for name in imported + through_module for defined in launchables(file)
        if known(python_object(name)) and python_object(name).node and defined.node.contains(python_object(name).node)]
+  # The names that wrapper.py asks of a file, whether or not it has them.
+  names_taken_from(file): >-
+    [name for statement in wrapper_file.find("(module (import_from_statement) @statement)")
+     if statement.field("module_name").text.removeprefix(".") + ".py" == file.name
+     for name in statement.find("[(import_from_statement name: (dotted_name) @name) (aliased_import name: (_) @name)]")]
+    + [each.field("attribute") for each in wrapper_file.find("(attribute object: (identifier)) @each")
+       if imports_of(each.receiver) and known(each.receiver.resolved)
+       if each.receiver.resolved.removeprefix(".") + ".py" == file.name]
 
   # What wrapper.py defines to launch spyre.py.
   spyre_launchers: >-

@@ -31,7 +31,7 @@ def first_alike(module: Module, node: ast.AST) -> ast.AST:
 def _firsts(file: File) -> dict[ast.AST, ast.AST]:
     module = module_of(file)
     by_wording: dict[tuple[str, ...], ast.AST] = {}
-    firsts = {}
+    firsts: dict[ast.AST, ast.AST] = {}
     makers = (each for each in module.parents if isinstance(each, ast.Call | ast.BinOp | ast.UnaryOp | ast.AugAssign))
     for node in sorted(makers, key=start_of):
         targets = next((each.targets for each in module.ancestors(node) if isinstance(each, ast.Assign)), [])
