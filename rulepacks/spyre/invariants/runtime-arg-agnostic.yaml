@@ -33,7 +33,7 @@ checks:
     rewrite:
       - {each: node in trims, replace: node, with: "{copied(trimmed(node))}"}
       - each: node in ([] if trims else divisions)
-        replace: node
+        replace: node if kernel.is_compile_time(floor.term) else written_as(node)
         with: "{ceiling_by_hand(node) if kernel.is_compile_time(floor.term) else ceiling(node, 'triton.language.cdiv')}"
 
   - id: rounded-down-at-launch
@@ -188,10 +188,10 @@ tests:
         @triton.jit
         def kernel(x_ptr, N, B: L.constexpr):
             x = L.make_tensor_descriptor(x_ptr, [N], [1], [B])
-            for tile in range(N // B):
+            for tile in range((N // B)):
                 x.store([tile * B], x.load([tile * B]) * 2)
     status: FAIL
-    after: [["N // B", "L.cdiv(N, B)"]]
+    after: [["(N // B)", "L.cdiv(N, B)"]]
   - name: a trimmed extent becomes the size itself
     sample: row_sum
     edit: [["(x_ptr, [M, N]", "(x_ptr, [M, N // BN * BN]"]]
