@@ -20,6 +20,7 @@ PROVIDERS = (
     "project.pytest_and_gtest",
     "project.repository",
     "python.dependents",
+    "python.blocks",
     "python.objects",
     "python.registries.facts",
     "python.searches",

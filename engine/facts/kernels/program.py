@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Annotated, Any, TypeVar
@@ -22,6 +23,8 @@ from .analyses.folding import Folding
 from .analyses.lanes import masked_axes
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
+from .analyses.repetition import Repeater, Repetition
+from .analyses.windows.formulas import NoWindowError
 from .analyses.windows.reader import Reader
 from .analyses.windows.records import Windowing
 from .dialect import Dialect
@@ -54,6 +57,7 @@ class Program:
         self.dialect = module.file.target.derived(Dialect)
         self._comparisons: dict[Any, Comparison] = {}
         self._foldings: dict[Launch, Folding] = {}
+        self._repetitions: dict[bool, Repetition | None] = {}
         self._replays: dict[object, Replay] = {}
 
     def __str__(self) -> str:
@@ -169,6 +173,17 @@ class Program:
     def windowing(self) -> Windowing:
         """Its accesses through pointers that are blocks of tensors, with each part spelt in its own names."""
         return Reader(self.module, self.definition, self.trace, self.launches, partial(self.demands, "multiple")).read()
+
+    @fact_method
+    def repetition(self, by_descriptors: bool = False) -> Repetition | None:
+        """Its body as one of many runs over the grid of its launch sites, or else over its descriptors' blocks. None
+        if that cannot be put in its own words."""
+        if by_descriptors not in self._repetitions:
+            self._repetitions[by_descriptors] = None
+            with suppress(NoWindowError):
+                repeater = Repeater(self.module, self.definition, self.trace, self.launches)
+                self._repetitions[by_descriptors] = repeater.read(by_descriptors=by_descriptors)
+        return self._repetitions[by_descriptors]
 
     @fact
     def data_path(self) -> DataPath:

@@ -25,6 +25,36 @@ checks:
       The grid of `{kernel}` is `({launch.grid})`{", which follows the size of the problem" if grows else f": up to {count} programs"}.
       There are {param.cores} cores.
     fix: Launch at most {param.cores} programs, and let each loop over its share.
+    # A loop, unless the kernel shares its work already, and a fixed grid.
+    rewrite_when: &can_share_out is_persistent(kernel) or repeated(kernel) != none
+    rewrite: &share_out
+      - each: edit in grid_edits(kernel) + loop_edits(kernel)
+        replace: edit.node
+        with: "{edit.text}"
+      - delete: grid_leftovers(kernel) + loop_leftovers(kernel)
+      - when: repeated(kernel) != none
+        wrap: repeated(kernel).statements
+        in: "{loop_header(kernel)}"
+      - each: exit in repeated(kernel).exits for run in exit.skips
+        wrap: run
+        in: "{unless_ended(kernel, exit)}"
+      - each: handed in repeated(kernel).handed
+        add_parameter: handed.call.definition
+        with: "{handed.parameter}"
+      - each: handed in repeated(kernel).handed
+        add_argument: handed.call
+        with: "{handed.parameter}={handed.argument}"
+      - each: size in repeated(kernel).sizes
+        add_parameter: kernel.node
+        with: "{size.name}"
+        ahead_of: first_constant(kernel).node
+      - each: size in repeated(kernel).sizes for passed in size.passed
+        let:
+          constant: first_constant(kernel)
+          by_position: first(passed.call.args[constant.place:]) if constant else none
+        add_argument: passed.call
+        with: "{passed.text if by_position else f'{size.name}={passed.text}'}"
+        ahead_of: by_position or keyword_at(passed.call, constant.name)
 
   - id: no-distribution-loop
     each: >-
@@ -44,6 +74,8 @@ checks:
       `{read.node}` picks the tile of `{first(picked).access.descriptor or first(picked).access.tensor}` directly, so
       {param.cores} programs cover only {param.cores} tiles.
     fix: Loop over the tiles, as in `for tile in range(pid, n_tiles, tl.num_programs(0))`.
+    rewrite_when: *can_share_out
+    rewrite: *share_out
 
   - id: literal-core-count
     each: >-
@@ -57,6 +89,10 @@ checks:
       This program's share starts at `{share.axis.offset.remainder(share.loop.counter)}`, which does not depend on
       `tl.num_programs`. It is right for one number of cores only.
     fix: Compute the share from `tl.num_programs`.
+    rewrite:
+      - replace: literal_counts(kernel, share.loop)
+        with: "{number_of_programs(share.loop.start)}"
+      - delete: only_for(literal_counts(kernel, share.loop))
 
   - id: literal-owner
     each: >-
@@ -73,6 +109,11 @@ checks:
       `{guard.node}` deals the work out to {turn.operands[1]} programs, whatever `tl.num_programs` is. It is right for one
       number of cores only.
     fix: Take the remainder by `tl.num_programs`.
+    rewrite_when: all(is_within_cores(launch) for launch in kernel.launches if launch.grid)
+    rewrite:
+      - replace: owner_counts(kernel, turn)
+        with: "{number_of_programs(guard.term)}"
+      - delete: only_for(owner_counts(kernel, turn))
 
   - id: unclamped-share
     sites: unclamped-shares
@@ -101,6 +142,11 @@ checks:
       The share is computed from `{brief(total)}`, but its end is not clamped to that. With {posed(seen.setting)}, no
       program writes `{seen.element}`.
     fix: Compute the share from the whole total, and clamp its end to that same total.
+    rewrite:
+      - let:
+          clamp: low_clamp(kernel, loop, share)
+        replace: clamp.limit
+        with: "{clamp.total}"
 
   - id: unclamped-pointer-share
     each: kernel in general_kernels for loop in unclamped_pointer_loops(kernel)
@@ -223,3 +269,39 @@ tests:
       - ["range(start, tl.minimum(start + share, bands)):", "range(bands):"]
       - ["start = tl.program_id(0) * share", ""]
       - ["BN: tl.constexpr):", "BN: tl.constexpr):  # expect: warn"]
+
+  # The distribution loop.
+  - name: one axis keeps the author's name, and what is the same for all rows stays above the loop
+    files:
+      spyre.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def double(x_ptr, N, B: tl.constexpr):
+            """Doubles each row."""
+            row = tl.program_id(0)  # expect: fail
+            cols = tl.arange(0, B)
+            x_ptr += row * N
+            tl.store(x_ptr + cols, tl.load(x_ptr + cols, mask=cols < N) * 2, mask=cols < N)
+
+        def launch(x):
+            n_rows, N = x.shape
+            grid = (n_rows,)
+            double[grid](x, N, B=64)  # expect: fail
+    after: |
+      import triton
+      import triton.language as tl
+
+      @triton.jit
+      def double(x_ptr, N, n_rows, B: tl.constexpr):
+          """Doubles each row."""
+          cols = tl.arange(0, B)
+
+          for row in range(tl.program_id(0), n_rows, tl.num_programs(0)):
+              cur_x_ptr = x_ptr + row * N
+              tl.store(cur_x_ptr + cols, tl.load(cur_x_ptr + cols, mask=cols < N) * 2, mask=cols < N)
+
+      def launch(x):
+          n_rows, N = x.shape
+          double[(32,)](x, N, n_rows=n_rows, B=64)

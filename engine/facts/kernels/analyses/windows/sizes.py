@@ -14,7 +14,7 @@ from ...graph.nodes import Trace
 from ...launches.launch import Launch
 from ...numbers import operators
 from ...numbers.spelling import enclosed
-from ...numbers.terms import ONE, Atom, Term, symbol
+from ...numbers.terms import Atom, Term, symbol
 from .formulas import NoWindowError, is_fixed
 from .naming import FreeNames, subject_of
 from .records import NewSize, Passed, StrideSource
@@ -73,6 +73,20 @@ class _Site:
         return self._written(str(count))
 
     def _as_written(self, axis: int) -> Term:
+        count, table = self._count(axis)
+        return self._term(count, table) if table else self._whole(count)
+
+    def written_programs(self, axis: int) -> Term:
+        """The same as one number, which the launcher works out."""
+        count, table = self._count(axis)
+        if table:
+            raise NoWindowError
+        self._require_steady(count)
+        self.texts.append(ast.unparse(count))
+        return Term.of(Atom("written", "count", ref=-1))
+
+    def _count(self, axis: int) -> tuple[ast.expr, str | None]:
+        """One item of the grid, and the name of the table of arguments if it reads that."""
         grid = self._behind(self.call.func.slice) if isinstance(self.call.func, ast.Subscript) else None
         if isinstance(grid, ast.Name):
             grid = self.node.module.definition(grid)
@@ -82,10 +96,8 @@ class _Site:
             grid = body if isinstance(body, ast.expr) else getattr(body[0], "value", None)
         if not isinstance(grid, ast.Tuple | ast.List) or any(isinstance(each, ast.Starred) for each in grid.elts):
             raise NoWindowError
-        if axis >= len(grid.elts):
-            return ONE
-        count = grid.elts[axis]
-        return self._term(count, table) if table and table in map(_name_of, ast.walk(count)) else self._whole(count)
+        count = grid.elts[axis] if axis < len(grid.elts) else ast.Constant(1)
+        return count, table if table and table in map(_name_of, ast.walk(count)) else None
 
     def extent(self, tensor: str, stride: Term, place: int, *, is_optional: bool) -> Term:
         """How many strides long a tensor is. An index may run over the axes before its own, unless those have
@@ -211,6 +223,14 @@ class Sizes:
         thing = subject_of(index) if len(subject_of(index)) > 1 else "row"
         plural = thing + ("es" if thing.endswith(("ch", "x")) else "" if thing.endswith("s") else "s")
         return self._agreed(at, f"n_{plural}", f"n_{plural}" if len(subject_of(index)) > 1 else "n_blocks")
+
+    def programs(self, axis: int, index: str) -> Term:
+        """The grid's extent along an axis. Where the sites work it out in different ways, each passes its own."""
+        try:
+            return self.of_grid(Term.of(Atom("program_count", axis, ref=(axis, None))), index)
+        except NoWindowError:
+            wish = f"n_{subject_of(index) or 'block'}s"
+            return self._agreed(lambda site: site.written_programs(axis), wish, wish)
 
     def of_tensor(self, tensor: str, stride: Term, place: int, *, is_optional: bool) -> Term:
         stem = tensor.lower().removesuffix("_ptr")
