@@ -4,9 +4,9 @@ rationale: Otherwise wrapper.py fails when it is run, and its launches say nothi
 applies: is_conversion and wrapper_file != none
 skipped: there is no wrapper.py beside a conversion
 each: name in names_taken_from(target.main)
-where: >-
-  not target.main.find("(wildcard_import) @star") and not name.text.startswith("__")
-  and not any(each.text == name.text for each in target.main.find("(identifier) @name"))
+let:
+  module: python_module(target.main)
+where: not name.text.startswith("__") and not module.is_open and module.member(name.text) == none
 evidence: wrapper.py takes `{name.text}` from {target.main.name}, which does not define it.
 fix: Use {listed(kernels)}, or rename the kernel.
 examined: "{plural(sites, 'imported name')}"
