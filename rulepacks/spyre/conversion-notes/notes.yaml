@@ -110,6 +110,32 @@ tests:
           tiles.
         - no-raw-pointers, at spyre.py:7. `tl.store(out_ptr + offs, -tl.load(x_ptr + offs, m…` goes through a raw pointer. No
           comment excuses that.
+  - name: a select on data is no mask
+    source: |
+      @triton.jit
+      def k(x_ptr, N, B: tl.constexpr):
+          desc = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          x = tl.where(tl.arange(0, B) < N, desc.load([0]), 1.0)
+          desc.store([0], tl.where(x > 0, x, 0.0))
+    set: {require_original: false}
+    status: WARN
+    after:
+      conversion-notes.md: |
+        # example
+
+        ## Spyre-aware conversion
+
+        - No loop shares the work among the programs.
+        - No launcher for it was found.
+        - `desc` describes `x_ptr` with the shape `[N]` and the strides `[1]`, in blocks of `[B]`.
+        - A select on `tl.arange(0, B) < N` masks lanes by their position.
+
+        ### Still needs judgement
+
+        - runtime-arg-agnostic, at spyre.py:6. One tile of `B` at offset 0 stands for all of `N`, which is known only at run
+          time. Elements past `B` are never touched.
+        - no-races, at spyre.py:6. With N=3, B=4 and 32 programs, program 1 writes `x_ptr[0]`, and program 0 reads it (line 6)
+          (3 elements in all).
   - name: no section
     sample: row_sum
     edit: [[conversion-notes.md, '## Spyre-aware conversion', '## Changes']]

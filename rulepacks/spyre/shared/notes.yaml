@@ -63,7 +63,8 @@ define:
       masked: unique([access.tensor for access in kernel.accesses if access.mask and access.tensor])
       selects: >-
         unique([as_code(op.node.args[0]) for op in kernel.operations if op.kind == "select" and op.node.args
-                if any(value.kind == "lanes" for value in op.result.operands[0].origins)])
+                if any(value.kind == "lanes" for value in op.result.operands[0].origins)
+                if not any(value.access != none and len(value.shape) > 0 for value in op.result.operands[0].origins)])
     value: >-
       [f"Accesses to {listed(masked, 99)} keep their masks." if masked else none,
        f"A select on {prose(selects)} masks lanes by their position." if len(selects) == 1
