@@ -194,3 +194,9 @@ def test_a_grid_that_is_not_written_out(fixed):
     body = ROW + "v = tl.load(x + row * down + cols * across, mask=cols < N)\n" + PUT_ROW
     text = fixed(body, "(M,) + (triton.cdiv(N, 16),)", "N, down, across", "N, *x.stride()")
     assert "n_rows=x.shape[0]" in text and "if x.stride(-1) != 1: x = x.contiguous()" in text
+
+
+def test_a_flag_that_is_joined_to_a_run_time_test(fixed):
+    body = ROW + "v = tl.load(x + row * N + cols, mask=cols < N)\n"
+    text = fixed(body + "if w is not None and row == 0:\n    v += tl.load(w + cols, mask=cols < N)\n" + PUT_ROW, BY_ROW)
+    assert "if w is not None: w_desc = " in text

@@ -22,7 +22,7 @@ from .formulas import NoWindowError, greatest, has_lanes, is_fixed, loaded_tiles
 from .naming import FreeNames, Unnamed
 from .records import Index, Refill, Tiling, TypeRead, Window, Windowing
 from .sizes import Sizes, stride_axis
-from .switches import condition_of, is_switch
+from .switches import condition_of, holds_at_top, switches_in
 from .unit_axes import Raised, raised_by
 from .widths import may_be_wide, widenings_for
 from .wording import Wording
@@ -92,6 +92,10 @@ class Reader:
     def _address(self, access: Access) -> Address:
         if access.descriptor or access.operation.receiver or (access.at.callers and not self._is_in_own_helper(access)):
             raise NoWindowError
+        # Truth values are loaded as bytes, so their tensors have no element size to count blocks in.
+        types = (launch.type_of(access.tensor or "") for launch in self.launches)
+        if any(each and each.bits == 1 for each in types) or not all(map(holds_at_top, switches_in(access.at.guards))):
+            raise NoWindowError
         words = Wording(self.dialect, {**access.names, **access.outer_names})
         address = address_of(access, lambda term: words.name_of(term) is not None)
         self._put_in_order(address)
@@ -106,7 +110,7 @@ class Reader:
         """One that the program calls itself, that nothing else uses, and that always needs the tensor."""
         (caller, *deeper), module = access.at.callers, access.at.module
         helper = next(module.scopes_of(access.at.tree))
-        if deeper or module is not self.module or any(map(is_switch, access.at.guards[len(caller.guards) :])):
+        if deeper or module is not self.module or switches_in(access.at.guards[len(caller.guards) :]):
             return False
         uses = [
             each for each in module.parents if isinstance(each, ast.Name) and each.id == getattr(helper, "name", "")
@@ -146,7 +150,7 @@ class Reader:
         if (last := greatest(span.offset)) is not None:
             with suppress(NoWindowError):
                 return self._without_rounding(self.sizes.of_grid(last + span.block, index), address.access)
-        is_optional = any(map(is_switch, address.access.at.guards))
+        is_optional = bool(switches_in(address.access.at.guards))
         return self.sizes.of_tensor(address.tensor, span.stride, address.spans.index(span), is_optional=is_optional)
 
     def _without_rounding(self, extent: Term, access: Access) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterable
 
 from ...graph.nodes import Access, Value
 from ...numbers.terms import Atom, Term, negation
@@ -11,7 +12,7 @@ from .formulas import is_fixed, test_of
 
 def condition_of(accesses: list[Access]) -> str | None:
     """In words that hold at the top of the program."""
-    ways = [[guard for guard in each.at.guards if is_switch(guard) and _holds_at_top(guard)] for each in accesses]
+    ways = [switches_in(each.at.guards) for each in accesses]
     shared = [guard for guard in ways[0] if all(test_of(guard) in map(test_of, way) for way in ways)]
     if shared or not all(ways):
         return _all_of(shared) or None
@@ -21,7 +22,23 @@ def condition_of(accesses: list[Access]) -> str | None:
     return " or ".join(_all_of([guard]) for guard in firsts.values())
 
 
-def is_switch(guard: Value) -> bool:
+def switches_in(guards: Iterable[Value]) -> list[Value]:
+    """The compile-time guards, also those that an `and` joins to a run-time test."""
+    found = []
+    for guard in guards:
+        if _is_switch(guard):
+            found.append(guard)
+        elif guard.function == "and" and isinstance(guard.at.tree, ast.BoolOp):
+            # Each side has been made a truth value at the place of the `and`.
+            sides = (
+                each.operands[0] if each.function == "ne" and each.at.tree is guard.at.tree else each
+                for each in guard.operands
+            )
+            found += switches_in(sides)
+    return found
+
+
+def _is_switch(guard: Value) -> bool:
     test = test_of(guard)
     absent = {name for atom in test.atoms if _tests_absence(atom) for name in Term.of(atom).symbols}
     return is_fixed(test) and {*test.symbols} <= guard.at.trace.compile_time | absent
@@ -31,7 +48,7 @@ def _tests_absence(atom: Atom) -> bool:
     return atom.kind == "equal" and any(each.kind == "literal" and each.evaluate({}) is None for each in atom.operands)
 
 
-def _holds_at_top(guard: Value) -> bool:
+def holds_at_top(guard: Value) -> bool:
     test = _written(guard)
     if test.kind == "parameter":
         return True
