@@ -200,3 +200,9 @@ def test_a_flag_that_is_joined_to_a_run_time_test(fixed):
     body = ROW + "v = tl.load(x + row * N + cols, mask=cols < N)\n"
     text = fixed(body + "if w is not None and row == 0:\n    v += tl.load(w + cols, mask=cols < N)\n" + PUT_ROW, BY_ROW)
     assert "if w is not None: w_desc = " in text
+
+
+def test_what_may_be_truth_values_is_passed_as_bytes(fixed):
+    loads = "v = tl.load(x + row * N + cols, mask=cols < N)\nkeep = tl.load(w + row * N + cols, mask=cols < N)\n"
+    text = fixed(ROW + loads + "v = tl.where(keep, v, 0.0)\n" + PUT_ROW, BY_ROW)
+    assert "w.view(torch.uint8) if w.dtype == torch.bool else w," in text and "keep = w_desc.load(" in text

@@ -45,6 +45,9 @@ rewrite:
     add_argument: passed.call
     with: "{passed.text if by_position else f'{size.name}={passed.text}'}"
     ahead_of: by_position or keyword_at(passed.call, constant.name)
+  - each: given in truth_arguments(owner)
+    replace: given.node
+    with: "{as_bytes(given.node, given.is_optional)}"
   - each: stride in open_strides(owner) if stride.can_copy and is_parameter(stride.passed)
     before: first_statement(stride.passed.call.function)
     insert: "{copying(stride.passed)}"

@@ -90,6 +90,19 @@ define:
   copying(passed): '"\n".join([f"if {unit_test(passed, ''!='')}:", f"    {passed.tensor.text} = {passed.tensor.text}.contiguous()"])'
   is_parameter(passed): passed.tensor.definitions[0].statement.kind == "function_definition"
 
+  # A descriptor cannot hold truth values.
+  truth_arguments(kernel): >-
+    [{"node": launch.node.arg(tiling.tensor, n), "is_optional": tiling.condition != none}
+     for tiling in unique(kernel.windowing.tilings, by="tensor") if tiling.needs_bytes and tiling.descriptor == none
+     for n in range(len(kernel.parameters)) if kernel.parameters[n].name == tiling.tensor
+     for launch in kernel.launches if launch.node]
+  as_bytes(given, is_optional):
+    let:
+      tensor: given.text if given.kind in ["identifier", "call", "attribute", "subscript"] else f"({given.text})"
+      present_too: f"{tensor} is not None and " if is_optional else ""
+    value: >-
+      f"{tensor}.view({spelled('torch.uint8')}) if {present_too}{tensor}.dtype == {spelled('torch.bool')} else {tensor}"
+
   # A descriptor takes 32-bit offsets, and scales them by its strides in 64 bits.
   narrow(index): >-
     index.text if not index.is_wide

@@ -23,6 +23,7 @@ from .naming import FreeNames, Unnamed
 from .records import Index, Refill, Tiling, TypeRead, Window, Windowing
 from .sizes import Sizes, stride_axis
 from .switches import condition_of, holds_at_top, switches_in
+from .truths import needs_bytes
 from .unit_axes import Raised, raised_by
 from .widths import may_be_wide, widenings_for
 from .wording import Wording
@@ -92,9 +93,7 @@ class Reader:
     def _address(self, access: Access) -> Address:
         if access.descriptor or access.operation.receiver or (access.at.callers and not self._is_in_own_helper(access)):
             raise NoWindowError
-        # Truth values are loaded as bytes, so their tensors have no element size to count blocks in.
-        types = (launch.type_of(access.tensor or "") for launch in self.launches)
-        if any(each and each.bits == 1 for each in types) or not all(map(holds_at_top, switches_in(access.at.guards))):
+        if not all(map(holds_at_top, switches_in(access.at.guards))):
             raise NoWindowError
         words = Wording(self.dialect, {**access.names, **access.outer_names})
         address = address_of(access, lambda term: words.name_of(term) is not None)
@@ -178,6 +177,7 @@ class Reader:
             raise NoWindowError
         words, passed = self.at_top.each, self.sizes.passed_strides(address.tensor, strides[-1])
         tiling = Tiling(address.tensor, words(shape), words(strides), words(block), passed)
+        tiling.needs_bytes = needs_bytes(address.tensor, self.trace, self.launches)
         for each in self.trace.known_descriptors:
             is_same = (each.tensor, each.shape, each.strides, each.block) == (address.tensor, shape, strides, block)
             if is_same and each.base_offset == 0 and not each.fill and self._is_at_hand(each, address.access):

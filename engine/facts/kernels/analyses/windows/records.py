@@ -59,6 +59,7 @@ class Tiling:
     block: Annotated[list[str], "The block's extents."]
     last_strides: Annotated[list[StrideSource], "If the last is a parameter: where it comes from."]
     descriptor: Annotated[Descriptor | None, "A descriptor that the program already has for just this."] = None
+    needs_bytes: Annotated[bool, "Whether it may hold truth values, for which bytes would do as well."] = False
     condition: Annotated[str | None, "The compile-time condition without which it is never used."] = None
     windows: Annotated[list[Window], "The accesses to it."] = field(default_factory=list)
 
