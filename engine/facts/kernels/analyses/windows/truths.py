@@ -10,7 +10,7 @@ from .formulas import NoWindowError
 
 
 def needs_bytes(tensor: str, trace: Trace, launches: list[Launch]) -> bool:
-    """Whether it holds truth values, or is tested as if it might. There is no window where bytes would act otherwise."""
+    """Whether it holds truth values, or is tested as if it might. It has no window if bytes act otherwise."""
     types = [launch.type_of(tensor) for launch in launches]
     accesses = [each for each in trace.accesses if each.tensor == tensor]
     uses = [use for each in accesses if each.value and not each.writes for use in _uses(each.value, trace)]
