@@ -25,7 +25,7 @@ _AUGMENTING = re.compile(rb"\s*(\S{1,2}?)=")
 
 
 @fact_type
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Excerpt:
     """Whole lines that can be taken out of a block."""
 
@@ -35,7 +35,7 @@ class Excerpt:
 
 
 @fact_type
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Respelling:
     """A stretch of source that has to read differently."""
 
@@ -44,7 +44,7 @@ class Respelling:
 
 
 @fact_type
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Exit:
     """A statement that may end its function early."""
 

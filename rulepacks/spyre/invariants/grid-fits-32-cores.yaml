@@ -25,13 +25,13 @@ checks:
       The grid of `{kernel}` is `({launch.grid})`{", which follows the size of the problem" if grows else f": up to {count} programs"}.
       There are {param.cores} cores.
     fix: Launch at most {param.cores} programs, and let each loop over its share.
-    # A loop, unless the kernel shares its work already, and a fixed grid.
+    # A loop and a fixed grid. A kernel that shares its work already needs only the grid, once no count is a literal.
     rewrite_when: &can_share_out is_persistent(kernel) or repeated(kernel) != none
     rewrite: &share_out
-      - each: edit in grid_edits(kernel) + loop_edits(kernel)
+      - each: edit in literal_edits(kernel) + grid_edits(kernel) + loop_edits(kernel)
         replace: edit.node
         with: "{edit.text}"
-      - delete: grid_leftovers(kernel) + loop_leftovers(kernel)
+      - delete: only_for([edit.node for edit in literal_edits(kernel)]) + grid_leftovers(kernel) + loop_leftovers(kernel)
       - when: repeated(kernel) != none
         wrap: repeated(kernel).statements
         in: "{loop_header(kernel)}"
@@ -89,10 +89,8 @@ checks:
       This program's share starts at `{share.axis.offset.remainder(share.loop.counter)}`, which does not depend on
       `tl.num_programs`. It is right for one number of cores only.
     fix: Compute the share from `tl.num_programs`.
-    rewrite:
-      - replace: literal_counts(kernel, share.loop)
-        with: "{number_of_programs(share.loop.start)}"
-      - delete: only_for(literal_counts(kernel, share.loop))
+    rewrite_when: len(literal_edits(kernel)) > 0 or repeated(kernel) != none
+    rewrite: *share_out
 
   - id: literal-owner
     each: >-
@@ -198,11 +196,13 @@ tests:
     edit:
       - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(8, 8)](x, out, M, N, BM=16, BN=64)  # expect: fail"]
     says: up to 64 programs
+    after: [[wrapper.py, "(8, 8)", "(8, 4)"]]
   - name: a grid that follows the problem
     sample: row_sum
     edit:
       - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(triton.cdiv(M, 16),)](x, out, M, N, BM=16, BN=64)  # expect: fail"]
     says: follows the size
+    after: [[wrapper.py, "(triton.cdiv(M, 16),)", "(32,)"]]
   - name: no distribution loop
     source: |
       @triton.jit
@@ -211,12 +211,39 @@ tests:
           tile = tl.program_id(0)  # expect: fail
           x.store([tile * B], x.load([tile * B]) * 2)
     says: directly
+    after: |
+      @triton.jit
+      def kernel(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          n_tiles = tl.cdiv(N, B)
+
+          for tile in range(tl.program_id(0), n_tiles, tl.num_programs(0)):
+              x.store([tile * B], x.load([tile * B]) * 2)
   - name: a literal core count
     sample: row_sum
     edit:
       - ["tl.num_programs(0)", "32"]
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands)):  # expect: fail"]
     says: one number of cores
+    after: [["bands, 32)", "bands, tl.num_programs(0))"]]
+  - name: a literal step, in a local
+    source: |
+      @triton.jit
+      def kernel(x_ptr, N, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N], [1], [B])
+          cores = 32
+          for start in range(tl.program_id(0) * B, N, cores * B):  # expect: fail
+              x.store([start], x.load([start]) * 2)
+    after: [["cores = 32", "cores = tl.num_programs(0)"]]
+  - name: a table's grid is changed where it is written
+    sample: row_sum
+    files:
+      wrapper.py: ""
+      lower.py: |
+        from .spyre import row_sum
+        WIDE = (64,)
+        VARIANTS = {"plain": {"KERNEL": row_sum, "CONSTEXPRS": {"BM": 16, "BN": 64}, "GRID": WIDE}}  # expect: fail
+    after: [[lower.py, "(64,)", "(32,)"]]
   - name: tiles dealt out by a literal
     source: |
       @triton.jit
@@ -226,6 +253,7 @@ tests:
               if b % 32 == tl.program_id(0):  # expect: fail
                   x.store([b * B], x.load([b * B]) * 2)
     says: to 32 programs
+    after: [["b % 32", "b % tl.num_programs(0)"]]
   - name: tiles dealt out by the number of programs
     source: |
       @triton.jit
@@ -250,6 +278,7 @@ tests:
     edit:
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands - 1)):  # expect: fail"]
     says: not clamped to that
+    after: [["bands - 1", "bands"]]
   - name: an unclamped share of pointers
     source: |
       @triton.jit

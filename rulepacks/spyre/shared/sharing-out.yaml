@@ -8,14 +8,11 @@ define:
     value: >-
       len(picked + tests) > 0 and all(is_shared(axis) for axis in picked)
       and (len(picked) > 0 or all(test.uses("program_count") and test.uses("counter") for test in tests))
-  # In a kernel that is not being converted, a grid that fits the cores says nothing of how much work there is.
-  repeated(kernel):
-    let:
-      is_sized: >-
-        converting or any(launch.cap(launch.programs) == none or launch.cap(launch.programs) > param.cores
-                          for launch in kernel.launches if launch.grid)
-      has_literal_share: any(len(literal_counts(kernel, loop)) > 0 for loop in kernel.loops)
-    value: none if is_persistent(kernel) or has_literal_share else kernel.repetition(not is_sized)
+  # Outside a conversion a fixed grid may be the mistake itself, so the descriptors say how much work there is.
+  repeated(kernel): >-
+    none if is_persistent(kernel) or literal_edits(kernel)
+    else kernel.repetition() if converting or any(launch.cap(launch.programs) == none for launch in kernel.launches if launch.grid)
+    else kernel.repetition(by_descriptors=true)
 
   # The loop. It is strided, so it needs no clamp, and every program's share differs by one item at most.
   work_name(kernel):
@@ -81,9 +78,13 @@ define:
       side: 4 if rank > 1 and param.cores % 4 == 0 else 1
     value: f"({param.cores},)" if rank == 1 else f"({[param.cores // side, side, 1][:rank]})"
   is_within_cores(launch): launch.cap(launch.programs) != none and launch.cap(launch.programs) <= param.cores
+  is_too_wide(launch): >-
+    not is_within_cores(launch) and (converting or launch.grows(launch.programs) or launch.cap(launch.programs) != none)
   regridded(kernel): >-
-    unique([launch for launch in kernel.launches if launch.grid
-            if not is_within_cores(launch) or not is_persistent(kernel) and (converting or len(launch.grid) > 1)], by="node")
+    [] if literal_edits(kernel)
+    else unique([launch for launch in kernel.launches if launch.grid
+                 if is_too_wide(launch) or not is_persistent(kernel)
+                    and (converting or len(launch.grid) > 1 or not is_within_cores(launch))], by="node")
   # Where the numbers of a table's grid are written.
   grid_constants(launch):
     let:
@@ -148,6 +149,8 @@ define:
       [where_written(node) for node in in_step or in_share if counts_cores(kernel, node, loop.start)]
       if program != none and not loop.start.uses("program_count") and not loop.step.uses("program_count") and is_only_use
       else []
+  literal_edits(kernel): >-
+    [{"node": node, "text": number_of_programs(loop.start)} for loop in kernel.loops for node in literal_counts(kernel, loop)]
   # `cdiv(n, 32)`, `n // 32`, and both in `(n + 32 - 1) // 32`.
   divisors_in(division):
     let:

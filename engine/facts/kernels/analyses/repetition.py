@@ -369,9 +369,10 @@ class Repeater:
         return Exit("nested", *found)
 
     def _whole_comparisons(self) -> set[ast.AST]:
-        """Those of program ids, and of what goes into addresses."""
+        """Those of program ids, and of what goes into addresses and the bounds of loops."""
         offsets = [each.term for access in self._trace.accesses for each in access.offsets]
-        indices = {atom for term in offsets for atom in term.atoms}
+        stops = [loop.stop for loop in self._trace.loops if loop.stop is not None]
+        indices = {atom for term in offsets + stops for atom in term.atoms}
 
         def is_whole(value: Value) -> bool:
             scalars = [launch.scalar(value.dtype) for launch in self._launches]
@@ -395,4 +396,6 @@ def _count_wishes(index: str, count: Term) -> list[str]:
     thing = "block" if count.kind == "ceil" else "item"
     if len(subject) > 1 and (count.kind != "ceil" or subject.endswith(("block", "tile", "chunk"))):
         return [f"n_{subject}{'es' if subject.endswith(('ch', 'x', 's')) else 's'}", f"{subject}_count"]
+    if len(subject) == 1:
+        return [f"n_{thing}s_{subject}"]
     return [f"n_{subject}_{thing}s" if subject else f"n_{thing}s"]

@@ -226,10 +226,11 @@ class Sizes:
 
     def programs(self, axis: int, index: str) -> Term:
         """The grid's extent along an axis. Where the sites work it out in different ways, each passes its own."""
+        index = index if len(subject_of(index)) > 1 else "block"
         try:
             return self.of_grid(Term.of(Atom("program_count", axis, ref=(axis, None))), index)
         except NoWindowError:
-            wish = f"n_{subject_of(index) or 'block'}s"
+            wish = f"n_{subject_of(index)}s"
             return self._agreed(lambda site: site.written_programs(axis), wish, wish)
 
     def of_tensor(self, tensor: str, stride: Term, place: int, *, is_optional: bool) -> Term:
