@@ -103,6 +103,14 @@ checks:
     cause: finding
     evidence: The result is wrong on sizes that the block does not divide; see `padding`.
 tests:
+  - name: work that is a product of several sizes is still played through
+    source: |
+      @triton.jit
+      def k(x_ptr, N, H, tiles, D: tl.constexpr, B: tl.constexpr):
+          x = tl.make_tensor_descriptor(x_ptr, [N * H * D, tiles * B], [tiles * B, 1], [D, B])
+          for work in range(tl.program_id(0), N * H * tiles, tl.num_programs(0)):
+              x.store([work // tiles * D, work % tiles * B], tl.zeros([D, B], tl.float32))
+    status: PASS
   - name: sizes rounded up
     sample: row_sum
     status: PASS

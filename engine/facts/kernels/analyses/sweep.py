@@ -81,7 +81,9 @@ def _sample_numbers(trace: Trace, atoms: list[Atom], own_block: Term) -> Numbers
     fresh = 0
     for atom in atoms:
         if atom.kind == "symbol" and atom.label in sizes and atom.key not in numbers:
-            block = max(block.evaluate(numbers) for extent, block in pairs if atom.label in extent.symbols)
+            # A factor of an extent that is whole blocks anyway counts tiles itself.
+            cut = [block for extent, block in pairs if atom.label in extent.symbols and extent.remainder(block) != 0]
+            block = max((each.evaluate(numbers) for each in cut), default=1)
             numbers[atom.key] = block * (_TILE_COUNTS[fresh % len(_TILE_COUNTS)] - 1) + 1
             fresh += 1
         elif atom.kind == "symbol":
