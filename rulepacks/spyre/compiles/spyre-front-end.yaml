@@ -121,7 +121,8 @@ checks:
       grid: >-
         first(grid for grid in grids if grid.reads and grid.launch.grid and not skipped_axes(grid.reads)
               if len(grid.launch.grid) != grid_rank(grid.reads))
-    where: grid != none
+    # A conversion keeps the original's grid until `grid-fits-32-cores` replaces it.
+    where: not converting and grid != none
     at: grid.launch.node or first(grid.reads).op
     evidence: >-
       The grid ({grid.launch.grid}) from {grid.launch} has rank {len(grid.launch.grid)}, and `{kernel}` uses a grid of rank

@@ -19,7 +19,7 @@ checks:
       # In `(a, 32 // a)` the two extents are never at their greatest together.
       is_traded: any(floor.operands[1].value == none for floor in launch.programs.parts("floor"))
       count: launch.number(launch.programs) or (launch.cap(launch.programs) if not is_traded else none)
-    where: grows or count > param.cores
+    where: is_gpu_grid(kernel, launch) or grows or count > param.cores
     at: launch.node or kernel
     evidence: >-
       The grid of `{kernel}` is `({launch.grid})`{", which follows the size of the problem" if grows else f": up to {count} programs"}.
@@ -196,7 +196,7 @@ tests:
     edit:
       - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(8, 8)](x, out, M, N, BM=16, BN=64)  # expect: fail"]
     says: up to 64 programs
-    after: [[wrapper.py, "(8, 8)", "(8, 4)"]]
+    after: [[wrapper.py, "(8, 8)", "(32,)"]]
   - name: a grid that follows the problem
     sample: row_sum
     edit:
@@ -226,6 +226,22 @@ tests:
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands)):  # expect: fail"]
     says: one number of cores
     after: [["bands, 32)", "bands, tl.num_programs(0))"]]
+  - name: a conversion's grid loses the axes that the kernel does not read
+    converting: true
+    sample: row_sum
+    edit: [[wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(16, 1, 1)](x, out, M, N, BM=16, BN=64)  # expect: fail"]]
+    after: [[wrapper.py, "(16, 1, 1)", "(32,)"]]
+  - name: shares along two axes keep both
+    source: |
+      @triton.jit
+      def kernel(x_ptr, M, N):
+          for row in range(tl.program_id(0), M, tl.num_programs(0)):
+              for col in range(tl.program_id(1), N, tl.num_programs(1)):
+                  tl.store(x_ptr + row * N + col, 0.0)
+
+      def launch(x):
+          kernel[8, 8](x, *x.shape)  # expect: fail
+    after: [["[8, 8]", "[(8, 4)]"]]
   - name: a literal step, in a local
     source: |
       @triton.jit

@@ -72,19 +72,22 @@ define:
       + [node for exit in body.exits if exit.kind in ["branch", "last"] for node in exit.returns]
 
   # The grid. A kernel that shares its work along several axes keeps them.
+  rank_read(kernel): max([0] + [op.arg("axis").constant for op in kernel.operations if op.kind == "program_id"]) + 1
+  # A conversion starts with the original's grid, which may be of any size and rank.
+  is_gpu_grid(kernel, launch): converting and (not is_within_cores(launch) or len(launch.grid) != rank_read(kernel))
   fixed_grid(kernel, launch):
     let:
-      rank: len(launch.grid) if is_persistent(kernel) else 1
+      rank: rank_read(kernel) if is_persistent(kernel) else 1
       side: 4 if rank > 1 and param.cores % 4 == 0 else 1
     value: f"({param.cores},)" if rank == 1 else f"({[param.cores // side, side, 1][:rank]})"
   is_within_cores(launch): launch.cap(launch.programs) != none and launch.cap(launch.programs) <= param.cores
   is_too_wide(launch): >-
-    not is_within_cores(launch) and (converting or launch.grows(launch.programs) or launch.cap(launch.programs) != none)
+    not is_within_cores(launch) and (launch.grows(launch.programs) or launch.cap(launch.programs) != none)
   regridded(kernel): >-
     [] if literal_edits(kernel)
     else unique([launch for launch in kernel.launches if launch.grid
-                 if is_too_wide(launch) or not is_persistent(kernel)
-                    and (converting or len(launch.grid) > 1 or not is_within_cores(launch))], by="node")
+                 if is_too_wide(launch) or is_gpu_grid(kernel, launch)
+                 or not is_persistent(kernel) and (converting or len(launch.grid) > 1 or not is_within_cores(launch))], by="node")
   # Where the numbers of a table's grid are written.
   grid_constants(launch):
     let:
