@@ -4,7 +4,7 @@ usage: python benchmarks/converting.py FOLDER ... [--python PYTHON] [--keep DIR]
 
 A folder holds original.py, wrapper.py and its inputs: a check.py whose `inputs()` gives a seeded list of
 `(launcher's name, args, kwargs)`, or a reference.py like those of benchmarks/conversions. The folder is not changed,
-and its code is run. The exit status is 1 if any conversion is wrong, and else 2 if `convert` or every comparison failed.
+and its code is run. The exit status is 1 if any conversion is wrong, else 2 if `convert` failed or nothing was run.
 """
 
 from __future__ import annotations
