@@ -15,6 +15,7 @@ $(VENV)/installed: pyproject.toml
 demo: $(VENV)/installed
 	$(BIN)/rulecheck --pack spyre examples/kernels/rms_norm
 	$(BIN)/rulecheck --pack spyre examples/kernels; test $$? -eq 1
+	$(BIN)/rulecheck convert --pack spyre --diff examples/gpu/softmax
 	$(BIN)/rulecheck --pack pytorch-ice examples/backend
 	$(BIN)/rulecheck --pack pytorch-compat examples/backend
 	$(BIN)/rulecheck --pack pytorch-compat examples/backend --pytorch-version 2.9; test $$? -eq 1
