@@ -41,10 +41,10 @@ class Conversion:
     why: str = ""
 
 
-def without_conversion(wrapper: bytes) -> bytes:
-    """A wrapper that imports a hand-written spyre.py, less those imports. A statement that needs them raises."""
-    tree = ast.parse(wrapper)
-    lines = wrapper.splitlines(keepends=True)
+def without_conversion(module: bytes) -> bytes:
+    """A module that imports a hand-written spyre.py, less those imports. A statement that needs them raises."""
+    tree = ast.parse(module)
+    lines = module.splitlines(keepends=True)
     statements = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and not hasattr(node, "body")]
     names: set[str] = set()
     changes: dict[ast.stmt, str] = {}

@@ -19,7 +19,7 @@ from typing import Any
 
 import torch
 import triton
-from converting import NOT_RUN, SAME, WRONG
+from converting import NOT_RUN, SAME, WRONG, without_conversion
 from corpus import PROBLEMS, last_words
 from interpreted import Fence, agree, launches, tensors, time_limit
 from torch.utils._pytree import tree_leaves
@@ -30,17 +30,19 @@ PACKAGE = "conversion"
 
 
 class Twins:
-    """A wrapper in which each name stands for its twin, if it has one."""
+    """A wrapper in which each launcher's name stands for its twin, if it has one."""
 
     def __init__(self, wrapper: ModuleType) -> None:
         self._wrapper = wrapper
         self.was_used = False
 
     def __getattr__(self, name: str) -> Any:
-        for suffix in ("_spyre", "Spyre", "_SPYRE"):
-            if hasattr(self._wrapper, name + suffix):
+        # A twin is numbered where the wrapper had its name already.
+        for suffix in ("_spyre_2", "_spyre", "Spyre", "_SPYRE"):
+            twin = getattr(self._wrapper, name + suffix, None)
+            if twin is not None and not isinstance(twin, triton.KernelInterface):
                 self.was_used = True
-                return getattr(self._wrapper, name + suffix)
+                return twin
         return getattr(self._wrapper, name)
 
 
@@ -80,7 +82,8 @@ def problems(folder: Path) -> list[Problem]:
         script = runpy.run_path(str(folder / "check.py"))
         return [partial(checked, index) for index in range(len(script["inputs"]()))]
     if (folder / "reference.py").exists():
-        script = runpy.run_path(str(folder / "reference.py"))
+        script = {"__name__": f"{PACKAGE}.reference", "__package__": PACKAGE}
+        exec(without_conversion((folder / "reference.py").read_bytes()), script)
         return [partial(referenced, index) for index in range(PROBLEMS)]
     return []
 

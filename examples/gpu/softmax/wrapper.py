@@ -1,5 +1,4 @@
 import torch
-import triton
 
 from .original import softmax_kernel
 
