@@ -8,11 +8,12 @@ define:
     value: >-
       len(picked + tests) > 0 and all(is_shared(axis) for axis in picked)
       and (len(picked) > 0 or all(test.uses("program_count") and test.uses("counter") for test in tests))
-  # Outside a conversion a fixed grid may be the mistake itself, so the descriptors say how much work there is.
-  repeated(kernel): >-
-    none if is_persistent(kernel) or literal_edits(kernel)
-    else kernel.repetition() if converting or any(launch.cap(launch.programs) == none for launch in kernel.launches if launch.grid)
-    else kernel.repetition(by_descriptors=true)
+  # The descriptors say how much work there is if nothing launches the kernel, or if a fixed grid may be the mistake itself.
+  repeated(kernel):
+    let:
+      is_sized_by_grid: >-
+        any(converting or launch.grid and launch.cap(launch.programs) == none for launch in kernel.launches if launch.node)
+    value: none if is_persistent(kernel) or literal_edits(kernel) else kernel.repetition(by_descriptors=not is_sized_by_grid)
 
   # The loop. It is strided, so it needs no clamp, and every program's share differs by one item at most.
   work_name(kernel):

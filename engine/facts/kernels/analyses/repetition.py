@@ -112,8 +112,8 @@ class Repeater:
         leaving = {each: not self._lines.shares_comment(each, {*moved, *namings}) for each in namings}
         excerpts = self._lines.excerpts(leaving | dict.fromkeys([*moved, *guards], True), repeated[0])
         gone = {part for each in (*namings, *guards) for part in ast.walk(each)}
-        for axis in axes.values():
-            self._find_methods(axis, gone)
+        for along in axes.values():
+            self._find_methods(along, gone)
         renamed = [Respelling(node_for(self._module, at), name) for at, name in self._names.items() if at not in gone]
         return Repetition(
             axes=list(axes.values()),
