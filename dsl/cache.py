@@ -1,6 +1,7 @@
 """Remembers parsed and checked packs as JSON, so that a warm start needs no YAML, Lark or jsonschema.
 
 An entry has a name, which says where it is kept, and a key, which must match for it to count. A damaged one is ignored.
+The built-in packs' entries are made when rulecheck is built, and are trusted on the same terms as any other.
 """
 
 from __future__ import annotations
@@ -9,12 +10,16 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from .confinement import builtin_root
 from .documents import Decimal, Mapping, Sequence
 from .errors import Place, RulecheckError
+
+PREBUILT = builtin_root() / ".prebuilt"
+_building_in: Path | None = None
 
 
 def cache_folder() -> Path:
@@ -41,9 +46,33 @@ def digest(parts: Iterable[bytes]) -> str:
     return total.hexdigest()
 
 
-def _entry_path(name: str) -> Path:
-    # Installations that share a cache folder would otherwise replace each other's entries.
-    return cache_folder().joinpath("packs", f"{digest(map(os.fsencode, (__file__, name)))[:24]}.json")
+def code_stamp(root: Path, *patterns: str) -> str:
+    """Changes whenever the files do. It ignores their times, which an installer does not keep."""
+    paths = sorted(str(path) for pattern in patterns for path in root.glob(pattern))
+    return digest(Path(path).read_bytes() for path in paths)
+
+
+@contextlib.contextmanager
+def building_in(folder: Path) -> Iterator[None]:
+    """Meanwhile entries are kept there and nowhere else, in the form of `PREBUILT`."""
+    global _building_in
+    _building_in = folder
+    try:
+        yield
+    finally:
+        _building_in = None
+
+
+def _file_name(*parts: str) -> str:
+    return f"{digest(map(os.fsencode, parts))[:24]}.json"
+
+
+def _entry_paths(name: str, key: str) -> Iterator[Path]:
+    """Where the entry may be. It is written to the last."""
+    yield (_building_in or PREBUILT) / _file_name(name, key)
+    if not _building_in:
+        # Installations that share a cache folder would otherwise replace each other's entries.
+        yield cache_folder().joinpath("packs", _file_name(__file__, name))
 
 
 def _header(name: str, key: str, body: bytes) -> bytes:
@@ -53,11 +82,14 @@ def _header(name: str, key: str, body: bytes) -> bytes:
 def recall(name: str, key: str) -> dict[str, Any] | None:
     if not shortcuts_allowed():
         return None
-    try:
-        header, _, body = _entry_path(name).read_bytes().partition(b"\n")
-    except (OSError, RulecheckError):
-        return None
-    return json.loads(body) if header == _header(name, key, body) else None
+    with contextlib.suppress(RulecheckError):
+        for path in _entry_paths(name, key):
+            with contextlib.suppress(OSError):
+                header, _, body = path.read_bytes().partition(b"\n")
+                if header == _header(name, key, body):
+                    entry: dict[str, Any] = json.loads(body)
+                    return entry
+    return None
 
 
 def remember(name: str, key: str, entry: dict[str, Any]) -> None:
@@ -66,7 +98,7 @@ def remember(name: str, key: str, entry: dict[str, Any]) -> None:
     body = json.dumps(entry, separators=(",", ":")).encode()
     # A cache that cannot be written only costs time.
     with contextlib.suppress(OSError, RulecheckError):
-        path = _entry_path(name)
+        *_, path = _entry_paths(name, key)
         scratch = path.with_suffix(f".{os.getpid()}.tmp")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from .errors import Place, RulecheckError, suggestion
 from .lint import Expectation, lint_rules
-from .model import Check, Pack, PackWarning, Query, Rule
+from .model import Check, Pack, PackWarning, Providers, Query, Rule
 from .typing_rules import ExpressionChecker, Types
 
 
@@ -24,8 +24,8 @@ class QueryChecker(Protocol):
 
 def check_pack(
     pack: Pack, queries: QueryChecker, expectations: dict[str, Expectation]
-) -> tuple[list[str], list[PackWarning]]:
-    """Returns the modules that provide the functions and global names that the pack uses, and what cannot fire."""
+) -> tuple[Providers, list[PackWarning]]:
+    """Returns the providers that the pack needs, and what cannot fire."""
     checker = ExpressionChecker(pack, queries.check_inline)
     try:
         for name in (name for name, each in pack.definitions.items() if not each.is_from_library):

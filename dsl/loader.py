@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,9 +16,8 @@ from .documents import RULE_SUFFIXES, Mapping
 from .errors import Place, RulecheckError
 from .lint import lint_folders
 from .locating import LIBRARIES, builtin_packs, copy_of, library_name, locate, manifests, packs_in, require_nearby
-from .model import USUAL_SECTION, Pack, PackWarning, Syntax
+from .model import USUAL_SECTION, Pack, PackWarning, Providers, Syntax
 from .reading import parse_document
-from .version import VERSION
 
 __all__ = ["BASE_SUFFIX", "builtin_packs", "libraries_of", "load", "locate", "manifests"]
 
@@ -28,13 +28,13 @@ _CASELESS_KEYS = {"severity": str.lower, "expect": str.lower, "language": str.lo
 
 def load(
     folder: Path,
-    verify: Callable[[Pack], tuple[list[str], list[PackWarning]]],
-    use: Callable[[list[str]], None],
+    verify: Callable[[Pack], tuple[Providers, list[PackWarning]]],
+    use: Callable[[Providers], None],
     code_stamp: str,
 ) -> Pack:
     """`verify` runs the static checks. It gives warnings, and the providers that the pack needs, which are
     given to `use` when the checks are skipped. They are skipped for a pack, or a copy of one, that has passed them."""
-    reader = _Reader(code_stamp)
+    reader = _Reader()
     builder = PackBuilder(reader.syntax)
     folders = reader.lineage(folder, [])
     libraries = tuple(reader.libraries(folders).values())
@@ -48,19 +48,29 @@ def load(
     # A warning is cached with the number of its file, whose path depends on how the pack was named.
     paths = [document.place.path for document in pack.documents]
     contents = reader.contents(libraries, folders)
-    if checked := cache.recall(contents, reader.key):
+    key = f"{reader.key} {code_stamp}"
+    if checked := cache.recall(contents, key):
         use(checked["providers"])
         warnings = [PackWarning(Place(paths[file], line), text) for file, line, text in checked["warnings"]]
     else:
         providers, warnings = verify(pack)
         numbered = [(paths.index(place.path), place.line, text) for place, text in warnings]
-        cache.remember(contents, reader.key, {"providers": providers, "warnings": numbered})
+        cache.remember(contents, key, {"providers": providers, "warnings": numbered})
     return replace(pack, warnings=(*warnings, *lint_folders(pack)))
 
 
 def libraries_of(folder: Path) -> dict[str, Path]:
     """The packs that one uses, directly or not, by name. Those of its base are left out."""
-    return _Reader("").libraries([folder])
+    return _Reader().libraries([folder])
+
+
+@functools.cache
+def _language_stamp() -> str:
+    """Reading a file depends on this package and the schemas, and on no fact."""
+    from rulecheck import schemas
+
+    own = cache.code_stamp(Path(__file__).parent, "*.py", "*.lark")
+    return f"{own} {cache.code_stamp(Path(schemas.__file__).parent, '*.json')}"
 
 
 @dataclass
@@ -76,8 +86,8 @@ class _Parsed:
 class _Reader:
     """Reads documents and expressions, from the cache where their text has been seen before."""
 
-    def __init__(self, code_stamp: str) -> None:
-        self.key = f"{VERSION} {code_stamp}"
+    def __init__(self) -> None:
+        self.key = _language_stamp()
         self.parsed: dict[str, _Parsed] = {}
         self.outline: list[tuple[Path, str, str]] = []
         self.documents: list[Mapping] = []

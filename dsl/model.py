@@ -14,6 +14,8 @@ from .documents import Mapping
 from .errors import Place
 
 Syntax = list[Any]
+# The functions and global names that a pack uses, each with the module that offers it.
+Providers = list[tuple[str, str]]
 # The section, and so the folder, of a pack that lists none.
 USUAL_SECTION = "rules"
 

@@ -44,7 +44,7 @@ class ExpressionChecker:
         self.pack = pack
         self.check_query = check_query
         self.uses: dict[str, set[str]] = {}
-        self.providers: set[str] = set()
+        self.providers: set[tuple[str, str]] = set()
         self.notes = Notes()
         self.owner = ""
         self.place = Place("")
@@ -174,7 +174,7 @@ class ExpressionChecker:
     def global_type(self, name: str, scope: Types) -> Type:
         defined = self.pack.definitions.get(name)
         if not defined and name in GLOBALS:
-            self.providers.add(GLOBALS[name].run.__module__)
+            self.providers.add((name, GLOBALS[name].run.__module__))
         if defined and defined.parameters is None:
             return self.definition(name)
         if not defined and name in ("param", "tables"):
@@ -251,7 +251,7 @@ class ExpressionChecker:
         if entry is None or entry.run is None:
             functions = [key for key, each in self.pack.definitions.items() if each.parameters is not None]
             raise self.fail(f"unknown function `{name}`.{suggestion(name, [*FUNCTIONS, *functions])}")
-        self.providers.add(entry.run.__module__)
+        self.providers.add((name, entry.run.__module__))
         self.notes.call(name, self.place, self.owner)
         self.check_arguments(name, signature_of(entry.run), len(positional) + entry.needs_context, named)
         if name == "rule" and (other := _literal(positional)) is not None:

@@ -13,6 +13,7 @@ import re
 import sys
 from collections.abc import Callable
 from functools import cache, cached_property
+from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from .errors import EvaluationError, suggestion
@@ -48,9 +49,22 @@ class Entry(NamedTuple):
         return "None" in annotation or annotation.startswith("Any")
 
 
+class _Names(dict[str, Entry]):
+    """Imports the provider of a promised name when a rule first reaches that name."""
+
+    def __missing__(self, name: str) -> Entry:
+        for module in sorted(module for promised, module in PROMISED if promised == name):
+            import_module(module)
+        if name not in self:
+            raise KeyError(name)
+        return self[name]
+
+
+# Names, each with the module that will register it.
+PROMISED: set[tuple[str, str]] = set()
 TYPES: dict[str, type] = {}
-FUNCTIONS: dict[str, Entry] = {}
-GLOBALS: dict[str, Entry] = {}
+FUNCTIONS = _Names()
+GLOBALS = _Names()
 METHODS: dict[str, dict[str, Entry]] = {"str": {}, "dict": {}}
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from functools import cache
 from pathlib import Path
 
-from rulecheck.dsl import loader
+from rulecheck.dsl import cache, loader
 from rulecheck.dsl.errors import RulecheckError
-from rulecheck.dsl.model import USUAL_SECTION, Pack, PackWarning
+from rulecheck.dsl.model import USUAL_SECTION, Pack, PackWarning, Providers
 
 from . import facts
 
@@ -17,7 +17,16 @@ def load_pack(name: str | os.PathLike[str]) -> Pack:
     """A built-in pack by name, or any pack by path. Raises RulecheckError, with file and line, for a broken one.
     Its `warnings` name what loads but cannot fire."""
     folder = loader.locate(name if isinstance(name, str) else os.path.join(".", name))
-    return loader.load(folder, _verify, facts.load, _code_stamp())
+    return loader.load(folder, _verify, facts.promise, _code_stamp())
+
+
+def prebuild(folder: Path = cache.PREBUILT) -> None:
+    """Checks the built-in packs, and keeps the work beside them, as an installer keeps bytecode."""
+    for stale in folder.glob("*.json"):
+        stale.unlink()
+    with cache.building_in(folder):
+        for name in loader.builtin_packs():
+            load_pack(name)
 
 
 def require_rules(pack: Pack) -> None:
@@ -29,7 +38,7 @@ def require_rules(pack: Pack) -> None:
         )
 
 
-def _verify(pack: Pack) -> tuple[list[str], list[PackWarning]]:
+def _verify(pack: Pack) -> tuple[Providers, list[PackWarning]]:
     from rulecheck.dsl.checker import check_pack
 
     from .facts.expectations import expectations
@@ -41,16 +50,7 @@ def _verify(pack: Pack) -> tuple[list[str], list[PackWarning]]:
     return check_pack(pack, QueryChecks(), expectations())
 
 
-@cache
+@functools.cache
 def _code_stamp() -> str:
-    """Changes whenever rulecheck's own code does, even within one version."""
-    from rulecheck import schemas
-
-    roots = {Path(module).parent for module in (__file__, loader.__file__, schemas.__file__)}
-    paths = [
-        path
-        for root in sorted(roots)
-        for pattern in ("*.*", "facts/**/*.py", "source/*.py")
-        for path in root.glob(pattern)
-    ]
-    return str(sum(status.st_mtime_ns + status.st_size for status in map(os.stat, paths)))
+    """Changes whenever the code that offers or checks facts does, even within one version."""
+    return cache.code_stamp(Path(__file__).parent, "*.py", "facts/**/*.py", "rewrite/*.py", "source/*.py")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,9 +12,11 @@ import pytest
 from conftest import EXAMPLES, ROOT, write
 
 import rulecheck
+from rulecheck import packs
 from rulecheck.cli import check, main
 from rulecheck.cli.everyday import everyday_request
-from rulecheck.dsl import checker, parser
+from rulecheck.dsl import checker, loader, parser
+from rulecheck.dsl.cache import code_stamp
 from rulecheck.evaluate.review import Review
 
 TARGETS = {"spyre": EXAMPLES / "kernels", "pytorch-ice": EXAMPLES / "backend"}
@@ -32,7 +35,10 @@ def outcome(pack, target, cache, *options, **environment):
 @pytest.mark.slow
 @pytest.mark.parametrize("pack", TARGETS)
 def test_the_cache_and_the_hash_seed_change_nothing(pack, tmp_path):
-    cache, run = tmp_path / "cache", (pack, TARGETS[pack])
+    # An edited copy, for which nothing was prebuilt.
+    copy = shutil.copytree(ROOT / "rulepacks" / pack, tmp_path / pack)
+    write(copy, {"pack.yaml": (copy / "pack.yaml").read_text("utf-8") + "# Edited.\n"})
+    cache, run = tmp_path / "cache", (copy, TARGETS[pack])
     plain = outcome(*run, cache, RULECHECK_NO_SHORTCUTS="1", PYTHONHASHSEED="0")
     assert not cache.exists()
     assert outcome(*run, cache, PYTHONHASHSEED="1") == plain
@@ -68,6 +74,59 @@ def test_a_copy_is_not_checked_again_and_only_its_edits_are_parsed(make_pack, tm
     assert (parse.call_count, check.call_count) == (0, 0)
     rulecheck.load_pack(write(copy, {"rules/s.yaml": "id: s\nwhere: 3 > 4\nevidence: new\n"}))
     assert ([call.args[1] for call in parse.call_args_list], check.call_count) == (["3 > 4", "new"], 1)
+
+
+@pytest.fixture
+def prebuilt(make_pack, tmp_path, monkeypatch):
+    """A pack that stands for the built-in ones, after the build, on a machine with an empty cache."""
+    folder = make_pack("id: r\nwhere: 1 > 2\nevidence: found\n").folder
+    monkeypatch.setenv("RULECHECK_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(loader, "builtin_packs", lambda: {str(folder): folder})
+    monkeypatch.setattr("rulecheck.dsl.cache.PREBUILT", tmp_path / "prebuilt")
+    packs.prebuild(tmp_path / "prebuilt")
+    monkeypatch.setattr(parser, "parse", Mock(wraps=parser.parse))
+    monkeypatch.setattr(checker, "check_pack", Mock(wraps=checker.check_pack))
+    return folder
+
+
+def test_a_prebuilt_pack_is_not_checked_on_its_first_run(prebuilt, tmp_path):
+    assert list(rulecheck.load_pack(prebuilt).rules) == ["r"]
+    assert (parser.parse.called, checker.check_pack.called, (tmp_path / "cache").exists()) == (False, False, False)
+
+
+def test_a_prebuilt_pack_that_was_edited_is_checked(prebuilt):
+    write(prebuilt, {"rules/rule.yaml": "id: r\nwhere: 1 > x\nevidence: found\n"})
+    with pytest.raises(rulecheck.RulecheckError, match="`x`"):
+        rulecheck.load_pack(prebuilt)
+
+
+def test_other_facts_check_a_prebuilt_pack_again_without_parsing_it(prebuilt, monkeypatch):
+    monkeypatch.setattr(packs, "_code_stamp", lambda: "other")
+    rulecheck.load_pack(prebuilt)
+    assert (parser.parse.called, checker.check_pack.called) == (False, True)
+
+
+def test_damaged_prebuilt_entries_are_ignored(prebuilt, tmp_path):
+    for entry in (tmp_path / "prebuilt").iterdir():
+        entry.write_bytes(entry.read_bytes().replace(b'"r"', b'"s"'))
+    assert list(rulecheck.load_pack(prebuilt).rules) == ["r"]
+    assert parser.parse.called
+
+
+def test_the_stamp_of_the_code_follows_its_text_and_not_its_time(tmp_path):
+    before = code_stamp(write(tmp_path, {"a.py": "x = 1\n"}), "*.py")
+    os.utime(tmp_path / "a.py", (1, 1))
+    assert code_stamp(tmp_path, "*.py") == before != code_stamp(write(tmp_path, {"a.py": "x = 2\n"}), "*.py")
+
+
+@pytest.mark.slow
+def test_a_review_imports_nothing_that_only_loading_or_cures_need():
+    rulecheck.load_pack("spyre")
+    review = ["-m", "rulecheck", "--no-config", "-p", "spyre", EXAMPLES / "kernels/rms_norm"]
+    done = subprocess.run([sys.executable, "-v", *review], capture_output=True, text=True, check=True)
+    imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr))
+    assert "rulecheck.facts.kernels.replay.study" in imported
+    assert not imported & {"yaml", "lark", "jsonschema", "typer", "rich", "jinja2", "rulecheck.rewrite.leftovers"}
 
 
 @pytest.mark.slow

@@ -28,12 +28,12 @@ def main() -> None:
     usual = signal.getsignal(signal.SIGINT)
     abrupt = usual if usual == signal.SIG_IGN else _end_at_once
     signal.signal(signal.SIGINT, abrupt)
+    # Imports and reviews make many objects and few cycles. A small review ends before the first collection.
+    gc.set_threshold(300_000, 20, 20)
     from . import dispatch, streams  # noqa: F401
 
     streams.prepare_streams()
-    # A review makes many objects and few cycles, so collecting often would waste time.
     gc.freeze()
-    gc.set_threshold(100_000, 20, 20)
     signal.signal(signal.SIGINT, usual)
     status = run(sys.argv[1:])
     signal.signal(signal.SIGINT, abrupt)

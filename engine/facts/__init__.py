@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from importlib import import_module
+
+from rulecheck.dsl.model import Providers
+from rulecheck.dsl.vocabulary import PROMISED
 
 PROVIDERS = (
     "cpp.definitions",
@@ -37,13 +39,17 @@ PROVIDERS = (
 _ADDITIONS = {f"{__name__}.kernels.program": f"{__name__}.retired"}
 
 
-def load(modules: Iterable[str]) -> None:
-    """A pack that has been checked before needs only the modules whose names it uses."""
-    for module in modules:
-        if module.startswith("rulecheck."):
-            import_module(_ADDITIONS.get(module, module))
+def promise(providers: Providers) -> None:
+    """A pack that has been checked before needs only the modules whose names its rules reach."""
+    for name, module in providers:
+        if module in _ADDITIONS:
+            import_module(_ADDITIONS[module])
+        elif module.startswith("rulecheck."):
+            PROMISED.add((name, module))
 
 
 def load_all() -> None:
-    load(f"{__name__}.{provider}" for provider in PROVIDERS)
-    load(["rulecheck.rewrite.facts", "rulecheck.rewrite.leftovers"])
+    for provider in PROVIDERS:
+        import_module(f"{__name__}.{provider}")
+    for provider in ("facts", "leftovers"):
+        import_module(f"rulecheck.rewrite.{provider}")
