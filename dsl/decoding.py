@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import stat
 from contextlib import suppress
 from importlib.util import decode_source
@@ -16,7 +15,7 @@ from .errors import Place, RulecheckError
 # Among all the encodings that there are, one accented letter is too little to choose by.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "latin-1")
 # Binary data and UTF-16 may be valid as UTF-8, but then they hold such bytes.
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
 
 
 class UnreadableError(RulecheckError):
@@ -47,12 +46,13 @@ def read_text(path: Path) -> str:
 
 def decode(raw: bytes, path: object) -> str:
     """Any text but Python source."""
-    return _characters(raw, path).replace("\r\n", "\n").replace("\r", "\n")
+    text = _characters(raw, path)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def encoding_of(raw: bytes, path: object) -> str:
     # Nearly every file is UTF-8, and the detector takes as long to start as a kernel takes to review.
-    if not _CONTROL_BYTE.search(raw):
+    if not any(byte in raw for byte in _CONTROL_BYTES):
         with suppress(UnicodeError):
             raw.decode("utf-8")
             return "utf-8"

@@ -22,6 +22,7 @@ def _review(
 ) -> Report:
     started = time.monotonic()
     current = Review(pack, location, settings)
+    current.target.may_fork = may_fork
     if location.unreadable:
         return current.unread_report(location.unreadable)
     current.require_reviewable()

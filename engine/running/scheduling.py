@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -29,5 +30,14 @@ def review_all(
         from .workers import review_in_parallel
 
         return review_in_parallel(pack, locations, settings, processes)
-    may_fork = may_share and sys.platform == "linux"
-    return (review_or_error(pack, location, settings, announce, may_fork=may_fork) for location in locations)
+    return _review_in_turn(pack, locations, settings, announce, may_fork=may_share and sys.platform == "linux")
+
+
+def _review_in_turn(
+    pack: Pack, locations: list[Location], settings: Settings, announce: Announce, *, may_fork: bool
+) -> Iterator[Report | RulecheckError]:
+    for number, location in enumerate(locations):
+        # The review of a whole repository leaves much behind, in a generation that is seldom collected.
+        if number and not pack.layouts and not location.loose:
+            gc.collect()
+        yield review_or_error(pack, location, settings, announce, may_fork=may_fork)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import bisect
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
 from typing import Annotated, Any, TypeVar
 
 from rulecheck.dsl.cache import shortcuts_allowed
@@ -18,12 +16,11 @@ T = TypeVar("T")
 
 
 class _Shelf:
-    """The files of one language, as one buffer, so that a search is a single scan."""
+    """The files of one language, and which of them hold each word that was sought."""
 
     def __init__(self, files: list[File]) -> None:
         self.files = readable(files)
-        self.text = b"\0".join(file.source for file in self.files)
-        self.ends = list(accumulate(len(file.source) + 1 for file in self.files))
+        self.sources = [file.source for file in self.files]
         self.found: dict[str, list[int]] = {}
 
     def holding(self, word: str) -> Iterator[int]:
@@ -32,11 +29,11 @@ class _Shelf:
             yield from self.found[word]
             return
         numbers: list[int] = []
-        needle, position = word.encode(), 0
-        while self.files and (position := self.text.find(needle, position)) >= 0:
-            numbers.append(bisect.bisect_right(self.ends, position))
-            yield numbers[-1]
-            position = self.ends[numbers[-1]]
+        needle = word.encode()
+        for number, source in enumerate(self.sources):
+            if needle in source:
+                numbers.append(number)
+                yield number
         self.found[word] = numbers
 
 
@@ -113,7 +110,8 @@ class Codebase:
     @fact
     def bytes(self) -> int:
         """The total size of the files that are in a known language."""
-        return sum(len(self._shelf(language).text) for language in {file.language for file in self.files} - {None})
+        languages = {file.language for file in self.files} - {None}
+        return sum(len(source) for language in languages for source in self._shelf(language).sources)
 
 
 @function

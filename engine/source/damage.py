@@ -75,6 +75,10 @@ def unparsed(file: File, offset: int) -> Unknown:
     return Unknown(f"{file.relative}:{file.position(offset)[0]} could not be parsed")
 
 
+def is_damaged(file: File) -> bool:
+    return bool(file.derived(_damaged_lines))
+
+
 def damage_in(file: File, within: Range, may_hold: Callable[[str], bool] = lambda text: True) -> Unknown | None:
     """The first damaged stretch that touches a range, and whose text may hold what is sought."""
     for start, end in file.derived(_damaged_lines):

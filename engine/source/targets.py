@@ -85,6 +85,8 @@ class Target:
         self.pack = pack
         self.settings = settings
         self.problems: dict[str, tuple[int, str]] = {}
+        # Whether work on it may be shared with a forked process.
+        self.may_fork = False
         self._real_folders: dict[str, str] = {}
         self._files: dict[str, File] = {}
         self._derived: dict[object, Any] = {}

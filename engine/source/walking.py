@@ -28,6 +28,7 @@ def walk(root: Path | str, may_follow: Callable[[str], bool] = lambda link: True
     """Honours `.gitignore` files at or below `root`, skips virtual environments, and enters each real folder once."""
     listing = Listing([], {})
     seen: set[str] = set()
+    real_root = os.path.realpath(root)
     pending: list[tuple[str, _Ignores]] = [("", [])]
     links: list[tuple[str, _Ignores]] = []
     # Real folders go first, so that a folder is known by its own name and not by a link's.
@@ -35,7 +36,7 @@ def walk(root: Path | str, may_follow: Callable[[str], bool] = lambda link: True
         prefix, ignores = (pending or links).pop()
         folder = os.path.join(root, prefix)
         real = os.path.realpath(folder)
-        if real in seen or os.path.realpath(root).startswith(real.rstrip(os.sep) + os.sep):
+        if real in seen or real_root.startswith(real.rstrip(os.sep) + os.sep):
             continue
         seen.add(real)
         try:

@@ -264,7 +264,7 @@ class CppClass(CppCode):
         if len(inline) == len(declared):
             return doubted(inline, self._missed(word))
         qualified = re.compile(rb"::\s*%s\s*\(" % word)
-        head = re.compile(rb"\b%s(?:<[^;{}]*>)?::\s*%s\s*%s" % (re.escape(self.name).encode(), word, _OPENS_BODY))
+        head = re.compile(rb"%s(?:<[^;{}]*>)?::\s*%s\s*%s" % (_word_start(self.name), word, _OPENS_BODY))
 
         def find(file: File) -> list[CppFunction]:
             if not qualified.search(file.source):
@@ -305,6 +305,12 @@ class CppClass(CppCode):
         if best is not None and best.classified == ("real", None):
             return best
         return tentative(best, found, *(each.classified[1] for each in found if each is not best))
+
+
+def _word_start(name: str) -> bytes:
+    """The look-behind comes second, so that the search can skip ahead to the literal."""
+    literal = re.escape(name).encode()
+    return rb"%s(?<!\w%s)" % (literal, literal)
 
 
 def _declaration_of(definition: CppFunction, declared: list[CppFunction]) -> CppFunction | None:

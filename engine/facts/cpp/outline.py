@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rulecheck.dsl.values import Unknown
 
 from ...source import parsing
-from ...source.damage import damage_in
+from ...source.damage import damage_in, is_damaged
 from ...source.files import File
 from .text import text_of
 
@@ -94,6 +94,8 @@ def function_name(node: tree_sitter.Node) -> tree_sitter.Node | None:
 
 def missed(file: File, heads: Iterable[re.Match[bytes]], parsed: list[Declared]) -> Unknown | None:
     """Doubt about the first damaged text that reads like the head of a definition, and was not parsed as one."""
+    if not is_damaged(file):
+        return None
     for head in heads:
         cause = damage_in(file, head.span())
         if cause is not None and not any(

@@ -74,12 +74,12 @@ class Case:
         reached = set(pending)
         while pending:
             names = pending.pop().names
-            named = {block for name in names if name != self.owner for block in defined.get(name, ())}
-            fresh = (named | {methods[name] for name in names if name in methods}) - reached
+            named = {block for name in defined.keys() & names if name != self.owner for block in defined[name]}
+            fresh = (named | {methods[name] for name in methods.keys() & names}) - reached
             reached |= fresh
             pending += fresh
         # Statements such as `generate_tests(TheClass)` belong to the tests of that class.
-        return reached | {each for each in self.outline.statements if self.owner and self.owner in each.names}
+        return reached | self.outline.statements_naming(self.owner)
 
     @fact_method
     def holds(self, pattern: str) -> bool:
@@ -176,9 +176,7 @@ def _candidates(code: Codebase, words: tuple[str, ...], likely: tuple[str, ...])
             seen.add(file)
             if any(needle in file.source for needle in needles):
                 yield file
-    # The distinct runs of text without spaces are a fraction of the whole, and rule out most words that are absent.
-    runs = code.remembered(_size, lambda: b" ".join({run for _, file in paths for run in file.source.split()}))
-    for word in (word for word in words if all(part in runs for part in word.encode().split())):
+    for word in words:
         for language in PROSE:
             for file in code.holding((word,), language):
                 if file not in seen:

@@ -142,6 +142,7 @@ class Outline:
     def __init__(self, file: File) -> None:
         self.file = file
         self.code = PROSE[file.language or ""].sub(_blank, "\n" + file.source.decode("latin-1"))
+        self._naming: dict[str | None, set[Block]] = {None: set()}
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -161,6 +162,11 @@ class Outline:
     @cached_property
     def statements(self) -> list[Block]:
         return [block for block in self.blocks if block.kind == "statement"]
+
+    def statements_naming(self, name: str | None) -> set[Block]:
+        if name not in self._naming:
+            self._naming[name] = {each for each in self.statements if name and name in each.text and name in each.names}
+        return self._naming[name]
 
     @cached_property
     def preamble(self) -> list[Block]:

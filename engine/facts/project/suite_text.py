@@ -13,6 +13,7 @@ from rulecheck.dsl.vocabulary import fact_method, fact_type
 QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"""
 _PUNCTUATION = re.compile(rf"{QUOTED}|[()\[\]{{}},]")
 _KEYWORD = re.compile(r"(\w+)\s*=(?!=)\s*(.*)", re.DOTALL)
+_WILDCARD = re.compile(r'([* "])')
 _WILDCARDS = {"*": r"\w*", " ": r"\s+", '"': "[\"']"}
 
 
@@ -20,14 +21,14 @@ class Phrases:
     """Pieces of code to look for. Those marked `!` hide whatever starts inside them."""
 
     def __init__(self, phrases: tuple[str, ...]) -> None:
-        self._wanted = [_compiled(each) for each in phrases if not each.startswith("!")]
-        self._hiding = [_compiled(each[1:]) for each in phrases if each.startswith("!")]
+        self._wanted = [(_longest_literal(each), each) for each in phrases if not each.startswith("!")]
+        self._hiding = [(_longest_literal(each[1:]), each[1:]) for each in phrases if each.startswith("!")]
 
     def stand_in(self, text: str) -> bool:
         hidden: list[range] | None = None
-        for found in (found for pattern in self._wanted for found in pattern.finditer(text)):
+        for found in _matches(self._wanted, text):
             if hidden is None:
-                hidden = [range(*each.span()) for pattern in self._hiding for each in pattern.finditer(text)]
+                hidden = [range(*each.span()) for each in _matches(self._hiding, text)]
             if not any(found.start() in span for span in hidden):
                 return True
         return False
@@ -38,9 +39,19 @@ def phrases_of(phrases: tuple[str, ...]) -> Phrases:
     return Phrases(phrases)
 
 
+def _longest_literal(phrase: str) -> str:
+    return max(_WILDCARD.split(phrase)[::2], key=len)
+
+
+def _matches(phrases: list[tuple[str, str]], text: str) -> Iterator[re.Match[str]]:
+    """Most phrases are absent, which their plain text shows at a fraction of the cost."""
+    return (found for literal, phrase in phrases if literal in text for found in _compiled(phrase).finditer(text))
+
+
+@lru_cache(maxsize=1024)
 def _compiled(phrase: str) -> re.Pattern[str]:
     """The look-behind comes second, so that the search can skip ahead to the literal."""
-    parts = [_WILDCARDS.get(part) or re.escape(part) for part in re.split(r'([* "])', phrase.lstrip("*")) if part]
+    parts = [_WILDCARDS.get(part) or re.escape(part) for part in _WILDCARD.split(phrase.lstrip("*")) if part]
     if re.match(r"\w", phrase):
         parts.insert(1, rf"(?<!\w{parts[0]})")
     return re.compile("".join(parts) + (r"\b" if re.search(r"\w$", phrase) else ""))

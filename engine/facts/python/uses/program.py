@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of
 
 from ....source.codebase import Codebase, readable
 from ....source.files import File
+from ....source.sharing import from_both_ends
 from ..locating import in_target
 from .conditions import DOUBT, OPEN, Conditions, Truth, all_hold
 from .records import Reference, Scan, Scope, Use
@@ -19,6 +21,7 @@ from .scanning import scan
 
 # A file's top level, or one of its functions.
 Unit = tuple[File, str | None]
+_FILES_WORTH_A_PROCESS = 50
 
 
 class Site(NamedTuple):
@@ -42,10 +45,29 @@ def _outline(file: File) -> Outline:
         file.give_up("it is nested too deeply to follow its names")
     aliases = {name: bound[-1].reference for name, bound in found.top.names.items() if bound[-1].reference}
     references = defaultdict(set)
+    sites: dict[tuple[Scope, bool], Site] = {}
     for use in found.uses:
-        references[use.reference].add(Site(_function_around(use), bool(use.guards)))
+        key = use.scope, bool(use.guards)
+        if key not in sites:
+            sites[key] = Site(_function_around(use), bool(use.guards))
+        references[use.reference].add(sites[key])
     found.discard()
     return Outline(references, aliases, found.stars, found.words)
+
+
+def _outlines(files: Iterable[File]) -> dict[str, Outline]:
+    found = {}
+    for file in files:
+        with suppress(UndecidedError):
+            found[file.relative] = file.derived(_outline)
+    return found
+
+
+def _outlines_by_a_copy(files: list[File]) -> dict[str, Outline]:
+    """Those that a second process makes while this one makes the others."""
+    if len(files) < _FILES_WORTH_A_PROCESS or not files[0].target.may_fork:
+        return {}
+    return from_both_ends(files, lambda file: _outlines([file]), _outlines) or {}
 
 
 class Program:
@@ -53,9 +75,10 @@ class Program:
         files = readable([file for file in code.files if file.language == "python" and file.name.endswith(".py")])
         self.doubt: Unknown | None = doubt_of(code.files, files)
         self.outlines: dict[File, Outline] = {}
+        delivered = _outlines_by_a_copy(files)
         for file in files:
             try:
-                self.outlines[file] = file.derived(_outline)
+                self.outlines[file] = delivered.get(file.relative) or file.derived(_outline)
             except UndecidedError as error:
                 self.doubt = doubt_of(self.doubt, error.unknown)
         self._resolved: dict[Reference, Reference] = {}
