@@ -5,3 +5,10 @@
   language: python
   # In parallel batches, two files of one target would have it reviewed twice.
   require_serial: true
+- id: rulecheck-test
+  name: rulecheck test
+  description: Runs the rule tests of each pack whose files have changed.
+  entry: rulecheck test --changed
+  language: python
+  files: (?i)\.(ya?ml|toml)(\.base)?$
+  require_serial: true

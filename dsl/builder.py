@@ -115,6 +115,7 @@ class PackBuilder:
             parameters={name: _parameter(name, spec) for name, spec in self.shared["parameters"].items()},
             layouts=tuple(map(self.layout, self.settings.get("targets", {}).get("layouts", []))),
             sections=tuple(self.section(name, spec, rules) for name, spec in self.sections.items()),
+            shared=self.shared,
             definitions={definition.name: definition for definition in definitions},
             tables=dict(self.shared["tables"]),
             metadata=self.expressions(self.shared["metadata"]),

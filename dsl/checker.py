@@ -26,6 +26,12 @@ def check_pack(
     pack: Pack, queries: QueryChecker, expectations: dict[str, Expectation]
 ) -> tuple[Providers, list[PackWarning]]:
     """Returns the providers that the pack needs, and what cannot fire."""
+    checker = checked(pack, queries)
+    return sorted(checker.providers), [*lint_rules(pack, checker.notes.mentions(), expectations), *_idle_patterns(pack)]
+
+
+def checked(pack: Pack, queries: QueryChecker) -> ExpressionChecker:
+    """The checker, once it has been through the whole pack."""
     checker = ExpressionChecker(pack, queries.check_inline)
     try:
         for name in (name for name, each in pack.definitions.items() if not each.is_from_library):
@@ -70,7 +76,7 @@ def check_pack(
             checker.uses[checker.owner] = checker.uses.get(first, set())
     checker.finish()
     _reject_cycles(pack, checker.uses)
-    return sorted(checker.providers), [*lint_rules(pack, checker.notes.mentions(), expectations), *_idle_patterns(pack)]
+    return checker
 
 
 def _idle_patterns(pack: Pack) -> list[PackWarning]:
@@ -103,8 +109,7 @@ def _check_check(check: Check, scope: Types, checker: ExpressionChecker, queries
         if stage.query:
             scope = {**scope, **queries.captures(stage.query)}
         if stage.each:
-            checker.place = stage.each.place
-            scope = checker.bind(stage.each.syntax[1], scope)
+            scope = checker.each(stage.each, scope, stage.lets)
         scope = checker.with_lets(scope, stage.lets)
         checker.check(stage.where, scope)
     ties = (check.cause, check.once_per, check.one_for, check.explains)
@@ -118,8 +123,7 @@ def _check_rewrite(check: Check, scope: Types, checker: ExpressionChecker) -> No
     owner, checker.owner = checker.owner, f"the rewrite of {checker.owner}"
     checker.check(check.rewrite_when, scope)
     for step in check.rewrite:
-        checker.place = step.each.place if step.each else step.place
-        inner = checker.with_lets(checker.bind(step.each.syntax[1] if step.each else [], scope), step.lets)
+        inner = checker.with_lets(checker.each(step.each, scope, step.lets) if step.each else scope, step.lets)
         if checker.check(step.subject, inner) in ("str", "scalar") and step.action != "append":
             message = f"`{step.action}` needs a place in a file, such as a node, and not text or a number"
             raise RulecheckError(message, step.subject.place)

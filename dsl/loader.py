@@ -119,7 +119,10 @@ class _Reader:
             document = parse_document(decode(raw, path), str(path))
             if schema == "rule":
                 _fold_case(document)
-            validate(document, schema, str(path))
+            if schema == "pack":
+                _validate_manifest(document, path)
+            else:
+                validate(document, schema, str(path))
             self.parsed[str(path)] = _Parsed(stamp, cache.freeze(document), {}, is_cached=False)
         self.documents.append(document)
         return document
@@ -221,6 +224,18 @@ class _Reader:
             if name not in self.offered_files and not os.path.isfile(folder / name):
                 raise RulecheckError(f"the pack in {folder} names the file {name}, which it does not have")
             self.offered_files.add(name)
+
+
+def _validate_manifest(manifest: Any, path: Path) -> None:
+    from .engine_version import require_engine, require_engine_of_relatives
+    from .schema import validate
+
+    require_engine(manifest)
+    try:
+        validate(manifest, "pack", str(path))
+    except RulecheckError:
+        require_engine_of_relatives(manifest, path.parent)
+        raise
 
 
 def _rule_files(directory: Path, folder: Path, place: Place) -> list[Path]:

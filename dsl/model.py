@@ -248,6 +248,8 @@ class Pack:
     libraries: tuple[Path, ...] = field(default=(), repr=False)
     # Every file that it was built from, in the order of reading.
     documents: tuple[Mapping, ...] = field(repr=False, default=())
+    # What rules share, such as `define` and `selections`, as it is written and with its places.
+    shared: dict[str, Mapping] = field(repr=False, default_factory=dict)
     warnings: tuple[PackWarning, ...] = field(repr=False, default=())
     parts: tuple[RowGroup, ...] = field(repr=False, default=())
     plan: tuple[RowGroup, ...] = field(repr=False, default=())

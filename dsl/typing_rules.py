@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from . import standard
@@ -37,6 +37,14 @@ def _keys_within(value: Any) -> set[str]:
     return set().union(*map(_keys_within, value)) if isinstance(value, list) else set()
 
 
+def _key_read(syntax: Syntax) -> str | None:
+    """The key in `record.key`, `record["key"]` or `record.get("key")`."""
+    match syntax:
+        case ["attribute", _, key] | ["index", _, ["constant", key]] | ["method", _, "get", [["constant", key], *_], _]:
+            return str(key)
+    return None
+
+
 class ExpressionChecker:
     """Also records what each owner uses, for the search for cycles, and takes `notes` for the lint."""
 
@@ -45,6 +53,9 @@ class ExpressionChecker:
         self.check_query = check_query
         self.uses: dict[str, set[str]] = {}
         self.providers: set[tuple[str, str]] = set()
+        self.named_at: dict[Place, set[str]] = {}
+        # While an `each` is checked: the names of the `let` beside it.
+        self.later_lets: Collection[str] = ()
         self.notes = Notes()
         self.owner = ""
         self.place = Place("")
@@ -84,8 +95,12 @@ class ExpressionChecker:
     def fail(self, message: str) -> RulecheckError:
         return RulecheckError(message, self.place)
 
-    def definition(self, name: str) -> Type:
+    def note_use(self, name: str) -> None:
         self.uses.setdefault(self.owner, set()).add(name)
+        self.named_at.setdefault(self.place, set()).add(name)
+
+    def definition(self, name: str) -> Type:
+        self.note_use(name)
         if name not in self.results:
             self.results[name] = None
             defined = self.pack.definitions[name]
@@ -94,6 +109,12 @@ class ExpressionChecker:
             self.results[name] = self.check(defined.body, scope)
             self.owner = outer
         return self.results[name]
+
+    def each(self, each: Expression, scope: Types, lets: Collection[str]) -> Types:
+        self.place, self.later_lets = each.place, lets
+        scope = self.bind(each.syntax[1], scope)
+        self.later_lets = ()
+        return scope
 
     def bind(self, clauses: list[Syntax], scope: Types) -> Types:
         for clause in clauses:
@@ -106,6 +127,8 @@ class ExpressionChecker:
         return scope
 
     def infer(self, syntax: Syntax, scope: Types) -> Type:
+        if syntax[1:2] == [["name", "tables"]] and "tables" not in scope and (table := _key_read(syntax)):
+            self.note_use(f"tables.{table}")
         match syntax:
             case ["constant", value]:
                 return None if value is None else Literals([value]) if isinstance(value, str) else "scalar"
@@ -182,6 +205,11 @@ class ExpressionChecker:
             return tables if name == "tables" else dict.fromkeys(self.pack.parameters)
         if not defined and name in GLOBALS:
             return parse_type(GLOBALS[name].result)
+        if name in self.later_lets:
+            raise self.fail(
+                f"`{name}` is not visible in `each`: a `let` is worked out for each item, after `each` has chosen it. "
+                f"Test `{name}` in `where`; or, if it does not depend on the item, move it to the pack's `define`."
+            )
         if defined or name in FUNCTIONS:
             raise self.fail(f"`{name}` is a function: call it, as `{name}(...)`")
         advice = suggestion(name, [*scope, *self.pack.definitions, *GLOBALS])
@@ -257,7 +285,7 @@ class ExpressionChecker:
         if name == "rule" and (other := _literal(positional)) is not None:
             if other not in self.pack.rules:
                 raise self.fail(f"unknown rule `{other}`.{suggestion(other, self.pack.rules)}")
-            self.uses.setdefault(self.owner, set()).add(f"rule {other}")
+            self.note_use(f"rule {other}")
         if name in standard.RETURNS_ITEM | standard.RETURNS_SAME and isinstance(types[0], list):
             return types[0] if name in standard.RETURNS_SAME else types[0][0]
         return parse_type(entry.result)

@@ -101,6 +101,8 @@ class RuleResult:
     gain: float | None = None
     # For an UNKNOWN: whether a baseline holds it.
     baselined: bool = False
+    # Whether some of its sites could not be decided. A FAIL may then lack findings.
+    in_doubt: bool = False
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,17 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Fixed:
+    """An entry of the baseline that this review looked for, and no longer found."""
+
+    rule: str
+    # The target's, for an entry that names no file.
+    path: str
+    message: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
 class Report:
     pack: str
     pack_version: str
@@ -204,6 +217,7 @@ class Report:
     plan: tuple[WorkItem, ...] = ()
     # Why `changes` may mislead: the earlier report is of something else.
     changes_warning: str | None = None
+    fixed: tuple[Fixed, ...] = ()
 
     @property
     def rules(self) -> Iterator[RuleResult]:

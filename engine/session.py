@@ -138,12 +138,14 @@ def carry_out(plan: Plan, frontend: Frontend) -> Result:
             frontend.notice(f"warning: {report.target}: {report.changes_warning}")
     renewed = None
     if request.write_baseline and exit_status(reports, errors) != NOT_RUN:
-        renewed = Baseline.renewed(request.write_baseline, reports)
-        reports = renewed.marked(reports)
+        earlier = Baseline.read_if_any(request.write_baseline)
+        renewed = earlier.renewed(reports, probed=request.run)
+        reports = earlier.with_fixed(renewed.marked(reports), plan.jobs[0].settings, probed=request.run)
     elif request.write_baseline:
         frontend.notice(f"{request.write_baseline} was not written, because not every target could be reviewed")
     elif request.baseline:
-        reports = Baseline.read(request.baseline).marked(reports)
+        earlier = Baseline.read(request.baseline)
+        reports = earlier.with_fixed(earlier.marked(reports), plan.jobs[0].settings, probed=request.run)
     result = Result([with_exit_status(each, fail_on_warn=request.fail_on == "warn") for each in reports], errors)
     frontend.deliver(plan, result)
     if renewed:
@@ -203,6 +205,10 @@ def _with_defaults(request: Request, configuration: Configuration | None) -> Req
 def _find_targets(plan: Plan, frontend: Frontend) -> list[RulecheckError]:
     """Gives each job its targets, and returns what could not be found."""
     names = plan.request.targets or []
+    if names or plan.request.changed:
+        # Only a run over all the configured paths fails on these.
+        for fault in (fault for job in plan.jobs for glob in job.globs for fault in glob.faults()):
+            frontend.notice(f"warning: {fault}")
     if plan.request.changed:
         return assign_changed(plan.jobs, names, plan.configuration)
     for job in [job for job in plan.jobs if job.paths is None and not names]:

@@ -10,7 +10,8 @@ from rulecheck.dsl.standard import plural
 
 from ..options.jobs import rules_named
 from ..render.painting import Painter
-from .rule_tests import MARK, expected_points, files_of, run_tests
+from .marks import MARK
+from .rule_tests import expected_points, files_of, run_tests
 
 
 def claim(pack: Pack, rule: Rule, test: RuleTest) -> str | int | None:

@@ -29,6 +29,11 @@ _Dumper.add_representer(
 )
 
 
+def as_yaml(value: Any) -> str:
+    text: str = yaml.dump(value, Dumper=_Dumper, sort_keys=False, width=120, allow_unicode=True)
+    return text.removesuffix("\n...\n").rstrip("\n")
+
+
 def written(document: dict[str, Any], schema: str, toml: bool) -> str:
     """In `document`, lists of tables come last, as TOML needs."""
     lines = [f'"$schema" = "{schema}"' if toml else f"# yaml-language-server: $schema={schema}"]
@@ -37,7 +42,7 @@ def written(document: dict[str, Any], schema: str, toml: bool) -> str:
         if toml:
             lines.append("\n".join(_toml(key, value)).strip())
         else:
-            lines.append(yaml.dump({key: value}, Dumper=_Dumper, sort_keys=False, width=120).rstrip("\n"))
+            lines.append(as_yaml({key: value}))
     return "\n".join(lines) + "\n"
 
 

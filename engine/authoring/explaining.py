@@ -24,6 +24,7 @@ from ..source.targets import as_words
 from .coverage import claim
 from .listing import level_of, source_of
 from .rule_tests import before_and_after, files_of, section_of
+from .shared_names import Shared, shared_in
 from .tracing import Step, Tracer, Trail
 from .wording import brief, spelled
 
@@ -31,12 +32,23 @@ _EXAMPLE_LINES = 12
 _STYLES = {"finding": "fail", "found": "pass", "dropped": "quiet", "unknown": "UNKNOWN", "error": "ERROR"}
 
 
-def find_rule(name: str, jobs: list[Job]) -> tuple[Job, Rule]:
+def find_subject(name: str, jobs: list[Job]) -> tuple[Job, Rule | Shared]:
+    """A rule comes before a shared name."""
     for job in jobs:
         if name in job.pack.rules:
             return job, job.pack.rules[name]
-    known = [rule for job in jobs for rule in job.pack.rules]
-    raise RulecheckError(f"unknown rule `{name}`.{suggestion(name, known) or ' `rulecheck rules` lists them.'}")
+    shared = [(job, each) for job in jobs for each in shared_in(job.pack)]
+    if found := next(((job, each) for job, each in shared if each.is_called(name)), None):
+        return found
+    rules = [rule for job in jobs for rule in job.pack.rules]
+    advice = suggestion(name, [*rules, *(each.label if "." in name else each.name for _, each in shared)])
+    raise RulecheckError(f"unknown rule `{name}`.{advice or ' `rulecheck rules` lists them.'}")
+
+
+def namesakes(pack: Pack, subject: Rule | Shared) -> Iterator[str]:
+    name = subject.id if isinstance(subject, Rule) else subject.name
+    for other in (each for each in shared_in(pack) if each.name == name and each != subject):
+        yield f"Of the same name: rulecheck explain {other.kind}.{name}"
 
 
 def describe_rule(pack: Pack, rule: Rule, settings: Settings, paint: Painter) -> Iterator[str]:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulecheck.dsl.loader import builtin_packs
+from rulecheck.dsl.confinement import builtin_root
 from rulecheck.dsl.model import Pack, Rule
 from rulecheck.dsl.standard import plural
 
@@ -16,10 +16,14 @@ from .wording import aligned, brief, spelled
 
 
 def source_of(pack: Pack, rule: Rule) -> str:
-    """The rule's file; in a built-in pack, by the pack's name."""
-    path = Path(rule.place.path)
-    folder = next((each for each in reversed(pack.folders) if path.is_relative_to(each)), None)
-    if folder and folder in builtin_packs().values():
+    return shown_file(pack, rule.place.path)
+
+
+def shown_file(pack: Pack, file: str) -> str:
+    """A file of a built-in pack or library goes by that one's name."""
+    path = Path(file)
+    folder = next((each for each in (*pack.libraries, *pack.folders) if path.is_relative_to(each)), None)
+    if folder and folder.parent == builtin_root():
         return f"{folder.name}:{path.relative_to(folder).as_posix()}"
     return _nearby(str(path))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
@@ -23,15 +22,8 @@ from ..running.locating import find_targets
 from ..source.languages import LANGUAGES
 from ..source.patterns import globs
 from ..source.targets import as_words
+from .marks import Mark, marks_in, unmarked
 from .rewrite_tests import expected_files, with_replacements, wrong_rewrites
-
-MARK = re.compile(r"[ \t]*(?:#|//|<!--)[ \t]*expect:[ \t]*(fail|warn|info|unknown)\b[ \t]*(?:-->)?[ \t]*$", re.I)
-
-
-class Mark(NamedTuple):
-    path: str
-    line: int
-    severity: str
 
 
 class Outcome(NamedTuple):
@@ -111,13 +103,9 @@ def files_of(pack: Pack, test: RuleTest) -> dict[str, str]:
     return {name: text for name, text in files.items() if name not in as_words(test.spec.get("delete"))}
 
 
-def _unmarked(text: str) -> str:
-    return "\n".join(MARK.sub("", line) for line in text.split("\n"))
-
-
 def before_and_after(pack: Pack, test: RuleTest) -> tuple[dict[str, str], dict[str, str]]:
     """The test's files without marks, and what its `after` says that the cures make of them."""
-    files = {name: _unmarked(text) for name, text in files_of(pack, test).items()}
+    files = {name: unmarked(text) for name, text in files_of(pack, test).items()}
     preamble = pack.settings.get("testing", {}).get("preamble", "") if "source" in test.spec else ""
     return files, expected_files(test.spec["after"], files, main_file(pack), preamble)
 
@@ -127,13 +115,10 @@ def staged(pack: Pack, test: RuleTest) -> Iterator[tuple[Review, set[Mark], str]
     with tempfile.TemporaryDirectory() as scratch:
         folder = os.path.join(scratch, "example")
         os.makedirs(os.path.join(folder, ".git"))
-        marks = set()
+        marks: set[Mark] = set()
         for name, text in files_of(pack, test).items():
-            lines = text.split("\n")
-            marks |= {
-                Mark(name, n, found[1].lower()) for n, line in enumerate(lines, 1) if (found := MARK.search(line))
-            }
-            _write(folder, name, _unmarked(text))
+            marks |= marks_in(name, text)
+            _write(folder, name, unmarked(text))
         paths = {name for name, parameter in pack.parameters.items() if parameter.kind == "path"}
         parameters = {
             name: _inside(folder, value) if name.replace("-", "_") in paths else value
@@ -172,7 +157,12 @@ def _mistakes(
     findings = [finding for result in results for finding in result.findings]
     found = {Mark(Path(os.path.relpath(f.path, folder)).as_posix(), f.line, f.severity): f for f in findings}
     for mark in sorted(marks - set(found)):
-        if mark.severity != "unknown":
+        if mark.severity == "unknown":
+            continue
+        if cause := _doubt_at(mark, results, review):
+            yield f"unknown: could not decide on the {mark.severity} at {source(mark)}"
+            yield f"  because {cause}"
+        else:
             yield f"missed: no {mark.severity} at {source(mark)}"
     if marks or status in (None, "PASS"):
         for mark in sorted(set(found) - marks):
@@ -183,6 +173,19 @@ def _mistakes(
             expected = f", and should be {wanted}" if wanted else ""
             cause = result.reason or result.note or result.findings[0].message
             yield f"{result.id} is {result.status}{expected}: {cause}"
+
+
+def _doubt_at(mark: Mark, results: list[RuleResult], review: Review) -> str | None:
+    """Why the site of a marked line could not be decided, if that is so."""
+    path = review.target.open(mark.path).path
+    for result in results:
+        sites = review.open_sites.get(result.id, [])
+        placed = [why for span, why in sites if span and (span.path, span.line) == (path, mark.line)]
+        unplaced = [why for span, why in sites if span is None]
+        whole = [result.reason] if result.status == "UNKNOWN" and not sites else []
+        if causes := [*placed, *unplaced, *whole]:
+            return causes[0]
+    return None
 
 
 def expected_points(test: RuleTest, ids: list[str]) -> dict[str, object]:
@@ -205,6 +208,7 @@ def _wrong_points(test: RuleTest, results: list[RuleResult]) -> Iterator[str]:
             yield f"{row_id} is ERROR: {row.reason}"
         elif (got := "N/A" if row.points is None else row.points) != wanted:
             word = "missed" if str(got) < str(wanted) else "noisy"
+            word = "unknown" if word == "missed" and row.verified is False else word
             yield f"{word}: {row_id} earns {got}, and should earn {wanted}: {row.note}"
         elif test.spec.get("verified", row.verified) != row.verified:
             yield f"{row_id} should be {'un' * bool(row.verified)}verified: {row.note}"

@@ -23,7 +23,8 @@ from ..packs import load_pack
 from ..source.targets import as_words
 from ..source.writing import write_atomically
 from .documents import written
-from .rule_tests import MARK, files_of, run_test, section_of, staged
+from .marks import unmarked
+from .rule_tests import files_of, run_test, section_of, staged
 
 Spec = dict[str, Any]
 
@@ -179,10 +180,7 @@ def _attempts(pack: Pack, rule: Rule) -> Iterator[list[Spec]]:
     samples = [RuleTest(name, rule.place, {"sample": name}) for name in pack.samples]
     for test in (*sorted(borrowed, key=lambda test: len(str({**test.spec, "name": ""}))), *samples):
         with suppress(RulecheckError):
-            files = {
-                name: "\n".join(MARK.sub("", line) for line in text.split("\n"))
-                for name, text in files_of(pack, test).items()
-            }
+            files = {name: unmarked(text) for name, text in files_of(pack, test).items()}
             setting: Spec = {key: test.spec[key] for key in ("sample", "delete", "set", "assume") if key in test.spec}
             sampled = {k: v for name in as_words(setting.get("sample")) for k, v in pack.samples[name].items()}
             if changed := {name: text for name, text in files.items() if sampled.get(name) != text}:
@@ -210,6 +208,12 @@ def _copy_schema(name: str, pack_folder: Path, seen_from: Path, made: list[Path]
     if not os.path.lexists(copy):
         _create(copy, source.read_text("utf-8"), made)
     return Path(os.path.relpath(copy, seen_from)).as_posix()
+
+
+def create_file(path: Path, text: str) -> None:
+    """It never overwrites, and leaves nothing behind if it fails."""
+    with _all_or_nothing() as made:
+        _create(path, text, made)
 
 
 def _create(path: Path, text: str, made: list[Path]) -> None:

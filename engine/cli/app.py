@@ -14,6 +14,7 @@ from .typer_options import request_signature
 
 EXAMPLES = """\b
 Examples:
+  rulecheck init                              configure this project
   rulecheck --pack spyre kernels/softmax      review one kernel
   rulecheck --pack spyre kernels/ -f json     review every kernel below
   rulecheck --pack spyre kernels/x --assume BLOCK=1024
@@ -46,6 +47,7 @@ _check.__annotations__ = {}
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("check", context_settings={"ignore_unknown_options": True}, epilog=EXAMPLES)(_check)
 app.command("convert", context_settings={"ignore_unknown_options": True})(_convert)
+app.command()(authoring.init)
 app.command()(authoring.test)
 app.command(context_settings={"ignore_unknown_options": True})(authoring.explain)
 app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})(authoring.rules)

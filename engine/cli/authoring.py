@@ -97,6 +97,13 @@ def new_rule(
     _announce(scaffolding.new_rule(job.pack, rule, section, toml), job.pack.folder, rule)
 
 
+def init() -> None:
+    """Write rulecheck.toml for the targets and packs in the current folder. Nothing is overwritten."""
+    from ..authoring.starting import start_project
+
+    _print(_painter()(line, "plain") for line in start_project(notice))
+
+
 def facts(
     context: typer.Context,
     place: Annotated[str, typer.Argument(metavar="FILE[:LINE]")],
@@ -126,17 +133,27 @@ def explain(
     config: ConfigOption = None,
     no_config: NoConfigOption = False,
 ) -> None:
-    """Show what a rule is for and, with a target, what each clause made of each site."""
-    from ..authoring.explaining import describe_rule, explain_targets, find_rule
+    """Show what a rule is for and, with a target, what each clause made of each site.
+
+    In place of a rule, name a definition, a table or a selection to see its text and who uses it.
+    """
+    from ..authoring.explaining import describe_rule, explain_targets, find_subject, namesakes
+    from ..authoring.shared_names import Shared, describe_shared, require_value, values_on_targets
 
     jobs = _jobs(pack, config, no_config)
     request = Request(targets=words, parameters=set_, assume=assume, offline=offline)
     name, *targets = apply_request(jobs, request, own_flags(context)) or [""]
-    job, rule = find_rule(name, jobs)
+    job, subject = find_subject(name, jobs)
+    if targets and isinstance(subject, Shared):
+        require_value(job.pack, subject)
     errors = assign_targets([job], targets) if targets else []
     if job.locations or not errors:
-        _print(describe_rule(job.pack, rule, job.settings, _painter()))
-        _print(explain_targets(job, rule, _painter()))
+        if isinstance(subject, Shared):
+            _print([*describe_shared(job.pack, subject, _painter()), *namesakes(job.pack, subject)])
+            _print(values_on_targets(job, subject, _painter()))
+        else:
+            _print([*describe_rule(job.pack, subject, job.settings, _painter()), *namesakes(job.pack, subject)])
+            _print(explain_targets(job, subject, _painter()))
     for error in errors:
         show_error(error)
     raise typer.Exit(exit_status([], errors))
@@ -166,14 +183,26 @@ def rules(
 
 def test(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[RULE]...", help="Only these rules or sections.")] = None,
+    changed: Annotated[
+        bool, typer.Option("--changed", help="The arguments are changed files; test the packs that they bear on.")
+    ] = False,
     pack: PacksOption = None,
     config: ConfigOption = None,
     no_config: NoConfigOption = False,
 ) -> None:
     """Run the tests inside a pack's rule files. Each rule needs one that it fails and one that it passes."""
+    from ..authoring.changed_packs import changed_packs
     from ..authoring.coverage import examine
 
-    packs = {job.pack.folder: job.pack for job in _jobs(pack, config, no_config)}
-    passed, lines = examine(list(packs.values()), ids or [], _painter())
+    if changed:
+        known = choose_jobs(pack or [], chosen_configuration(Request(config=config, no_config=no_config)))
+        packs, ids = changed_packs(ids or [], [job.pack for job in known]), []
+        if not packs:
+            return
+        for warning in dict.fromkeys(warning for each in packs for warning in each.warnings):
+            notice(f"warning: {warning}")
+    else:
+        packs = list({job.pack.folder: job.pack for job in _jobs(pack, config, no_config)}.values())
+    passed, lines = examine(packs, ids or [], _painter())
     _print(lines)
     raise typer.Exit(0 if passed else 1)

@@ -75,6 +75,8 @@ class Review:
         self._failed_values: list[str] = []
         # For each finding whose check has a rewrite: what it takes to work out the cure, once the verdict stands.
         self.curable: dict[tuple[object, ...], list[tuple[str, Check, Scope]]] = {}
+        # By rule, the sites that could not be decided: where the finding would be, if that is known, and the cause.
+        self.open_sites: dict[str, list[tuple[Span | None, str]]] = {}
         self._deadline = time.thread_time() + limits.TARGET_SECONDS
 
     def require_reviewable(self) -> None:
@@ -302,7 +304,8 @@ class Review:
             note = note or f"{plural(examined, 'site')} examined"
             if waived := [finding for finding in distinct if finding.waiver]:
                 note = f"{plural(waived, 'finding')} waived"
-        return RuleResult(rule.id, rule.title, status, gravest_possible, reason, note, distinct)
+        in_doubt = bool(doubts) or rule.id in self.open_sites
+        return RuleResult(rule.id, rule.title, status, gravest_possible, reason, note, distinct, in_doubt=in_doubt)
 
     def _run_check(self, rule: Rule, check: Check, scope: Scope, findings: list[Finding], doubts: list[str]) -> int:
         """Returns the number of sites examined."""
@@ -328,7 +331,10 @@ class Review:
                     if check.rewrite:
                         found = findings[-1]
                         self.curable.setdefault(found.site(rule.id), []).append((found.message, check, hit.scope))
-                elif check.severity != "info" or self._main_is_unreadable():
+                    continue
+                place = None if hit.lost or check.at or check.cause or check.must_exist else hit.span
+                self.open_sites.setdefault(rule.id, []).append((place, hit.doubt.reason))
+                if check.severity != "info" or self._main_is_unreadable():
                     doubts.append(f"{hit.span.place}: {hit.doubt.reason}" if hit.span else hit.doubt.reason)
         return examined
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from rulecheck.dsl.schema import FORMAT
 
-from ..report import Finding, Report, RuleResult
+from ..report import Finding, Fixed, Report, RuleResult
+from ..source.target_settings import TargetSettings
 from ..source.writing import is_stream, write_atomically
 from .stored import read_json
 
@@ -29,18 +30,21 @@ class Baseline:
         return cls(path, read_json(path, "baseline", "Write one with --write-baseline.")["entries"])
 
     @classmethod
-    def renewed(cls, path: Path, reports: list[Report]) -> Baseline:
+    def read_if_any(cls, path: Path) -> Baseline:
+        return cls.read(path) if not is_stream(path) and path.is_file() and path.stat().st_size else cls(path, [])
+
+    def renewed(self, reports: list[Report], *, probed: bool) -> Baseline:
         """What the file should hold after this run. Entries for targets and rules that it did not review are kept."""
         reviewed = {
-            (report.pack, _target_key(report, path), rule.id)
+            (*self._owner(report), rule.id)
             for report in reports
             for rule in report.rules
             if rule.id not in report.turned_off
         }
-        earlier = cls.read(path).entries if not is_stream(path) and path.is_file() and path.stat().st_size else []
-        entries = [each for each in earlier if (each["pack"], each["target"], each["rule"]) not in reviewed]
-        entries += [entry for report in reports for entry in _entries(report, path)]
-        return cls(path, sorted(entries, key=lambda entry: [entry[key] for key in _KEY]))
+        entries = [each for each in self.entries if (each["pack"], each["target"], each["rule"]) not in reviewed]
+        origin = {"probed": True} if probed else {}
+        entries += [entry | origin for report in reports for entry in _entries(report, self.path)]
+        return Baseline(self.path, sorted(entries, key=lambda entry: [entry[key] for key in _KEY]))
 
     def write(self) -> None:
         document = {"format": FORMAT, "entries": self.entries}
@@ -49,7 +53,59 @@ class Baseline:
     def marked(self, reports: list[Report]) -> list[Report]:
         """The reports, with `baselined` set on what this holds."""
         known = {tuple(entry[key] for key in _KEY) for entry in self.entries}
-        return [_marked_report(report, (report.pack, _target_key(report, self.path)), known) for report in reports]
+        return [_marked_report(report, self._owner(report), known) for report in reports]
+
+    def with_fixed(self, reports: list[Report], settings: TargetSettings, *, probed: bool) -> list[Report]:
+        """The reports, each with the entries that it shows to be gone."""
+        held: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+        for entry in self.entries:
+            held.setdefault((entry["pack"], entry["target"], entry["rule"]), []).append(entry)
+        # One pack may review a target twice, with other parameters. An entry does not say which review it is from.
+        twins: dict[tuple[str, str], list[Report]] = {}
+        for report in reports:
+            twins.setdefault(self._owner(report), []).append(report)
+
+        def fixed(report: Report) -> Iterator[Fixed]:
+            owner = self._owner(report)
+            for rule in report.rules:
+                entries = held.get((*owner, rule.id), [])
+                known = {entry["fingerprint"] for entry in entries}
+                for entry in entries:
+                    file = self._file(entry, report)
+                    is_unseen = settings.excludes(file) if file else _may_be_excluded(entry, settings)
+                    is_unseen = is_unseen or (entry.get("probed", False) and not probed)
+                    if not is_unseen and all(_is_gone(entry, file, known, each) for each in twins[owner]):
+                        yield Fixed(rule.id, file or report.target, entry.get("message", ""), entry["fingerprint"])
+
+        return [replace(report, fixed=tuple(fixed(report))) for report in reports]
+
+    def _owner(self, report: Report) -> tuple[str, str]:
+        return report.pack, _target_key(report, self.path)
+
+    def _file(self, entry: dict[str, Any], report: Report) -> str | None:
+        """As a finding would give it."""
+        if "path" not in entry or report.fetched:
+            return entry.get("path")
+        below_target = os.path.relpath(entry["path"], entry["target"])
+        return os.path.normpath(os.path.join(report.target, below_target)).replace(os.sep, "/")
+
+
+def _may_be_excluded(entry: dict[str, Any], settings: TargetSettings) -> bool:
+    """For a finding that was recorded without its file."""
+    return bool(settings.exclude) and entry["fingerprint"] != _UNKNOWN
+
+
+def _is_gone(entry: dict[str, Any], file: str | None, known: set[str], report: Report) -> bool:
+    rule = next((rule for rule in report.rules if rule.id == entry["rule"]), None)
+    if rule is None or rule.status not in ("PASS", "WARN", "FAIL") or rule.in_doubt:
+        return False
+    if rule.answered or rule.verified is False or report.problems:
+        return False
+    # An edit of its line gives a finding a new fingerprint, so a new finding in the same file may be the old one.
+    return not any(
+        each.fingerprint == entry["fingerprint"] or (each.fingerprint not in known and file in (None, each.path))
+        for each in rule.findings
+    )
 
 
 def _marked_report(report: Report, prefix: tuple[str, str], known: set[tuple[str, ...]]) -> Report:
@@ -76,11 +132,15 @@ def _target_key(report: Report, path: Path) -> str:
     return os.path.relpath(os.path.realpath(report.target), os.path.realpath(folder)).replace(os.sep, "/")
 
 
-def _entries(report: Report, path: Path) -> Iterator[dict[str, str]]:
+def _entries(report: Report, path: Path) -> Iterator[dict[str, Any]]:
     for rule in report.rules:
         shared = {"pack": report.pack, "target": _target_key(report, path), "rule": rule.id}
         if rule.status == "UNKNOWN":
             yield shared | {"fingerprint": _UNKNOWN, "message": rule.reason or ""}
         for finding in rule.findings:
             if finding.severity != "info" and not finding.waiver:
-                yield shared | {"fingerprint": finding.fingerprint, "message": finding.message}
+                file = finding.path
+                if not report.fetched:
+                    file = os.path.normpath(os.path.join(shared["target"], os.path.relpath(file, report.target)))
+                named = {"path": file.replace(os.sep, "/")}
+                yield shared | named | {"fingerprint": finding.fingerprint, "message": finding.message}

@@ -36,7 +36,7 @@ def find_configuration() -> Configuration | None:
     here = Path.cwd()
     for depth, folder in enumerate((here, *here.parents)):
         paths = [Path(*[".."] * depth, name) for name in (FILE_NAME, "pyproject.toml")]
-        found = [each for path in paths if os.path.lexists(path) and (each := _read(path))]
+        found = [each for path in paths if os.path.lexists(path) and (each := configuration_in(path))]
         if len(found) > 1:
             raise RulecheckError(f"both {paths[0]} and {paths[1]} configure rulecheck; keep one")
         if found or os.path.exists(folder / ".git"):
@@ -45,13 +45,13 @@ def find_configuration() -> Configuration | None:
 
 
 def read_configuration(path: Path) -> Configuration:
-    found = _read(path)
+    found = configuration_in(path)
     if found is None:
         raise RulecheckError(f"{path} has no [tool.rulecheck] table")
     return found
 
 
-def _read(path: Path) -> Configuration | None:
+def configuration_in(path: Path) -> Configuration | None:
     text = read_text(path)
     if path.name == "pyproject.toml" and "rulecheck" not in text:
         return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from rulecheck.dsl.documents import Mapping
@@ -12,6 +13,7 @@ from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.values import show
 
+from ..source.path_globs import PathGlob, expand, is_glob
 from ..source.target_settings import Assumption
 from ..source.targets import Location
 from .answers import read_answers
@@ -26,6 +28,12 @@ class Job:
     # What the configuration says to review; None for a pack that it does not name.
     paths: list[str] | None = None
     locations: dict[Location, None] = field(default_factory=dict)
+    # The globs that some of `paths` come from.
+    globs: tuple[PathGlob, ...] = ()
+
+    @cached_property
+    def matched(self) -> frozenset[str]:
+        return frozenset(path for glob in self.globs for path in glob.matches)
 
 
 @contextmanager
@@ -55,7 +63,15 @@ def configured_job(pack: Pack, entry: Mapping, configuration: Configuration) -> 
     if "answers" in entry:
         settings.answers = read_answers(Path(configuration.resolve(entry["answers"])), pack)
     settings.min_score = entry.get("min_score")
-    return Job(pack, settings, [configuration.resolve(path) for path in entry.get("paths", ["."])])
+    paths: list[str] = []
+    globs, folder = [], str(configuration.path.parent)
+    for index, written in enumerate(entry.get("paths", ["."])):
+        if is_glob(written, folder):
+            globs.append(expand(written, folder, entry["paths"].at(index)))
+            paths += globs[-1].matches
+        else:
+            paths.append(configuration.resolve(written))
+    return Job(pack, settings, list(dict.fromkeys(paths)), globs=tuple(globs))
 
 
 def rules_named(name: str, packs: list[Pack]) -> list[str]:

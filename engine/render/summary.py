@@ -58,6 +58,9 @@ def settings_notes(report: Report) -> list[str]:
     notes = [f"Turned off by {origin}: {listed(rules, 8, '')}." for origin, rules in by_origin.items()]
     if report.severities:
         notes.append(f"Given another severity: {listed([f'{k} ({v})' for k, v in report.severities.items()], 8, '')}.")
+    if report.fixed:
+        gone = listed(list(dict.fromkeys(f"{each.rule} in {each.path}" for each in report.fixed)), 8, "")
+        notes.append(f"Fixed since the baseline, {plural(report.fixed, 'finding')}: {gone}.")
     return notes + baseline_notes(report)
 
 

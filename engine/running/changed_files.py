@@ -15,7 +15,7 @@ from ..options.jobs import Job
 from ..source.discovery import NoTargetError
 from ..source.languages import language_for
 from ..source.targets import Location
-from .locating import assign_targets, find_targets, is_within
+from .locating import assign_paths, find_targets, is_within
 
 
 def assign_changed(jobs: list[Job], files: list[str], configuration: Configuration | None) -> list[RulecheckError]:
@@ -24,17 +24,29 @@ def assign_changed(jobs: list[Job], files: list[str], configuration: Configurati
     for job in jobs:
         rules = [*job.pack.folders, *job.pack.libraries, *([configuration.path] if configuration else [])]
         is_revised = any(is_within(file, each) for file in files for each in rules if each != Path())
-        paths = job.paths or ["."]
+        paths = _paths(job)
         inside = [file for file in files if any(is_within(file, path) for path in paths)]
         if is_revised or not job.pack.layouts:
             touched = [path for path in paths if is_revised or any(is_within(file, path) for file in inside)]
-            failures = assign_targets([job], touched) if touched else []
+            failures = assign_paths(job, touched)
             errors += [error for error in failures if not isinstance(error, NoTargetError)]
         else:
             _add(job, [location for file in inside for location in _holders(job, file)])
+            _add(job, _around_named_files(job, files))
         if not is_revised:
             _add(job, _readers(job, _strays(job, files)))
     return errors
+
+
+def _paths(job: Job) -> list[str]:
+    return ["."] if job.paths is None else job.paths
+
+
+def _around_named_files(job: Job, files: list[str]) -> list[Location]:
+    """A path such as `kernels/*/main.py` stands for the folder's target, which holds the files beside it too."""
+    folders = dict.fromkeys(os.path.dirname(path) or "." for path in _paths(job) if os.path.isfile(path))
+    touched = (folder for folder in folders if any(is_within(file, folder) for file in files))
+    return [each for folder in touched for each in find_targets(job.pack, folder, job.settings, exactly=True)]
 
 
 def _add(job: Job, locations: list[Location]) -> None:
@@ -59,7 +71,7 @@ def _readers(job: Job, files: set[str]) -> list[Location]:
         return []
     everything = Job(job.pack, job.settings)
     # A path with no target in it has none that reads the files.
-    assign_targets([everything], job.paths or ["."])
+    assign_paths(everything, _paths(job))
     others = (each for each in everything.locations if each not in job.locations and not each.unreadable)
     return [location for location in others if _reads(job, location, files)]
 

@@ -46,7 +46,7 @@ def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts,
 
 def _conversion_advice(root: str, pack: Pack) -> str:
     conversion = pack.fixing.conversion
-    for folder, names in _folders(root, _listing(root)).items() if conversion else ():
+    for folder, names in _folders(root, listing_of(root)).items() if conversion else ():
         if conversion and conversion.source in names:
             missing = " and ".join(name for name in conversion.needs if name not in names)
             command = f"`rulecheck convert --pack {pack.name} {folder}`"
@@ -64,7 +64,7 @@ def left_out(root: str, found: list[Location], layouts: list[Layout], accepts: A
     taken = {(each.folder, each.main if each.loose else None) for each in found}
     return [
         location
-        for folder, names in _folders(root, _listing(root)).items()
+        for folder, names in _folders(root, listing_of(root)).items()
         if (folder, None) not in taken
         for location in _loose_files(folder, [name for name in names if (folder, name) not in taken], by_name, accepts)
     ]
@@ -118,7 +118,7 @@ def _in_folder(folder: str, names: list[str], layouts: list[Layout], accepts: Ac
     return []
 
 
-def _listing(root: str) -> Listing:
+def listing_of(root: str) -> Listing:
     repository = checkout_of(Path(os.path.abspath(root))) or root
     return walk(root, lambda link: is_inside(link, repository))
 
@@ -132,7 +132,7 @@ def _folders(root: str, listing: Listing) -> dict[str, list[str]]:
 
 
 def _below(root: str, layouts: list[Layout], accepts: Accepts, unsaved: Unsaved) -> list[Location]:
-    listing = _listing(root)
+    listing = listing_of(root)
     listing = listing._replace(files=with_unsaved(listing.files, root, unsaved))
     found: list[Location] = []
     by_file = [layout for layout in layouts if layout.each_file]

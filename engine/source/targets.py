@@ -51,7 +51,7 @@ def as_words(value: Any) -> tuple[str, ...]:
     return () if value is None else (value,) if isinstance(value, str) else tuple(map(str, value))
 
 
-def _may_lead_into(pattern: str, folder: str) -> bool:
+def may_lead_into(pattern: str, folder: str) -> bool:
     """A glob with no inner `/` matches at any depth. Any other starts at the top."""
     if "/" not in pattern.rstrip("/") or folder == ".":
         return True
@@ -62,7 +62,7 @@ def _may_lead_into(pattern: str, folder: str) -> bool:
 def _hidden_by(closed: dict[str, str], patterns: tuple[str, ...]) -> Unknown | None:
     """Why files may be missing, if the globs could match inside a folder that was not entered."""
     for folder, reason in closed.items():
-        if not patterns or any(_may_lead_into(pattern, folder) for pattern in patterns):
+        if not patterns or any(may_lead_into(pattern, folder) for pattern in patterns):
             return Unknown(reason)
     return None
 
