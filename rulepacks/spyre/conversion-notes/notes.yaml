@@ -64,7 +64,7 @@ checks:
              or " ".join(section.body.split()).matches(
                r"(?i)\b(" + lead_in + r")\W+(the )?(kernel )?(`\w+`,? (and |or )?)*`" + name + r"(\(\))?`"))
     where: >-
-      name != target.name and not any(name in other.words for other in target.files("*.py"))
+      name != target.name and not any(name in other.words for other in target.files(language="python"))
       and f"triton.language.{name}" not in tables.operations and name not in tables.types and not is_another_kernel
     evidence: The notes name `{name}`, which no file of this kernel has.
     fix: Bring the notes up to date.
