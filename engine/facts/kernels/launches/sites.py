@@ -156,7 +156,7 @@ def _served_sites(file: File) -> list[Site]:
     """How a file's launchers would launch their defaults, and each program that lies beside the target's main file."""
     host = host_of(file.target)
     beside = []
-    for each in file.target.files("*.py"):
+    for each in (each for each in file.target.files() if each.path.endswith(".py")):
         with suppress(UndecidedError):
             beside += [value for value in host.module_scope(each).names.values() if isinstance(value, Closure)]
     substituted = [
