@@ -279,6 +279,8 @@ def kind_of(value: Any) -> str:
 
 def show(value: Any) -> str:
     """A value as evidence prints it."""
+    if type(value) is str:
+        return value
     if value is None or isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and not isinstance(value, Decimal):

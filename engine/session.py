@@ -27,7 +27,6 @@ from .options.request import Request
 from .options.settings import make_settings
 from .packs import load_pack, require_rules
 from .report import NOT_RUN, Report, exit_status, with_exit_status
-from .running.changed_files import assign_changed
 from .running.locating import assign_targets, left_out_notice, sourceless_target
 from .running.scheduling import review_all
 
@@ -210,6 +209,8 @@ def _find_targets(plan: Plan, frontend: Frontend) -> list[RulecheckError]:
         for fault in (fault for job in plan.jobs for glob in job.globs for fault in glob.faults()):
             frontend.notice(f"warning: {fault}")
     if plan.request.changed:
+        from .running.changed_files import assign_changed
+
         return assign_changed(plan.jobs, names, plan.configuration)
     for job in [job for job in plan.jobs if job.paths is None and not names]:
         if location := sourceless_target(job.pack, job.settings):

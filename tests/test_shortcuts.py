@@ -126,7 +126,8 @@ def test_a_review_imports_nothing_that_only_loading_or_cures_need():
     done = subprocess.run([sys.executable, "-v", *review], capture_output=True, text=True, check=True)
     imported = set(re.findall(r"(?m)^import '([\w.]+)'", done.stderr))
     assert "rulecheck.facts.kernels.replay.study" in imported
-    assert not imported & {"yaml", "lark", "jsonschema", "typer", "rich", "jinja2", "rulecheck.rewrite.leftovers"}
+    assert not imported & {"yaml", "lark", "jsonschema", "typer", "rich", "jinja2"}
+    assert not imported & {"rulecheck.rewrite", "rulecheck.facts.kernels.analyses.windows.records"}
 
 
 @pytest.mark.slow

@@ -14,6 +14,8 @@ PROVIDERS = (
     "data.entries",
     "data.markdown",
     "data.structured",
+    "kernels.analyses.repetition",
+    "kernels.analyses.windows.reader",
     "kernels.program",
     "probes",
     "project.build_files",

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
@@ -23,10 +23,7 @@ from .analyses.folding import Folding
 from .analyses.lanes import masked_axes
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
-from .analyses.repetition import Repeater, Repetition
 from .analyses.windows.formulas import NoWindowError
-from .analyses.windows.reader import Reader
-from .analyses.windows.records import Windowing
 from .dialect import Dialect
 from .graph.interpreter import interpret
 from .graph.nodes import Access, Axis, Descriptor, Escape, Loop, Operation, Step, Trace, Value
@@ -38,6 +35,11 @@ from .numbers.terms import Term, conjuncts
 from .replay.calls import Kernel
 from .replay.facts import Replay
 from .replay.roles import Roles
+
+# Only cures read these, so a review does not import them.
+if TYPE_CHECKING:
+    from .analyses.repetition import Repetition
+    from .analyses.windows.records import Windowing
 
 N = TypeVar("N", bound=Step)
 
@@ -172,12 +174,16 @@ class Program:
     @fact
     def windowing(self) -> Windowing:
         """Its accesses through pointers that are blocks of tensors, with each part spelt in its own names."""
+        from .analyses.windows.reader import Reader
+
         return Reader(self.module, self.definition, self.trace, self.launches, partial(self.demands, "multiple")).read()
 
     @fact_method
     def repetition(self, by_descriptors: bool = False) -> Repetition | None:
         """Its body as one of many runs over the grid of its launch sites, or else over its descriptors' blocks. None
         if that cannot be put in its own words."""
+        from .analyses.repetition import Repeater
+
         if by_descriptors not in self._repetitions:
             self._repetitions[by_descriptors] = None
             with suppress(NoWindowError):
