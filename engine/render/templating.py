@@ -48,7 +48,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         """Jinja would hand out `str.format` here, without asking `is_safe_attribute`."""
 
     def __init__(self) -> None:
-        super().__init__(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+        # A template is rendered once, so folding its constants costs more than it saves.
+        super().__init__(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, optimized=False)
         self.filters = {name: each for name, each in self.filters.items() if name not in _INFLATING}
         self.filters.update(text=escaping.markdown, cell=escaping.table_cell, size=size, format=_format)
         del self.globals["lipsum"]

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import accumulate
 from typing import Annotated, Any, TypeVar
 
 from rulecheck.dsl.cache import shortcuts_allowed
@@ -13,14 +16,17 @@ from .files import File
 from .targets import as_words
 
 T = TypeVar("T")
+_BYTES_WORTH_RE2 = 500_000
+_LENGTHS_FOR_RE2 = range(2, 1000)
 
 
 class _Shelf:
-    """The files of one language, and which of them hold each word that was sought."""
+    """The files of one language, as one buffer, so that a search is a single scan."""
 
     def __init__(self, files: list[File]) -> None:
         self.files = readable(files)
-        self.sources = [file.source for file in self.files]
+        self.text = b"\0".join(file.source for file in self.files)
+        self.ends = list(accumulate(len(file.source) + 1 for file in self.files))
         self.found: dict[str, list[int]] = {}
 
     def holding(self, word: str) -> Iterator[int]:
@@ -29,12 +35,22 @@ class _Shelf:
             yield from self.found[word]
             return
         numbers: list[int] = []
-        needle = word.encode()
-        for number, source in enumerate(self.sources):
-            if needle in source:
-                numbers.append(number)
-                yield number
+        find, position = _finder(self.text, word.encode()), 0
+        while self.files and (position := find(position)) >= 0:
+            numbers.append(bisect.bisect_right(self.ends, position))
+            yield numbers[-1]
+            position = self.ends[numbers[-1]]
         self.found[word] = numbers
+
+
+def _finder(text: bytes, needle: bytes) -> Callable[[int], int]:
+    """As `text.find` from a position. RE2 takes longer to start, and then scans five times as fast."""
+    if len(text) < _BYTES_WORTH_RE2 or len(needle) not in _LENGTHS_FOR_RE2 or not shortcuts_allowed():
+        return partial(text.find, needle)
+    import re2
+
+    search = re2.compile(re2.escape(needle)).search
+    return lambda position: found.start() if (found := search(text, position)) else -1
 
 
 def readable(files: list[File]) -> list[File]:
@@ -110,8 +126,7 @@ class Codebase:
     @fact
     def bytes(self) -> int:
         """The total size of the files that are in a known language."""
-        languages = {file.language for file in self.files} - {None}
-        return sum(len(source) for language in languages for source in self._shelf(language).sources)
+        return sum(len(self._shelf(language).text) for language in {file.language for file in self.files} - {None})
 
 
 @function
