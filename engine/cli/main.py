@@ -19,6 +19,11 @@ def run(arguments: list[str]) -> int:
         return _INTERRUPTED
 
 
+# CPython keeps frames in chunks of 16 KiB, and asks the system for one at each call that crosses the end of another.
+# Deep evaluation does that thousands of times. A frame this large gets a chunk with room for all those above it.
+run.__code__ = run.__code__.replace(co_stacksize=1 << 17)
+
+
 def _end_at_once(*_: object) -> None:
     os._exit(_INTERRUPTED)
 

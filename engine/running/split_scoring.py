@@ -2,33 +2,59 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from rulecheck.dsl.model import Rule
+from rulecheck.dsl.model import Definition, Expression, Rule
 
 from ..evaluate.review import Review
 from ..report import RuleResult
 from ..source.sharing import from_both_ends
 
+_NAME = re.compile(r"(?<![\w.])\w+")
+
 
 def score_in_two_processes(review: Review) -> None:
-    """Rows with the same body read the same facts, so a forked copy of the review starts with the commonest body.
+    """A forked copy of the review starts with the rows of the commonest body, which all read the same facts.
 
-    It goes on with the last sections. Whatever it fails to deliver is simply worked out here later.
+    This process starts with the row that needs most, and those most like it, so that little is worked out in both.
+    Whatever the copy fails to deliver is simply worked out here later.
     """
     rules = review.wanted_rules()
     bodies = Counter(map(_body, rules))
     if len(bodies) < 2:
         return
+    needs = _definitions_needed(bodies, review.pack.definitions)
     commonest = bodies.most_common(1)[0][0]
-    rules.sort(key=lambda rule: _body(rule) == commonest)
+    ours = max(needs.values(), key=len) - needs[commonest]
+    rules.sort(key=lambda rule: (_body(rule) == commonest, -len(needs[_body(rule)] & ours)))
     if delivered := from_both_ends(rules, review.result, lambda theirs: _score(review, theirs)):
         review.adopt(*delivered)
 
 
 def _body(rule: Rule) -> str:
-    return rule.scoring.points.text if rule.scoring else ""
+    return _text(rule.scoring.points, rule.scoring.lets) if rule.scoring else ""
+
+
+def _text(value: Expression, lets: Mapping[str, Expression]) -> str:
+    return " ".join(each.text for each in (value, *lets.values()))
+
+
+def _definitions_needed(bodies: Iterable[str], definitions: Mapping[str, Definition]) -> dict[str, set[str]]:
+    """Judged by spelling alone, since a wrong guess costs only time."""
+
+    def named_in(text: str) -> set[str]:
+        return definitions.keys() & _NAME.findall(text)
+
+    uses = {name: named_in(_text(each.body, each.lets)) for name, each in definitions.items()}
+    needs = {}
+    for body in bodies:
+        needs[body], fresh = set[str](), named_in(body)
+        while fresh:
+            needs[body] |= fresh
+            fresh = {used for name in fresh for used in uses[name]} - needs[body]
+    return needs
 
 
 def _score(review: Review, rules: Iterator[Rule]) -> tuple[list[RuleResult], dict[str, tuple[int, str]]]:

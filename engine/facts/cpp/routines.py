@@ -18,8 +18,8 @@ from ..reach import Reach, ReachedCall, merged
 from .macros import STRING, always_throws, split_bracket
 from .text import text_of
 
-_HEAD = re.compile(rb"\b(\w+)\s*\(((?:[^;{}()]|\([^;{}()]*\)|\{\})*+)\)[\w\s]*+(?:->[^;{}()]*)?\{")
-_BEFORE_BRACKET = re.compile(rb"\b\w+(?=\()")
+_HEAD = re.compile(rb"\b(\w++)\s*+\(((?:[^;{}()]++|\([^;{}()]*+\)|\{\})*+)\)[\w\s]*+(?:->[^;{}()]*)?\{")
+_BEFORE_BRACKET = re.compile(rb"\b\w++(?=\()")
 _KEYWORDS = frozenset({"if", "for", "while", "switch", "catch", "return", "sizeof", "decltype", "constexpr"})
 _CALL = re.compile(rf"{STRING}|(\.|->)?\s*((?:\w*::)*)\b([A-Za-z_]\w*)\s*(?:<[^;{{}}|=]{{0,200}}?>(?:::\w+)?\s*)?\(")
 _NAME = re.compile(rf"{STRING}|((?:\w*::)*)\b([A-Za-z_]\w*)\b(?!\s*::)")

@@ -12,10 +12,10 @@ from ...source.files import File
 from ..python.module import module_of
 
 _LEXEME = re.compile(
-    rb"""//(?:[^\n\\]|\\.)*|/\*.*?(?:\*/|\Z)|R"(\w{0,16})\(.*?\)\1"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.{1,4}?)'""",
+    rb"""//(?:[^\n\\]++|\\.)*+|/\*.*?(?:\*/|\Z)|R"(\w{0,16})\(.*?\)\1"|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]|\\.{1,4}?)'""",
     re.S,
 )
-_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w+)((?:[^\n\\]|\\.)*)", re.M | re.S)
+_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w+)((?:[^\n\\]++|\\.)*+)", re.M | re.S)
 _DEFINED = re.compile(rb"\s*(\w+)(?:\(([^)]*)\))?")
 _EXPORT_WORD = re.compile(
     rb"\b(?:struct|class)\s+((?:(?:[A-Z][A-Z0-9_]+|__attribute__|__declspec)(?:\s*\([^{;\n]*\))?\s+)+)(?!final\b)\w+\s*(?:final\s*)?[:{]"

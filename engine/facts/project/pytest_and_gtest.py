@@ -223,7 +223,7 @@ def _anchored(
     code: Codebase, words: tuple[str, ...], patterns: tuple[str, ...], likely: tuple[str, ...]
 ) -> Iterator[tuple[Outline, set[Block]]]:
     for file in _candidates(code, words, likely):
-        if not any(word_pattern(word).search(file.text) for word in words):
+        if not any(word in file.text and word_pattern(word).search(file.text) for word in words):
             continue
         if not all(search_all(pattern, file.text, once=True) for pattern in patterns):
             continue

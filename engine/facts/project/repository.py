@@ -23,7 +23,9 @@ def absent_submodules(context: Review) -> list[Span]:
     """The paths in `.gitmodules` whose folders are missing or empty."""
     listing = context.target.file(".gitmodules")
     paths = listing.search(r"^\s*path\s*=\s*(.*\S)") if listing else []
-    return [path for path in paths if not any(each.startswith(f"{path.text}/") for each in context.target.listing)]
+    folders = {each[: each.rfind("/") + 1] for each in context.target.listing} if paths else set()
+    wanted = ((path, f"{path.text}/") for path in paths)
+    return [path for path, prefix in wanted if not any(each.startswith(prefix) for each in folders)]
 
 
 @global_name

@@ -201,7 +201,8 @@ class Outline:
 
     def holding(self, words: tuple[str, ...]) -> set[Block]:
         """The blocks in which one of the words stands."""
-        offsets = (found.start() for word in words for found in word_pattern(word).finditer(self.code))
+        present = (word for word in words if word in self.code)
+        offsets = (found.start() for word in present for found in word_pattern(word).finditer(self.code))
         numbers = {bisect.bisect_right(self.starts, offset) - 1 for offset in offsets}
         return {self.blocks[number] for number in numbers if number >= 0}
 

@@ -26,8 +26,8 @@ define:
       word.lower() in [backend, "device", "dev", "options", "kprivateuse1", "privateuseone"] for word in call.words))
   # It calls the same operator on a copy, or copies back what it worked out from one. Reading an index is neither.
   round_trips(reach, name): >-
-    [call for call in reach.calls if call.name.removesuffix("_out").removesuffix("_outf").strip("_") == stem_of(name).strip("_")
-     and works_on_a_cpu_copy(call)]
+    [call for stem in [stem_of(name).strip("_")] for call in reach.calls
+     if stem in call.name and call.name.removesuffix("_out").removesuffix("_outf").strip("_") == stem and works_on_a_cpu_copy(call)]
     + [each for call in reach.result if is_copy_back(call) for each in call.inputs if works_on_a_cpu_copy(each)]
     if stem_of(name) not in tables.transfers and copies_to_cpu(reach) else []
   cpu_detours(reach, name): reach.named(tables.cpu_fallbacks) + round_trips(reach, name)

@@ -148,7 +148,7 @@ def python_flows(code: Codebase, files: list[File], names: Any) -> list[FlowedCa
     evaluator, feeders = Evaluator(watched), Feeders(code)
     for module in (module_of(file) for file in files if file.is_valid()):
         for node in module.parents:
-            name = getattr(node, "attr", None) or getattr(node, "id", None)
+            name = node.attr if type(node) is ast.Attribute else node.id if type(node) is ast.Name else ""
             if name in watched:
                 feeders.add_word(module, name)
                 for loop in module.ancestors(node):
