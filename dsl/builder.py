@@ -36,7 +36,8 @@ _LIBRARY_KINDS = ("define", "tables", "selections", "samples", "parameters")
 _SHARED_KINDS = (*_LIBRARY_KINDS, "metadata", "parts", "plan")
 _OVERLAID_KINDS = ("tables", "parameters")
 _LIBRARY_SETTINGS = ("targets", "roles", "testing", "language", "files")
-_CHECK_KEYS = ("query", "each", "sites", "where", "checks", "expect", "downgrade", "severity", "rewrite")
+_QUERY_KEYS = ("query", "pattern")
+_CHECK_KEYS = (*_QUERY_KEYS, "each", "sites", "where", "checks", "expect", "downgrade", "severity", "rewrite")
 
 
 def as_tuple(value: Any) -> tuple[Any, ...]:
@@ -237,7 +238,7 @@ class PackBuilder:
 
             stages = self.stages(rule, rule) + (self.stages(spec, rule) if spec is not rule else ())
             if not any(stage.query or stage.each or stage.where for stage in stages):
-                raise RulecheckError("a check needs `query`, `each`, `sites` or `where`", spec.place)
+                raise RulecheckError("a check needs `query`, `pattern`, `each`, `sites` or `where`", spec.place)
             if spec is not rule:
                 _claim(names, spec["id"], spec.at("id"), "check id")
             check = Check(
@@ -269,12 +270,20 @@ class PackBuilder:
             if name not in selections:
                 raise RulecheckError(f"unknown selection `{name}`.{suggestion(name, selections)}", spec.at("sites"))
             earlier = self.stages(selections[name], rule)
-        query = None
-        if "query" in spec:
-            language = spec.get("language") or rule.get("language") or self.settings.get("language", "python")
-            query = Query(spec["query"], language, as_tuple(spec.get("files", rule.get("files"))), spec.at("query"))
+        query = self.query(spec, rule)
         lets = self.expressions(spec.get("let"))
         return (*earlier, Stage(query, self.optional(spec, "each", "binders"), lets, self.optional(spec, "where")))
+
+    def query(self, spec: Mapping, rule: Mapping) -> Query | None:
+        keys = [key for key in _QUERY_KEYS if key in spec]
+        if not keys:
+            return None
+        key, *others = keys
+        if others:
+            raise RulecheckError("write a `query` or a `pattern`, and not both", spec.at("pattern"))
+        usual = "python" if key == "pattern" else self.settings.get("language", "python")
+        language = spec.get("language") or rule.get("language") or usual
+        return Query(spec[key], language, as_tuple(spec.get("files", rule.get("files"))), spec.at(key), key)
 
 
 def _bare(signature: str) -> str:

@@ -14,7 +14,9 @@ from .errors import Place, suggestion
 from .model import USUAL_SECTION, Pack, PackWarning
 
 _RULE_KEY = re.compile(r"""^["']?(id|rows)["']?\s*[:=]|^\[\[rows\]\]""", re.MULTILINE)
-_BODY_KEY = re.compile(r"""^["']?(query|each|sites|where|checks|points)["']?\s*[:=]|^\[\[checks\]\]""", re.MULTILINE)
+_BODY_KEY = re.compile(
+    r"""^["']?(query|pattern|each|sites|where|checks|points)["']?\s*[:=]|^\[\[checks\]\]""", re.MULTILINE
+)
 _FOLDER_DEPTH = 3
 
 

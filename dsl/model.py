@@ -42,6 +42,8 @@ class Query(NamedTuple):
     language: str
     files: tuple[str, ...]
     place: Place
+    # The key that it was written under: a tree-sitter `query`, or a `pattern` of source with metavariables.
+    key: str = "query"
 
 
 class Stage(NamedTuple):

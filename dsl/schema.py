@@ -21,7 +21,7 @@ _TYPE_WORDS = {
     "null": "empty",
 }
 # What other rule engines call our keys.
-_OUR_WORD = {"message": "evidence", "pattern": "query", "condition": "where", "description": "rationale"}
+_OUR_WORD = {"message": "evidence", "condition": "where", "description": "rationale"}
 
 
 def schema_path(name: str) -> Path:

@@ -47,7 +47,9 @@ def _verify(pack: Pack) -> tuple[Providers, list[PackWarning]]:
 
     facts.load_all()
     check_tables(pack)
-    return check_pack(pack, QueryChecks(), expectations())
+    queries = QueryChecks(pack)
+    providers, warnings = check_pack(pack, queries, expectations())
+    return providers, [*warnings, *queries.warnings]
 
 
 @functools.cache

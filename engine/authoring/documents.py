@@ -12,6 +12,7 @@ import yaml
 _NOTES = {
     "severity": "fail, warn or info",
     "query": "Each capture becomes a name. `rulecheck facts FILE:LINE` shows the nodes and their facts.",
+    "pattern": "Python source. `$TEXT` becomes the name `TEXT`, and `match` is the whole. Imports are followed.",
     "where": "A site is a finding where this holds. `rulecheck explain` shows its value at each site.",
     "points": "2, 1, 0, or none where the row does not apply.",
     "tests": "`rulecheck test` runs these.",

@@ -160,7 +160,7 @@ def _check(check: Check, trails: list[Trail], paint: Painter) -> Iterator[str]:
     yield "  " + paint(name + (" (one must be found)" if check.must_exist else ""), "strong") + (tally and f": {tally}")
     if not trails:
         for stage in check.stages:
-            for keyword, source in (("query", stage.query), ("each", stage.each)):
+            for keyword, source in ((stage.query.key if stage.query else "", stage.query), ("each", stage.each)):
                 yield from wrapped(f"{keyword} {' '.join(source.text.split())}", "    ", "      ") if source else ()
         yield "    This selects nothing here. `rulecheck facts FILE:LINE` shows what there is to select."
     # Sites that fall at their first clause are many and alike, so they get one line each.

@@ -33,7 +33,7 @@ _MOST_SETTINGS_TRIED = 30
 
 
 class Starter(NamedTuple):
-    query: str
+    sites: dict[str, str]
     where: str
     failing: str
     passing: str
@@ -41,10 +41,13 @@ class Starter(NamedTuple):
 
 _STARTERS = {
     "python": Starter(
-        "(call) @call", 'call.callee == "eval"', 'size = eval("64")  # expect: fail\n', 'size = int("64")\n'
+        {"pattern": "eval($TEXT)"},
+        'TEXT.kind != "string"',
+        "size = eval(input())  # expect: fail\n",
+        "size = int(input())\n",
     ),
     "cpp": Starter(
-        "(call_expression function: (identifier) @name) @call",
+        {"query": "(call_expression function: (identifier) @name) @match"},
         'name.text == "atoi"',
         'int size = atoi("64");  // expect: fail\n',
         'int size = std::stoi("64");\n',
@@ -135,9 +138,9 @@ def _body(pack: Pack) -> Spec:
         "title": "Text is parsed safely",
         "rationale": "Say why this matters.",
         "severity": "fail",
-        "query": starter.query,
+        **starter.sites,
         "where": starter.where,
-        "evidence": "`{call.text}` trusts its text",
+        "evidence": "`{match.text}` trusts its text",
         "fix": "Say what to write instead.",
     }
 

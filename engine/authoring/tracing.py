@@ -61,8 +61,11 @@ class Tracer:
         clauses = list(zip(stage.each.syntax[1], _clause_texts(stage.each.text), strict=True)) if stage.each else []
         for site in matched(stage, trail.site, self.review.target):
             start = trail._replace(site=site)
-            if site.lost:
-                start = start._replace(steps=(*trail.steps, Step("query", "", site.doubt)), fate="unknown")
+            if stage.query and site.doubt is not trail.site.doubt:
+                start = start._replace(steps=(*start.steps, Step(stage.query.key, "", site.doubt)), fate="unknown")
+            if stage.query and stage.query.key == "pattern" and not site.lost:
+                captured = (name for name in site.scope if f"${name}" in stage.query.text.replace("$...", "$"))
+                start = start._replace(steps=(*start.steps, *(Step("with", n, site.scope[n]) for n in captured)))
             for bound in self._each(clauses, start, places=stage.query is None):
                 yield from self.trails(stages[1:], bound if bound.has_ended else self._where(stage, bound))
 

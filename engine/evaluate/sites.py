@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulecheck.dsl.evaluator import Evaluator, Scope, with_lets
-from rulecheck.dsl.model import Rule, Stage
-from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of
+from rulecheck.dsl.model import Query, Rule, Stage
+from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of, doubted
 
+from ..source.files import File
+from ..source.languages import LANGUAGES, PatternMatch
 from ..source.nodes import Span, span_of
 from ..source.targets import Target
 
@@ -62,14 +64,21 @@ def matched(stage: Stage, site: Site, target: Target) -> Iterator[Site]:
     files = target.default_files(stage.query.files, stage.query.language)
     for file in files:
         try:
-            matches = file.matches(stage.query.text)
+            matches = _matches(stage.query, file)
         except UndecidedError as error:
             yield site._replace(doubt=error.unknown, lost=True)
             continue
-        for match in matches:
-            yield site._replace(scope={**site.scope, **match}, span=span_of(list(match.values())))
+        for names, doubt in matches:
+            yield Site({**site.scope, **names}, span_of(list(names.values())), site.doubt if doubt is None else doubt)
         yield from _missed(site, matches)
     yield from _missed(site, files)
+
+
+def _matches(query: Query, file: File) -> list[PatternMatch]:
+    if query.key == "pattern":
+        return LANGUAGES[query.language].patterns.find(query, file)
+    found = file.matches(query.text)
+    return doubted((PatternMatch(names, None) for names in found), found)
 
 
 def _missed(site: Site, found: object) -> Iterator[Site]:

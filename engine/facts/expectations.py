@@ -7,25 +7,17 @@ import difflib
 from rulecheck.dsl.lint import Expectation, Question, dead_glob
 
 from ..source.languages import LANGUAGES, grammar
+from .abbreviations import USUAL
 from .kernels import expectations as kernels
 from .python.module import canonical
 
 _CALLEES = ("PythonNode.callee", ".callee", "Operation.name")
 _NAMED = (*_CALLEES, ".resolved", "PythonNode.resolved", "PythonNode.derives_from(names)")
-# The usual `import ... as ...`. A name that starts with one of these has been resolved to the other.
-_ABBREVIATIONS = {
-    "jnp": "jax.numpy",
-    "np": "numpy",
-    "pd": "pandas",
-    "plt": "matplotlib.pyplot",
-    "tf": "tensorflow",
-    **kernels.ABBREVIATIONS,
-}
 
 
 def _spelt_out(name: str) -> str:
     first, dot, rest = name.partition(".")
-    return f"{_ABBREVIATIONS[first]}.{rest}" if dot and first in _ABBREVIATIONS else name
+    return f"{USUAL[first]}.{rest}" if dot and first in USUAL else name
 
 
 def _resolved_name(question: Question) -> str | None:

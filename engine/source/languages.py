@@ -5,13 +5,31 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 if TYPE_CHECKING:
     import tree_sitter
 
+    from rulecheck.dsl.model import Pack, PackWarning, Query
+    from rulecheck.dsl.values import Unknown
+
     from .files import File
     from .nodes import Node
+
+
+class PatternMatch(NamedTuple):
+    names: dict[str, Any]
+    # Why it may be no match after all.
+    doubt: Unknown | None
+
+
+class Patterns(Protocol):
+    """The module that reads and finds a language's patterns."""
+
+    def check(self, query: Query, pack: Pack) -> tuple[dict[str, bool], list[PackWarning]]:
+        """Each name that it binds, with whether that is a list; and what cannot match. Raises RulecheckError."""
+
+    def find(self, query: Query, file: File) -> list[PatternMatch]: ...
 
 
 class Support(NamedTuple):
@@ -30,6 +48,12 @@ class Language(NamedTuple):
     grammar_module: str
     # Imported only when a file of the language is parsed.
     provider: str
+    pattern_provider: str | None = None
+
+    @property
+    def patterns(self) -> Patterns:
+        assert self.pattern_provider is not None
+        return cast("Patterns", import_module(self.pattern_provider))
 
     @property
     def support(self) -> Support:
@@ -44,7 +68,13 @@ _CPP_SUFFIXES = (
     *(".cu", ".cuh", ".hip", ".sycl", ".mu", ".muh", ".mlu"),
 )
 LANGUAGES = {
-    "python": Language("python", (".py", ".pyi"), "tree_sitter_python", "rulecheck.facts.python.nodes"),
+    "python": Language(
+        "python",
+        (".py", ".pyi"),
+        "tree_sitter_python",
+        "rulecheck.facts.python.nodes",
+        "rulecheck.facts.python.matching",
+    ),
     "cpp": Language("cpp", _CPP_SUFFIXES, "tree_sitter_cpp", "rulecheck.facts.cpp.definitions"),
 }
 

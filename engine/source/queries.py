@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from rulecheck.dsl import limits
 from rulecheck.dsl.errors import EvaluationError, Place, RulecheckError, suggestion
-from rulecheck.dsl.model import Query
+from rulecheck.dsl.model import Pack, PackWarning, Query
 from rulecheck.dsl.standard import compile_pattern, search_all
 from rulecheck.dsl.values import doubted
 
@@ -214,10 +214,22 @@ def compiled(text: str, language: str) -> CompiledQuery:
 class QueryChecks:
     """What the load-time checks need to know about queries."""
 
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.warnings: list[PackWarning] = []
+
     def captures(self, query: Query) -> dict[str, Any]:
-        found = CompiledQuery(query.text, query.language, query.place)
-        node_type = LANGUAGES[query.language].support.node_class.__name__
-        return {name: [node_type] if name in found.repeated else node_type for name in found.names}
+        language = LANGUAGES[query.language]
+        if query.key == "query":
+            found = CompiledQuery(query.text, query.language, query.place)
+            are_lists = {name: name in found.repeated for name in found.names}
+        elif language.pattern_provider:
+            are_lists, warnings = language.patterns.check(query, self.pack)
+            self.warnings += [each for each in warnings if each not in self.warnings]
+        else:
+            raise RulecheckError(f"a `pattern` is Python. For {language.name}, write a `query`.", query.place)
+        node_type = language.support.node_class.__name__
+        return {name: [node_type] if is_list else node_type for name, is_list in are_lists.items()}
 
     def check_inline(self, text: str, owner: str | None, place: Place) -> None:
         fitting = [name for name, language in LANGUAGES.items() if language.support.node_class.__name__ == owner]

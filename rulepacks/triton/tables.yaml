@@ -5,6 +5,8 @@ tables:
     compile_time: [triton.language.constexpr]
     namespace: triton.language
 
+  import_names: {tl: triton.language, libdevice: triton.language.libdevice}
+
   aliases:
     vllm.triton_utils.tl: triton.language
     vllm.triton_utils.tldevice: triton.language.libdevice

@@ -6,8 +6,6 @@ from rulecheck.dsl.lint import Expectation, Question
 
 from .graph.kinds import KINDS
 
-ABBREVIATIONS = {"tl": "triton.language"}
-
 
 def _operation_kind(question: Question) -> str | None:
     # A row may have no kind.

@@ -103,7 +103,7 @@ class PythonNode(Node):
         in the repository, or from the pack's `operations` table; otherwise give the `position` too."""
         if not isinstance(self.tree, ast.Call):
             return None
-        signature = self._signature(self.tree) if position is None else Signature((*[""] * position, str(name)))
+        signature = self.signature(self.tree) if position is None else Signature((*[""] * position, str(name)))
         bound = bind_call(signature or Signature(), self.tree)
         if isinstance(name, int):
             if 0 <= name < len(given := positional_arguments(self.tree)):
@@ -120,7 +120,7 @@ class PythonNode(Node):
             raise UndecidedError(f"the parameters of `{self.callee}` are not known; to find `{name}`, {advice}")
         return self._wrap(found)
 
-    def _signature(self, call: ast.Call) -> Signature | None:
+    def signature(self, call: ast.Call) -> Signature | None:
         """None if it is not known. An argument that is passed by keyword can still be found."""
         if isinstance(helper := self.module.definition(call.func), Function):
             return Signature.of(helper)

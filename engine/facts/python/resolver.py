@@ -111,7 +111,7 @@ def names_of(module: Module, node: ast.expr) -> list[str]:
             written = module.canonical(local.dotted)
             names += [each.name if isinstance(each, External) else written for each in _imported(module, local, 0)]
         else:
-            names.append(module.canonical(ast.unparse(node)))
+            names.append(module.canonical(local.name if isinstance(local, External) else ast.unparse(node)))
     return list(dict.fromkeys(names))
 
 
@@ -229,6 +229,8 @@ def _alternatives(module: Module, node: ast.expr, hops: int) -> list[_Local]:
             return [each for binding in bindings for each in _of_binding(module, binding, hops)] or _free(module, name)
         case ast.Attribute(owner, name):
             return _attributes(_local(module, owner, hops), name, hops)
+        case ast.NamedExpr(_, value):
+            return _local(module, value, hops)
         case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]):
             return _attributes(_local(module, owner, hops), name, hops)
         case ast.Call(ast.Name() | ast.Attribute(_, "import_module") as callee, [ast.Constant(str(name))]):
