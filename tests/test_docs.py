@@ -80,3 +80,10 @@ def test_a_name_with_no_description_stops_the_reference(monkeypatch):
         reference.vocabulary("general")
     with pytest.raises(SystemExit, match=r"`a\[\]\.b` has no description"):
         list(reference.key_rows({"items": {"properties": {"b": {}}}}, "a"))
+
+
+def test_the_reference_lists_each_function_that_the_interpreter_names():
+    graph = "".join(path.read_text("utf-8") for path in (ROOT / "engine/facts/kernels/graph").glob("*.py"))
+    listed = (DOCS / "reference.md").read_text("utf-8").partition("| `function` | Written as")[2].partition("<!--")[0]
+    named = set(re.findall(r'elementwise\("(\w+)"', graph))
+    assert named and named <= set(re.findall(r"^\| `(\w+)`", listed, re.M))

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered
+from rulecheck.dsl.errors import EvaluationError
+from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered, takes_incomplete
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.files import File
+from ..control import ControlPath, places, settled
 from ..python.module import Function, Module, module_of, start_of, within_scope
 from ..python.nodes import PythonNode, node_for
 from ..python.resolver import written_names
@@ -249,6 +251,22 @@ class Program:
             )
             for launch in sites
         )
+
+    @fact_method
+    @takes_incomplete
+    def find_path(
+        self, after: Any = None, to: Any = None, avoiding: Any = None, launch: Launch | None = None
+    ) -> ControlPath | None:
+        """A path from its start, or from `after`, to its end, or to `to`, that runs nothing of `avoiding`. Each is a
+        step or a list of them. With a `launch`, its flags and blocks hold. None if there is no such path."""
+        from .analyses.paths import Search
+
+        starts, ends, avoided = (places(each, Step, "steps, such as accesses") for each in (after, to, avoiding))
+        if any(each.at.trace is not self.trace for each in (*starts, *ends, *avoided)):
+            raise EvaluationError(f"`find_path` was given a step of another program than `{self.name}`")
+        search = Search(self.trace, self.node, launch)
+        found = search.path(None if after is None else starts, None if to is None else ends, avoided)
+        return settled(found, after, to, avoiding)
 
     def _folding(self, launch: Launch) -> Folding:
         return self._foldings.setdefault(launch, Folding(self.trace, launch, self.is_compile_time))

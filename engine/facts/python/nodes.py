@@ -6,12 +6,14 @@ import ast
 from functools import cached_property
 from typing import Any
 
-from rulecheck.dsl.values import UndecidedError, doubt_of, doubted
+from rulecheck.dsl.errors import EvaluationError
+from rulecheck.dsl.values import UndecidedError, doubt_of, doubted, takes_incomplete
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 
 from ...source.files import File
 from ...source.languages import Support
 from ...source.nodes import Node
+from ..control import ControlPath, places, settled, spelt
 from . import flow, resolver
 from .binder import Signature, bind_call, positional_arguments
 from .module import Function, Module, module_of, parameters_of, start_of, syntax_error
@@ -245,6 +247,31 @@ class PythonNode(Node):
         inside = self.module.parents if self.tree is self.module.tree else ast.walk(self.tree) if self.tree else ()
         found = [each for each in inside if isinstance(each, ast.Call)]
         return self._wrap_all(sorted(found, key=start_of))
+
+    @fact_method
+    @takes_incomplete
+    def find_path(self, after: Any = None, to: Any = None, avoiding: Any = None) -> ControlPath | None:
+        """For a function or a module: a path from its start, or from `after`, to where it returns, or to `to`, that
+        runs nothing of `avoiding`. Each is a node or a list of them. None if there is no such path."""
+        from .paths import Search
+
+        if not isinstance(self.tree, Function | ast.Module):
+            raise EvaluationError(f"`find_path` searches a function or a module, and this is a `{self.kind}`")
+        groups = [places(each, PythonNode, "nodes of Python") for each in (after, to, avoiding)]
+        starts, ends, avoided = ({each._around[0]: each for each in group if each._around} for group in groups)
+        modules = {each.module for group in groups for each in group}
+        search = Search(None if after is None else starts, None if to is None else ends, avoided, modules)
+        try:
+            way = search.through(self.module, self.tree)
+        except RecursionError:
+            raise UndecidedError(f"`{self.name}` is nested too deeply to follow") from None
+        if way is None:
+            for node in filter(self.contains, (*starts.values(), *ends.values())):
+                if next(self.module.scopes_of(node._around[0]), None) not in search.entered:
+                    raise UndecidedError(f"it is not known when line {node.line} runs")
+            return settled(None, after, to, avoiding)
+        end = ends.get(way.end or self.tree) or self._wrap(way.end) or self
+        return settled(ControlPath(end, way.start and starts[way.start], spelt(way.turns)), after, to, avoiding)
 
 
 def _possible_names(module: Module, tree: ast.AST) -> list[str]:
