@@ -149,7 +149,7 @@ def operator_spelling(syntax: type[ast.AST]) -> str:
 def meaning(entry: Entry) -> str:
     """Its description, with the values that it can have if that does not name them."""
     text = described(f"`{entry.name}`", entry.doc)
-    is_complete = all(f"`{choice}`" in text for choice in entry.choices)
+    is_complete = all(f"`{choice}`" in text or (choice.isupper() and choice in text) for choice in entry.choices)
     return text if is_complete else f"{text} One of {', '.join(map(code, entry.choices))}."
 
 

@@ -112,7 +112,7 @@ def _rules_among(pack: Pack, owners: set[str]) -> list[str]:
 
 def _uses(pack: Pack, shared: Shared) -> dict[str, set[str]]:
     """What each rule and each shared name refers to. The pack's own settings are the owner with no name."""
-    checker = checked(pack, QueryChecks())
+    checker = checked(pack, QueryChecks(pack))
     if shared.kind == "define":
         # A library's definition that nothing reaches is unchecked, and may rest on rules that are not here.
         checker.owner = "the question"

@@ -325,7 +325,8 @@ class Matcher:
             wanted.append((part, placed[position] if position < len(placed) else by_name.get(name), position))
         wanted += [(each.value, by_name.get(each.arg), each.arg or "") for each in pattern.keywords]
         taken = [given for _, given, _ in wanted]
-        spare = [each for each in (*reading.receiver, *call.args, *call.keywords) if each not in taken]
+        written: list[Argument] = [*reading.receiver, *call.args, *call.keywords]
+        spare = [each for each in written if each not in taken]
         ways = [found]
         for part, given, key in wanted:
             if given is not None:
@@ -335,10 +336,10 @@ class Matcher:
             else:
                 return
         later = pattern.args[len(leading) :]
-        rest = next((name for each in later if (name := gap(each)) not in (None, "_")), None)
+        rest = next((each for each in map(gap, later) if each and each != "_"), "_")
         for way in ways:
             for each, left in self._among([part for part in later if not gap(part)], spare, 0, way):
-                yield from self._capture(rest or "_", [self._node(argument) for argument in left], each)
+                yield from self._capture(rest, [self._node(argument) for argument in left], each)
 
     def _argument(self, part: ast.expr, given: ast.expr, found: Found) -> Iterator[Found]:
         if (literal := _literal(part)) and self._equals(literal[0], given) is None:

@@ -271,7 +271,9 @@ class PythonNode(Node):
                     raise UndecidedError(f"it is not known when line {node.line} runs")
             return settled(None, after, to, avoiding)
         end = ends.get(way.end or self.tree) or self._wrap(way.end) or self
-        return settled(ControlPath(end, way.start and starts[way.start], spelt(way.turns)), after, to, avoiding)
+        return settled(
+            ControlPath(end, starts[way.start] if way.start else None, spelt(way.turns)), after, to, avoiding
+        )
 
 
 def _possible_names(module: Module, tree: ast.AST) -> list[str]:

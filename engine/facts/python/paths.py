@@ -157,8 +157,8 @@ class Run:
                 return self.jump("raise", states)
             case ast.Break() | ast.Continue():
                 return self.jump("break" if isinstance(node, ast.Break) else "continue", states)
-            case ast.Assign([target], ast.Constant(value)) | ast.AnnAssign(target, _, ast.Constant(value)):
-                gained = given_constant(ast.unparse(target), value, self.remembered)
+            case ast.Assign([target], ast.Constant(held)) | ast.AnnAssign(target, _, ast.Constant(held)):
+                gained = given_constant(ast.unparse(target), held, self.remembered)
                 return _knowing(states, target, gained)
         return states
 
@@ -291,7 +291,8 @@ class Run:
         states, done = self._split(source, self.expression(source, states), emptiness(self.module, source))
         # A second round shows what may follow what.
         for _ in range(2):
-            states, refused = self.expression(clauses[0].target, states), {}
+            states = self.expression(clauses[0].target, states)
+            refused: States = {}
             for condition in clauses[0].ifs:
                 states, failing = self.test(condition, states)
                 refused = _joined(refused, failing)

@@ -1,4 +1,4 @@
-"""Searches the paths through a tile program. Each step runs where its guards hold, so a path is a way to settle them."""
+"""Searches the paths through a tile program. A step runs where its guards hold, so a path settles them."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from ..numbers.terms import Atom, Term
 # Three iterations stand for all: a test may single out the first or the last.
 FIRST, MIDDLE, LAST = range(3)
 _LEAST_TRIPS = {FIRST: 1, LAST: 2, MIDDLE: 3}
+_THE_END: list[tuple[float, ...]] = [(math.inf,)]
 
 
 class Test(NamedTuple):
@@ -58,7 +59,7 @@ class Event(NamedTuple):
     iterations: tuple[int, ...]
 
     @property
-    def order(self) -> list[tuple[int, ...]]:
+    def order(self) -> list[tuple[float, ...]]:
         loops = zip(self.step.at.loops, self.iterations, strict=True)
         return [*((*_moment(loop), iteration) for loop, iteration in loops), _moment(self.step)]
 
@@ -126,7 +127,7 @@ class Search:
         shunned = [(each.order, _negated(self._runs(each))) for each in avoided]
         assumed = list(self._assumptions())
         for start, end in product(starts, ends):
-            first, last = start.order if start else [], end.order if end else [(math.inf,)]
+            first, last = start.order if start else [], end.order if end else _THE_END
             between = [formula for order, formula in shunned if first < order < last]
             taken = [self._runs(each) for each in (start, end) if each]
             if first < last and (found := self._solve([*taken, *between, *assumed])):
@@ -136,10 +137,10 @@ class Search:
 
     def _exit(self, ranges: Ranges) -> PythonNode:
         """The `return` that must be taken, or else the function."""
-        for note in self.trace.notes:
-            if isinstance(note, Construct) and note.form == "Return" and not note.at.callers and not note.at.loops:
-                if not self._solve([_negated(self._runs(Event(note, ())))], ranges):
-                    return note.node
+        returns = (each for each in self.trace.notes if isinstance(each, Construct) and each.form == "Return")
+        for note in (each for each in returns if not each.at.callers and not each.at.loops):
+            if not self._solve([_negated(self._runs(Event(note, ())))], ranges):
+                return note.node
         return self.function
 
     def _assumptions(self) -> Iterator[Formula]:
