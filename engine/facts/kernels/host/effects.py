@@ -70,6 +70,12 @@ class Effects:
         self.methods: dict[str, dict[Closure, None]] = {}
         self._bodies: dict[ast.AST, Body] = {}
         self._effects: dict[ast.AST, Effect] = {}
+        self._uses: dict[ast.AST, Uses] = {}
+
+    def uses_in(self, node: ast.AST) -> Uses:
+        if node not in self._uses:
+            self._uses[node] = uses_of([node])
+        return self._uses[node]
 
     def body_of(self, function: Closure) -> Body:
         tree = function.tree

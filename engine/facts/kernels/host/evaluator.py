@@ -56,7 +56,6 @@ class Evaluator(HostStatements):
         super().__init__(surroundings, path, module)
         # The slices of the bodies that are running, innermost last.
         self._running = [sliced or Slice()]
-        self._called: set[Closure] = set()
 
     def call(self, node: ast.Call, scope: Scope) -> HostValue:
         self.findings.evaluated.add(node)
@@ -177,7 +176,7 @@ class Evaluator(HostStatements):
         if not wants_result:
             purpose = Purpose.LAUNCHES if Effect.LAUNCHES in effects.of_function(function) else Purpose.EFFECTS
         body, sliced = effects.body_of(function), self.surroundings.slice(function, purpose)
-        self._called.add(function)
+        self.path.called.add(function)
         outer = self.module, self.yielded
         self.module, self.yielded = function.module, Items()
         self._running.append(sliced)
@@ -224,5 +223,5 @@ class Evaluator(HostStatements):
         """A function that was defined on this path and never called is there to be called later."""
         while self.uncalled:
             function = self.uncalled.pop(next(iter(self.uncalled)))
-            if function not in self._called:
+            if function not in self.path.called:
                 self._try_out(function)

@@ -119,6 +119,7 @@ class HostExpressions(ABC):
         is_nested = isinstance(tree, ast.Lambda) or not is_outermost(scope.module, tree)
         if is_nested and not is_program:
             self.uncalled[function] = function
+            self.path.defined.append(function)
         return function
 
     def evaluate(self, node: ast.expr, scope: Scope) -> HostValue:

@@ -191,10 +191,14 @@ class Host:
             paths.append(path)
             scope.names |= before
             evaluator = Evaluator(self, path, scope.module, sliced)
-            evaluator.block([statement], scope, sliced)
-            decisions = [each for each in path.conditions if not each.is_asserted]
-            outcomes.append((decisions, {name: scope.names[name] for name in bound if name in scope.names}))
-            evaluator.call_the_rest()
+            try:
+                evaluator.block([statement], scope, sliced)
+                decisions = [each for each in path.conditions if not each.is_asserted]
+                outcomes.append((decisions, {name: scope.names[name] for name in bound if name in scope.names}))
+                evaluator.call_the_rest()
+            finally:
+                # What it changed in the module stays changed for the next path.
+                path.search.is_repeatable &= not path.originals
 
         self.search(Search(findings, Entry(None, {}), {}), scope.module, statement, run)
         for name in bound:

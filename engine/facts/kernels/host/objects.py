@@ -278,6 +278,14 @@ def is_plain(value: HostValue) -> bool:
     return value is None or isinstance(value, str | int | float)
 
 
+def is_immutable(value: HostValue) -> bool:
+    if isinstance(value, tuple):
+        return all(map(is_immutable, value))
+    if isinstance(value, Opaque):
+        return not value.wraps
+    return value is None or isinstance(value, str | int | float | Term | Scalar)
+
+
 def parts_of(value: HostValue) -> Iterator[HostValue]:
     """What a value holds directly."""
     match value:

@@ -1,19 +1,23 @@
-"""The search through host code. Each path runs from the start, and a script says which way its branches go."""
+"""The search through host code. Each path runs from the start, and a script says which way its branches go.
+
+Up to its last branch, a script repeats the path that it was taken from. So it takes over what statements did there.
+"""
 
 from __future__ import annotations
 
 import ast
 from collections import deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulecheck.dsl import limits
+from rulecheck.dsl.cache import shortcuts_allowed
 from rulecheck.dsl.values import Unknown
 
 from ...python.module import Module
 from ..numbers.terms import Term
-from .objects import CLOCK, Condition, Entry, HostValue, Scope, Site, Table
+from .objects import CLOCK, Arguments, Closure, Condition, Entry, HostValue, Scope, Site, Table, is_immutable
 
 
 class OutOfStepsError(Exception):
@@ -56,6 +60,22 @@ class Mark(NamedTuple):
     changes: int
     steps: int
     time: int
+    defined: int
+
+
+class Outcome(NamedTuple):
+    """What a statement bound, and the state of the path after it."""
+
+    bound: Arguments
+    taken: int
+    steps: int
+    conditions: list[Condition]
+    decided: dict[str, bool]
+    called: set[Closure]
+
+
+# By the step of the path at which each statement began.
+Outcomes = dict[int, Outcome]
 
 
 class Search:
@@ -67,26 +87,36 @@ class Search:
         # Numbers that some inputs are known to take: a parameter's default, or a test's parameter.
         self.samples = samples
         self.gone_on: set[Hashable] = set()
-        self.scripts: deque[list[bool]] = deque([[]])
+        # Each with the outcomes of the path that it was taken from.
+        self.scripts: deque[tuple[list[bool], Outcomes]] = deque([([], {})])
+        # Whether each path starts from the same state, so that one can take over another's outcomes.
+        self.is_repeatable = shortcuts_allowed()
 
     def paths(self) -> Iterator[Path]:
         """Afterwards, `scripts` holds the paths that the limit left out."""
         whole = 0
         while self.scripts and whole < limits.HOST_PATHS:
-            path = Path(self, self.scripts.popleft())
+            path = Path(self, *self.scripts.popleft())
             yield path
             whole += not path.has_merged
-            self.scripts += ([*path.taken[:index], False] for index in range(len(path.script), len(path.taken)))
+            for index in range(len(path.script), len(path.taken)):
+                self.scripts.append(([*path.taken[:index], False], path.outcomes))
 
 
 class Path:
-    def __init__(self, search: Search, script: list[bool]) -> None:
+    def __init__(self, search: Search, script: list[bool], earlier: Outcomes | None = None) -> None:
         self.search = search
         self.findings = search.findings
         self.script = script
         self.taken: list[bool] = []
         self.conditions: list[Condition] = []
         self.has_merged = False
+        # The nested functions that it has defined, and the functions that it has called.
+        self.defined: list[Closure] = []
+        self.called: set[Closure] = set()
+        self.outcomes: Outcomes = {}
+        # None for a path that is part of no search.
+        self._earlier = earlier if search.is_repeatable else None
         # Whether it has replaced or removed anything in an object that is older than itself.
         self.has_overwritten = False
         self._decided: dict[str, bool] = {}
@@ -102,9 +132,9 @@ class Path:
         """Whether it has parted from the path that its script was taken from."""
         return len(self.taken) >= len(self.script)
 
-    def step(self) -> None:
-        self._steps += 1
-        self.findings.steps += 1
+    def step(self, count: int = 1) -> None:
+        self._steps += count
+        self.findings.steps += count
         if self.findings.steps > limits.HOST_STEPS:
             raise OutOfStepsError
 
@@ -129,7 +159,33 @@ class Path:
         del self.conditions[start:]
 
     def mark(self) -> Mark:
-        return Mark(len(self.taken), len(self.conditions), len(self._changes), self._steps, next(CLOCK))
+        return Mark(
+            len(self.taken), len(self.conditions), len(self._changes), self._steps, next(CLOCK), len(self.defined)
+        )
+
+    def remember(self, mark: Mark, names: Iterable[str], scope: Scope) -> None:
+        """Keeps the outcome of the statement that began at the mark, unless it left an object of this path's behind."""
+        if self._earlier is None or self.has_changed_since(mark):
+            return
+        bound = {name: scope.names[name] for name in names if name in scope.names}
+        if all(map(is_immutable, bound.values())) and self.called.issuperset(self.defined[mark.defined :]):
+            self.outcomes[mark.steps] = Outcome(
+                bound, len(self.taken), self._steps, self.conditions.copy(), self._decided.copy(), self.called.copy()
+            )
+
+    def recall(self, scope: Scope) -> bool:
+        """Takes over the outcome of the statement that begins here, if it ends before the paths part. Its steps count
+        all the same, so that a limit is met at the same place."""
+        outcome = self._earlier.get(self._steps) if self._earlier else None
+        if outcome is None or outcome.taken >= len(self.script):
+            return False
+        self.outcomes[self._steps] = outcome
+        self.step(outcome.steps - self._steps)
+        self.taken = self.script[: outcome.taken]
+        self.conditions, self._decided = outcome.conditions.copy(), outcome.decided.copy()
+        self.called = outcome.called.copy()
+        scope.names |= outcome.bound
+        return True
 
     def has_changed_since(self, mark: Mark) -> bool:
         return any(born < mark.time for born in self._changes[mark.changes :])

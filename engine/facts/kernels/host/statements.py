@@ -71,7 +71,10 @@ class HostStatements(HostLibrary):
                 continue
             mark = self.path.mark()
             try:
-                self._statement(statement, scope, sliced)
+                if not self.path.recall(scope):
+                    self._statement(statement, scope, sliced)
+                    if not (uses := self.surroundings.effects.uses_in(statement)).outer:
+                        self.path.remember(mark, uses.binds, scope)
             except Leaving:
                 self.findings.passed_by.update(statements[index + 1 :])
                 raise
@@ -268,7 +271,7 @@ class HostStatements(HostLibrary):
         if loop not in sliced.carried:
             return
         carried, before = sliced.carried[loop], dict(scope.names)
-        targets = uses_of([loop.target]).binds
+        targets = self.surroundings.effects.uses_in(loop.target).binds
         if carried.isdisjoint(targets) and isinstance(source, list | tuple | range) and source:
             self.assign(loop.target, source[-1], scope)
             if not self._repeat(source, loop, scope, sliced):

@@ -35,7 +35,14 @@ def launchings(
         return Launching(host, kernel, original, launch, overrides, is_fixed=is_fixed)
 
     tables = [each for each in kernel.launches if each.entry is None or each.entry.function is None]
-    rehearsed = [each for each in map(of, [] if is_fixed and tables else kernel.entered[:_MOST_LAUNCHERS]) if each.ours]
+    entered = [] if is_fixed and tables else kernel.entered[:_MOST_LAUNCHERS]
+
+    def rehearsals(*, in_tests: bool) -> list[Launching]:
+        tried = (of(launch) for launch in entered if is_test(launch.entry) == in_tests)
+        return [each for each in tried if each.ours]
+
+    # A test serves only where no other launcher does, and a benchmark's loops take long to rehearse.
+    rehearsed = rehearsals(in_tests=False) or rehearsals(in_tests=True)
     if not rehearsed:
         distinct = {str((each.given, each.grid)): each for each in tables}
         return list(map(of, distinct.values() or kernel.launches[:1]))
