@@ -13,6 +13,7 @@ from rulecheck.dsl.vocabulary import function
 
 from ..facts.python.module import Function, Module, module_of, start_of
 from ..facts.python.nodes import PythonNode, node_for
+from ..source.files import File
 
 # Calls that are made for more than their result.
 _CONSUMING = ("pop", "popitem", "popleft", "setdefault", "next")
@@ -54,13 +55,36 @@ def _owner(module: Module, name: ast.Name) -> ast.AST:
     return next((scope for scope in scopes if name.id in module.bindings(scope)), module.tree)
 
 
+def _mentions(file: File) -> dict[str, list[ast.AST]]:
+    """For each name: the nodes that read, bind or declare it, and the strings that spell it."""
+    found: dict[str, list[ast.AST]] = {}
+    for tree in module_of(file).parents:
+        for name in _names_in(tree):
+            found.setdefault(name, []).append(tree)
+    return found
+
+
+def _names_in(tree: ast.AST) -> list[str]:
+    match tree:
+        case ast.Name(name) | ast.Constant(str(name)) | ast.FunctionDef(name):
+            return [name]
+        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)) | ast.AnnAssign(ast.Name(name)):
+            return [name]
+        case ast.alias(imported, alias):
+            return [alias or imported]
+        case ast.Global(names) | ast.Nonlocal(names):
+            return names
+    return []
+
+
 def _bindings_if_unused(module: Module, scope: ast.AST, name: str, gone: set[ast.AST]) -> list[ast.AST]:
-    inside = [each for each in ast.walk(scope) if each not in gone]
-    if any(isinstance(each, ast.Global | ast.Nonlocal) and name in each.names for each in inside):
+    mentions = module.file.derived(_mentions).get(name, ())
+    inside = [each for each in mentions if each not in gone and (each is scope or scope in module.ancestors(each))]
+    if any(isinstance(each, ast.Global | ast.Nonlocal) for each in inside):
         return []
-    bindings = [each for each in inside if _only_binds(each, name) and _scope_around(module, each) is scope]
+    bindings = [each for each in inside if _only_binds(each) and _scope_around(module, each) is scope]
     own = {each for binding in bindings for each in ast.walk(binding)}
-    others = (each for each in inside if isinstance(each, ast.Name) and each.id == name and each not in own)
+    others = (each for each in inside if isinstance(each, ast.Name) and each not in own)
     return [] if any(_scope_may_see(module, scope, each) for each in others) else bindings
 
 
@@ -75,14 +99,12 @@ def _scope_may_see(module: Module, scope: ast.AST, name: ast.Name) -> bool:
     return owner is scope or not is_local
 
 
-def _only_binds(tree: ast.AST, name: str) -> bool:
-    match tree:
-        case ast.Assign([ast.Name(bound)]) | ast.AugAssign(ast.Name(bound)) | ast.AnnAssign(ast.Name(bound)):
-            return bound == name and _is_inert(tree)
-        case ast.FunctionDef(name=bound, decorator_list=[]):
-            return bound == name
-        case ast.alias(imported, alias):
-            return (alias or imported) == name
+def _only_binds(mention: ast.AST) -> bool:
+    match mention:
+        case ast.Assign() | ast.AugAssign() | ast.AnnAssign():
+            return _is_inert(mention)
+        case ast.FunctionDef(decorator_list=[]) | ast.alias():
+            return True
     return False
 
 
@@ -98,7 +120,7 @@ def _is_inert(tree: ast.AST) -> bool:
 
 def _is_exported(module: Module, name: str) -> bool:
     """Whether a string names it, as in `__all__`, or another file of the target may take it from this one."""
-    if any(isinstance(each, ast.Constant) and each.value == name for each in module.parents):
+    if any(isinstance(each, ast.Constant) for each in module.file.derived(_mentions).get(name, ())):
         return True
     stem = PurePath(module.file.name).stem
     for file in module.file.target.files("*.py"):

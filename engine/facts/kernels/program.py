@@ -61,6 +61,7 @@ class Program:
         self.dialect = module.file.target.derived(Dialect)
         self._comparisons: dict[Any, Comparison] = {}
         self._foldings: dict[Launch, Folding] = {}
+        self._usages: dict[tuple[Launch, int, int], list[Usage]] = {}
         self._repetitions: dict[bool, Repetition | None] = {}
         self._replays: dict[object, Replay] = {}
 
@@ -290,7 +291,10 @@ class Program:
     def usage(self, launch: Launch, extent: int = 1, element_bytes: int = 1) -> list[Usage]:
         """The tiles alive at each statement that makes one. `extent` and `element_bytes` stand in for what the launch
         leaves open, so the defaults give a lower bound."""
-        return liveness.usage(self._buffers, launch, extent, element_bytes)
+        key = (launch, extent, element_bytes)
+        if key not in self._usages:
+            self._usages[key] = liveness.usage(self._buffers, *key)
+        return self._usages[key]
 
     @fact_method
     def usage_by_line(self, launch: Launch, extent: int = 1, element_bytes: int = 1) -> list[Usage]:

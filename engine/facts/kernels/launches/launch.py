@@ -30,6 +30,16 @@ class Option:
     node: Annotated[Span, "Where it is set."]
 
 
+@dataclass
+class Shared:
+    """What the launches of one program work out once. Most differ from another in only a few values."""
+
+    # By a term and the values of its symbols.
+    terms: dict[tuple[Term | None, ...], Term] = field(default_factory=dict)
+    # By the conditions of a site, and the assertions of the program there.
+    ceilings: dict[tuple[Condition | Term, ...], Ceilings] = field(default_factory=dict)
+
+
 @fact_type
 @dataclass(eq=False)
 class Launch:
@@ -61,6 +71,8 @@ class Launch:
     entry: Entry | None = None
     conditions: tuple[Condition, ...] = ()
     samples: dict[str, int] = field(default_factory=dict)
+    shared: Shared = field(default_factory=Shared)
+    _open_guards: dict[Value, bool] = field(default_factory=dict, init=False)
     _terms: dict[Term, Term] = field(default_factory=dict, init=False)
     _caps: dict[Term, int | None] = field(default_factory=dict, init=False)
     _settled: dict[Term, Term] = field(default_factory=dict, init=False)
@@ -83,18 +95,22 @@ class Launch:
     @fact_method
     def term(self, term: Term) -> Term:
         """A term of the program, in the launcher's terms. A size read off a tensor is a part of the kind `measure`."""
-        if term not in self._terms:
-            self._terms[term] = term.substitute(lambda a: self.values.get(a.label) if a.kind == "symbol" else None)
-        return self._terms[term]
+        if (found := self._terms.get(term)) is None:
+            key = (term, *map(self.values.get, term.symbols))
+            if (found := self.shared.terms.get(key)) is None:
+                found = term.substitute(lambda atom: self.values.get(atom.label) if atom.kind == "symbol" else None)
+            self._terms[term] = self.shared.terms[key] = found
+        return found
 
     @fact_method
     def settle(self, term: Term) -> Term:
         """The same, with the launcher's default and sample values put in."""
-        if term not in self._settled:
-            self._settled[term] = self.term(term).substitute(
-                lambda atom: as_term(self.samples[atom.key]) if atom.key in self.samples else None
-            )
-        return self._settled[term]
+        if (found := self._settled.get(term)) is None:
+            found, samples = self.term(term), self.samples
+            if any(atom.key in samples for atom in found.atoms):
+                found = found.substitute(lambda atom: as_term(samples[atom.key]) if atom.key in samples else None)
+            self._settled[term] = found
+        return found
 
     @fact_method
     def number(self, term: Term) -> int | None:
@@ -115,8 +131,11 @@ class Launch:
     def _ceilings(self) -> Ceilings:
         """A bound on a parameter that the launch leaves open is left out: nothing shows that a launch comes near it."""
         demanded = [self.term(each.term) for each in self.demands() if self._is_certain(each)]
-        found = ceilings([*self.assertions, *demanded])
-        return {term: most for term, most in found.items() if not term.uses("symbol")}
+        key, known = (*self.conditions, *demanded), self.shared.ceilings
+        if key not in known:
+            found = ceilings([*self.assertions, *demanded])
+            known[key] = {term: most for term, most in found.items() if not term.uses("symbol")}
+        return known[key]
 
     def _is_certain(self, step: Step) -> bool:
         return all(self.settle(terms.truth(guard.term)) == 1 for guard in step.at.guards)
@@ -135,11 +154,12 @@ class Launch:
     @fact_method
     def grows(self, term: Term) -> bool:
         """Whether it follows a size with nothing to hold it back: no constant, no test and no other argument."""
+        if not self.follows_size(term) or self.cap(term) is not None:
+            return False
         # A bound on a product holds each factor back, though it says nothing of what they are together.
         factors = {atom for each in self._ceilings if each.is_nonnegative for own in each.monomials for atom in own}
         held = dict.fromkeys(map(Term.of, factors), 1) | self._ceilings
-        unbounded = self.term(term).bound(lambda atom: None if self._follows(atom) else 1, held) is None
-        return unbounded and self.follows_size(term) and self.cap(term) is None
+        return self.term(term).bound(lambda atom: None if self._follows(atom) else 1, held) is None
 
     @fact_method
     def value(self, value: Any) -> Any:
@@ -166,7 +186,12 @@ class Launch:
     @fact_method
     def reaches(self, step: Step) -> bool:
         """False if the launch's values turn off a branch that the step is in."""
-        return not any(self.settle(terms.truth(guard.term)) == 0 for guard in step.at.guards)
+        return all(map(self._may_hold, step.at.guards))
+
+    def _may_hold(self, guard: Value) -> bool:
+        if guard not in self._open_guards:
+            self._open_guards[guard] = self.number(terms.truth(guard.term)) != 0
+        return self._open_guards[guard]
 
     @fact_method
     def describe(self, names: list[str]) -> str:

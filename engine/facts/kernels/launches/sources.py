@@ -25,7 +25,7 @@ from ..host.callers import possible_values
 from ..host.modules import Host, host_of
 from ..host.objects import Arguments, Closure, HostValue, Table
 from ..host.paths import Findings, cause_at
-from .launch import Launch, grid_of
+from .launch import Launch, Shared, grid_of
 from .sites import site_launches
 from .tables import table_launches
 from .variants import variants
@@ -69,9 +69,9 @@ def launches_of(
         for launch in launches:
             if declared and is_pointer:
                 launch.types[parameter.arg], launch.origins[parameter.arg] = declared, "its annotation"
-    assumed = assumptions(file)
+    assumed, shared = assumptions(file), Shared()
     for launch in launches:
-        launch.sizes, launch.demands = sizes, demands
+        launch.sizes, launch.demands, launch.shared = sizes, demands, shared
         for name, assumption in assumed.items():
             _assume(launch, name, assumption)
     return doubted(launches, tabled, sited, own.cause)

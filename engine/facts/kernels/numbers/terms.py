@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from rulecheck.dsl.values import Algebraic, UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
@@ -105,14 +105,25 @@ Monomial = tuple[Atom, ...]
 class Term(Algebraic):
     """A whole number in terms of parameters, loop counters and program ids. Terms take `+`, `-`, `*` and `==`."""
 
-    def __init__(self, monomials: Mapping[Monomial, int]) -> None:
-        self.monomials = {atoms: factor for atoms, factor in monomials.items() if factor}
+    value: Annotated[int | None, "The number, if it is a constant."]
+
+    def __init__(self, monomials: dict[Monomial, int]) -> None:
+        if 0 in monomials.values():
+            monomials = {atoms: factor for atoms, factor in monomials.items() if factor}
+        self.monomials = monomials
+        self.value = None if monomials else 0
+        # The atom, if that is all there is.
+        self.atom: Atom | None = None
+        if len(monomials) == 1:
+            ((atoms, factor),) = monomials.items()
+            self.value = None if atoms else factor
+            self.atom = atoms[0] if len(atoms) == 1 and factor == 1 else None
 
     @staticmethod
     def of(value: Term | Atom | int) -> Term:
         if isinstance(value, Term):
             return value
-        return Term({(value,): 1} if isinstance(value, Atom) else {(): int(value)})
+        return Term({(value,): 1}) if isinstance(value, Atom) else _constant(int(value))
 
     @cached_property
     def key(self) -> str:
@@ -133,9 +144,12 @@ class Term(Algebraic):
         return Term(total)
 
     def __mul__(self, other: Term | int) -> Term:
+        other = Term.of(other)
+        if other.value is not None:
+            return Term({atoms: factor * other.value for atoms, factor in self.monomials.items()})
         total: dict[Monomial, int] = {}
         for left, m in self.monomials.items():
-            for right, n in Term.of(other).monomials.items():
+            for right, n in other.monomials.items():
                 atoms = tuple(sorted(left + right, key=lambda atom: atom.key)) if left and right else left + right
                 total[atoms] = total.get(atoms, 0) + m * n
         return Term(total)
@@ -159,13 +173,9 @@ class Term(Algebraic):
         return text[3:] if text.startswith(" + ") else f"-{text[3:]}" if text else "0"
 
     @cached_property
-    def atom(self) -> Atom | None:
-        """The atom, if that is all there is."""
-        if len(self.monomials) == 1:
-            ((atoms, factor),) = self.monomials.items()
-            if len(atoms) == 1 and factor == 1:
-                return atoms[0]
-        return None
+    def varying(self) -> frozenset[tuple[Monomial, int]]:
+        """Equal for terms that differ by a constant."""
+        return frozenset(each for each in self.monomials.items() if each[0])
 
     @cached_property
     def atoms(self) -> tuple[Atom, ...]:
@@ -218,6 +228,10 @@ class Term(Algebraic):
                 else Term.of(atom)
             )
 
+        if self.value is not None:
+            return self
+        if self.atom:
+            return replaced(self.atom)
         return sum((prod(map(replaced, atoms), start=Term.of(n)) for atoms, n in self.monomials.items()), ZERO)
 
     def split(self, divisor: Term) -> tuple[Term, Term]:
@@ -239,11 +253,6 @@ class Term(Algebraic):
 
     def pieces(self) -> Iterator[Term]:
         return (Term({atoms: factor}) for atoms, factor in self.monomials.items())
-
-    @fact
-    def value(self) -> int | None:
-        """The number, if it is a constant."""
-        return None if any(self.monomials) else self.monomials.get((), 0)
 
     @fact
     def kind(self) -> str:
@@ -291,7 +300,8 @@ class Term(Algebraic):
         """An upper bound, given one for each leaf, and those that are `known` for any terms."""
 
         def least(term: Term, computed: int | None) -> int | None:
-            shown = [most + gap for each, most in (known or {}).items() if (gap := (term - each).value) is not None]
+            alike = (each for each in (known or {}).items() if each[0].varying == term.varying)
+            shown = [most + term.monomials.get((), 0) - each.monomials.get((), 0) for each, most in alike]
             return min(shown if computed is None else [*shown, computed], default=None)
 
         def of_atom(atom: Atom) -> int | None:
@@ -327,6 +337,11 @@ class Term(Algebraic):
                 return least(self, None)
             total += factor * prod(max(cap or 0, 0) for cap in caps)
         return least(self, total)
+
+
+@lru_cache(maxsize=4096)
+def _constant(number: int) -> Term:
+    return Term({(): number})
 
 
 ZERO = Term.of(0)
@@ -419,6 +434,8 @@ _REWRITES: dict[str, Callable[..., Term | None]] = {
 
 def is_truth(term: Term) -> bool:
     """Whether it is built of comparisons alone, and can be only 0 or 1."""
+    if term.atom:
+        return term.atom.kind in _TESTS
     tests = list(dict.fromkeys(atom for atoms in term.monomials for atom in atoms))
     if any(atom.kind not in _TESTS for atom in tests):
         return False
