@@ -304,6 +304,8 @@ class Planner:
                 at_least(tiled, step + 1),
                 Demand(is_divisible if recipe.sizes == "divisible" else ONE - is_divisible, False),
             ]
+        if recipe == Recipe(blocks="launched") and self.roles.has_a_program_per_tile:
+            demands += [at_least(count, 2) for count in problem.ours.call.grid or () if count.uses("ceil")]
         return [each for each in dict.fromkeys(demands) if each.test.value is None]
 
     def _crowd(self, problem: Problem, unknowns: list[Atom]) -> None:

@@ -206,6 +206,8 @@ class Study:
             each.is_at_edges = _family(each) not in at_whole_tiles
         if usual is None:
             return
+        if self._has_lone_program(usual) and tile <= _LARGEST_CHEAP_TILE:
+            self._try(Recipe(blocks="launched"))
         if len(usual.ours.grid) > 1 or not can_change_programs(usual.ours):
             self._try(Recipe(is_crowded=True))
         variations = self._variations(usual)
@@ -220,6 +222,13 @@ class Study:
             if not all(self.planner.paddable(usual).values()):
                 padded = self._confirmed(Recipe(padding="all"), Data())
                 self.findings.given_up += [each for each in padded if each.kind in DIFFERENCES]
+
+    def _has_lone_program(self, problem: Problem) -> bool:
+        """A launcher counts programs by its own blocks, so sizes that suit shrunk ones may leave just one."""
+        side = problem.ours
+        counts = zip(side.call.grid or (), side.grid, strict=False)
+        is_lone = any(formula.uses("ceil") and count == 1 for formula, count in counts)
+        return is_lone and self.roles.has_a_program_per_tile and not side.changed.keys().isdisjoint(self.roles.blocks)
 
     def _variations(self, usual: Problem) -> Iterator[Recipe]:
         """Each switch of a launcher the other way, and each flag that no switch reaches."""
