@@ -137,13 +137,13 @@ def carry_out(plan: Plan, frontend: Frontend) -> Result:
             frontend.notice(f"warning: {report.target}: {report.changes_warning}")
     renewed = None
     if request.write_baseline and exit_status(reports, errors) != NOT_RUN:
-        earlier = Baseline.read_if_any(request.write_baseline)
+        earlier = Baseline.read_if_any(request.write_baseline).migrated(reports)
         renewed = earlier.renewed(reports, probed=request.run)
         reports = earlier.with_fixed(renewed.marked(reports), plan.jobs[0].settings, probed=request.run)
     elif request.write_baseline:
         frontend.notice(f"{request.write_baseline} was not written, because not every target could be reviewed")
     elif request.baseline:
-        earlier = Baseline.read(request.baseline)
+        earlier = Baseline.read(request.baseline).migrated(reports)
         reports = earlier.with_fixed(earlier.marked(reports), plan.jobs[0].settings, probed=request.run)
     result = Result([with_exit_status(each, fail_on_warn=request.fail_on == "warn") for each in reports], errors)
     frontend.deliver(plan, result)

@@ -226,6 +226,15 @@ def test_what_was_not_reviewed_again_is_not_fixed(cli, recorded, files, argument
     assert fixed(cli("-f", "json", *arguments)) == []
 
 
+def test_a_baseline_survives_the_split_of_a_rule_into_checks(cli, recorded):
+    split = RULE + "    checks: [{id: plain, where: not call.keywords}, {id: other, where: call.keywords}]\n"
+    write(recorded, {"house/rules/no-eval.yaml": split, "lib/c.py": "x = 1\n"})
+    result = cli("-f", "json")
+    assert (result.status, fixed(result)) == (0, [("no-eval", "lib/c.py")])
+    write(recorded, {"app/a.py": BAD + BAD})
+    assert cli().status == 1
+
+
 def test_what_a_run_with_probes_recorded_is_fixed_only_by_another(cli, recorded):
     cli("--write-baseline", "base.json", "--run")
     write(recorded, {"app/a.py": "x = 1\n"})

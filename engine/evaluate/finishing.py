@@ -12,7 +12,7 @@ from rulecheck.dsl.cache import digest
 from rulecheck.dsl.model import Check
 from rulecheck.dsl.standard import listed
 
-from ..report import Finding
+from ..report import Finding, Report
 from ..source.targets import Target
 
 _LISTED_PLACES = 50
@@ -30,19 +30,35 @@ def finished(findings: Iterable[Finding], target: Target, checks: Iterable[Check
     done = []
     seen: Counter[str] = Counter()
     for about, (first, *others) in groups.items():
-        key = about.rpartition(" ")[0] if isinstance(about, str) else _line_key(first, target)
+        key = about.rpartition(" ")[0] if isinstance(about, str) else _line_key(first, target.path, target.fetched)
         seen[key] += 1
-        places = [*dict.fromkeys(f"{_relative(each, target)}:{each.line}" for each in (first, *others))][1:]
+        spots = (f"{_relative(each, target.path, target.fetched)}:{each.line}" for each in (first, *others))
+        places = [*dict.fromkeys(spots)][1:]
         message = f"{first.message} Also at {listed(places, _LISTED_PLACES, '')}." if places else first.message
-        done.append(replace(first, message=message, fingerprint=digest([f"{key} {seen[key]}".encode()])[:20]))
+        done.append(replace(first, message=message, fingerprint=_fingerprint(key, seen[key])))
     return tuple(done)
 
 
-def _relative(finding: Finding, target: Target) -> str:
-    return (finding.path if target.fetched else os.path.relpath(finding.path, target.path)).replace(os.sep, "/")
+def former_fingerprints(findings: Iterable[Finding], report: Report) -> dict[str, str]:
+    """A rule's fingerprints, by those that its findings had before the rule was split into checks."""
+    renamed = {}
+    seen: Counter[str] = Counter()
+    for finding in (each for each in findings if each.check):
+        key = _line_key(replace(finding, check=None), report.target, report.fetched)
+        seen[key] += 1
+        renamed[_fingerprint(key, seen[key])] = finding.fingerprint
+    return renamed
 
 
-def _line_key(finding: Finding, target: Target) -> str:
+def _fingerprint(key: str, occurrence: int) -> str:
+    return digest([f"{key} {occurrence}".encode()])[:20]
+
+
+def _relative(finding: Finding, target: str, fetched: bool) -> str:
+    return (finding.path if fetched else os.path.relpath(finding.path, target)).replace(os.sep, "/")
+
+
+def _line_key(finding: Finding, target: str, fetched: bool) -> str:
     line = re.sub(r"\s+|(#|//).*", "", finding.excerpt)
-    text = line or re.sub(r"\d+", "", finding.message.replace(target.path, ""))
-    return f"{finding.check} {_relative(finding, target)} {text}"
+    text = line or re.sub(r"\d+", "", finding.message.replace(target, ""))
+    return f"{finding.check} {_relative(finding, target, fetched)} {text}"

@@ -11,6 +11,7 @@ from typing import Any
 
 from rulecheck.dsl.schema import FORMAT
 
+from ..evaluate.finishing import former_fingerprints
 from ..report import Finding, Fixed, Report, RuleResult
 from ..source.target_settings import TargetSettings
 from ..source.writing import is_stream, write_atomically
@@ -32,6 +33,20 @@ class Baseline:
     @classmethod
     def read_if_any(cls, path: Path) -> Baseline:
         return cls.read(path) if not is_stream(path) and path.is_file() and path.stat().st_size else cls(path, [])
+
+    def migrated(self, reports: list[Report]) -> Baseline:
+        """An entry keeps its finding when the rule is split into checks, which changes the fingerprint."""
+        renamed = {
+            (*owner, rule.id, former): current
+            for owner, report in zip(map(self._owner, reports), reports, strict=True)
+            for rule in report.rules
+            for former, current in former_fingerprints(rule.findings, report).items()
+        }
+        entries = [
+            entry | {"fingerprint": renamed.get(tuple(entry[key] for key in _KEY), entry["fingerprint"])}
+            for entry in self.entries
+        ]
+        return Baseline(self.path, entries)
 
     def renewed(self, reports: list[Report], *, probed: bool) -> Baseline:
         """What the file should hold after this run. Entries for targets and rules that it did not review are kept."""
