@@ -38,6 +38,8 @@ def checked(pack: Pack, queries: QueryChecker) -> ExpressionChecker:
             checker.definition(name)
     except RecursionError:
         raise RulecheckError("definitions use each other too deeply", checker.place) from None
+    # To be checked is not to be used.
+    checker.uses.pop("", None)
     for expression in pack.metadata.values():
         checker.check(expression, {})
     checker.check(pack.announcement, {})

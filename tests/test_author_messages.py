@@ -70,6 +70,7 @@ def test_explain_shows_a_shared_name(cli, tmp_path, name, lines):
     write(tmp_path, FILES)
     result = cli("explain", name, "--pack", "house")
     assert (result.status, [line for line in lines if line not in result.out.splitlines()]) == (0, []), result
+    assert "own settings" not in result.out
 
 
 def test_explain_gives_a_definitions_value_on_a_target(cli, tmp_path):
