@@ -188,4 +188,4 @@ def test_a_backend_scored_in_two_processes_gets_the_same_report(cli, monkeypatch
     if helper_dies:
         monkeypatch.setattr("rulecheck.running.split_scoring._score", lambda *_: os._exit(1))
     assert report(2) == report(1)
-    assert len(adopted) == (0 if helper_dies else 1)
+    assert bool(adopted) != helper_dies

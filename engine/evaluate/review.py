@@ -88,9 +88,9 @@ class Review:
         sections = filter(self._is_present, self.pack.sections)
         return [rule for section in sections for rule in section.rules if not self.settings.is_off(rule.id)]
 
-    def adopt(self, results: list[RuleResult], problems: dict[str, tuple[int, str]]) -> None:
+    def adopt(self, result: RuleResult, problems: dict[str, tuple[int, str]]) -> None:
         """Takes over what a copy of this review has worked out."""
-        self._results |= {result.id: result for result in results}
+        self._results[result.id] = result
         self.target.problems |= problems
 
     def report(self) -> Report:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 
 from rulecheck.dsl.model import Definition, Expression, Rule
 
@@ -28,9 +29,11 @@ def score_in_two_processes(review: Review) -> None:
     needs = _definitions_needed(bodies, review.pack.definitions)
     commonest = bodies.most_common(1)[0][0]
     ours = max(needs.values(), key=len) - needs[commonest]
-    rules.sort(key=lambda rule: (_body(rule) == commonest, -len(needs[_body(rule)] & ours)))
-    if delivered := from_both_ends(rules, review.result, lambda theirs: _score(review, theirs)):
-        review.adopt(*delivered)
+    shared = {body: len(needs[body] & ours) for body in bodies}
+    rules.sort(key=lambda rule: (_body(rule) == commonest, -shared[_body(rule)]))
+    kept = sum(count for body, count in bodies.items() if shared[body] > len(ours) / 2)
+    for result, problems in from_both_ends(rules, review.result, partial(_score, review), kept):
+        review.adopt(result, problems)
 
 
 def _body(rule: Rule) -> str:
@@ -57,5 +60,5 @@ def _definitions_needed(bodies: Iterable[str], definitions: Mapping[str, Definit
     return needs
 
 
-def _score(review: Review, rules: Iterator[Rule]) -> tuple[list[RuleResult], dict[str, tuple[int, str]]]:
-    return [review.result(rule) for rule in rules], review.target.problems
+def _score(review: Review, rule: Rule) -> tuple[RuleResult, dict[str, tuple[int, str]]]:
+    return review.result(rule), review.target.problems

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,19 +54,18 @@ def _outline(file: File) -> Outline:
     return Outline(references, aliases, found.stars, found.words)
 
 
-def _outlines(files: Iterable[File]) -> dict[str, Outline]:
-    found = {}
-    for file in files:
-        with suppress(UndecidedError):
-            found[file.relative] = file.derived(_outline)
-    return found
+def _outline_if_any(file: File) -> tuple[str, Outline | None]:
+    try:
+        return file.relative, file.derived(_outline)
+    except UndecidedError:
+        return file.relative, None
 
 
-def _outlines_by_a_copy(files: list[File]) -> dict[str, Outline]:
+def _outlines_by_a_copy(files: list[File]) -> dict[str, Outline | None]:
     """Those that a second process makes while this one makes the others."""
     if len(files) < _FILES_WORTH_A_PROCESS or not files[0].target.may_fork:
         return {}
-    return from_both_ends(files, lambda file: _outlines([file]), _outlines) or {}
+    return dict(from_both_ends(files, _outline_if_any, _outline_if_any))
 
 
 class Program:
