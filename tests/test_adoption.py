@@ -188,3 +188,15 @@ def test_a_run_that_exits_2_leaves_the_baseline_alone(cli, project, mistake):
     result = cli(*recording, *extra)
     assert (result.status, (project / "base.json").read_text()) == (2, before)
     assert "Recorded" not in result.err
+
+
+def test_a_baseline_holds_when_its_rule_is_split_into_checks(cli, tmp_path):
+    rule = "id: no-eval\nquery: (call) @call\nevidence: It evaluates.\n"
+    condition = "where: call.callee == 'eval'"
+    files = {"pack/pack.yaml": "format: 1\nname: house\nversion: 1\n", "code/a.py": "eval(text)\n"}
+    write(tmp_path, files | {"pack/rules/a.yaml": rule + condition})
+    review = ["--pack", tmp_path / "pack", tmp_path / "code"]
+    cli(*review, "--write-baseline", tmp_path / "baseline.json")
+    write(tmp_path, {"pack/rules/a.yaml": f"{rule}checks:\n  - id: builtin\n    {condition}\n"})
+    assert cli(*review).status == 1
+    assert cli(*review, "--baseline", tmp_path / "baseline.json").status == 0

@@ -125,10 +125,7 @@ def test_a_baseline_silences_the_same_findings(cli, pack):
         if finding["baselined"] and (name == "runtime-arg-agnostic" or not finding["cause"])
     ]
     entries = json.loads((RELEASED / "stored/baseline.json").read_text())["entries"]
-    # Today's `no-gpu-hints` is split into checks. Its finding has another fingerprint, and the entry follows it.
-    renamed = {"b39da006834424e85fc5": "8f8dceb331cae5625bb2"} if pack == "spyre" else {}
-    held = [(each["target"], each["rule"], renamed.get(each["fingerprint"], each["fingerprint"])) for each in entries]
-    assert sorted(silenced) == sorted(held)
+    assert sorted(silenced) == sorted((entry["target"], entry["rule"], entry["fingerprint"]) for entry in entries)
     assert result.status == 0
 
 

@@ -81,7 +81,7 @@ fixing:
   guards: [same-result, compiles]
   order:
     - [spyre-launchers, twin-knows-its-kernel]
-    - [gpu-patterns]
+    - [gpu-patterns, no-cache-hints]
     - [no-raw-pointers, no-block-pointers]
     - [no-leftovers]
     - [grid-fits-32-cores]

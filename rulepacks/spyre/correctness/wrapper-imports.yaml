@@ -1,8 +1,8 @@
 id: wrapper-imports
 title: The conversion defines what wrapper.py imports from it
 rationale: Otherwise wrapper.py fails when it is run, and its launches say nothing about the kernel that is reviewed.
-applies: is_conversion and wrapper_file != none
-skipped: there is no wrapper.py beside a conversion
+applies: is_conversion and wrapper_file != none and known(kernels) and len(kernels) > 0
+skipped: there is no wrapper.py beside a converted kernel
 each: name in names_taken_from(target.main)
 let:
   module: python_module(target.main)

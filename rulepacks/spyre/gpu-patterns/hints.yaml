@@ -9,45 +9,29 @@ data:
     triton.language.multiple_of: is an alignment hint to the GPU compiler
     triton.language.max_contiguous: is a contiguity hint to the GPU compiler
   allowed_in_the_descriptor_profile: [triton.autotune, triton.Config]
-  # The review procedure lets these pass, but a conversion has no reason to keep them.
-  dropped_by_convert: [triton.language.max_constancy, cache_modifier, eviction_policy]
 query: "[(call) @use (decorator [(attribute) (identifier)] @use)]"
 let:
-  is_banned: >-
-    use.resolved in this.data.removed and (for_spyre or use.resolved not in this.data.allowed_in_the_descriptor_profile)
-  is_kernel_call: use.resolved.startswith("triton.language.")
+  is_tuning: use.resolved in this.data.allowed_in_the_descriptor_profile
+  hinted: none if is_tuning or use.resolved == "triton.language.assume" else use.arg("input")
+  is_idle: >-
+    use.parent.kind == "expression_statement"
+    or use.parent.kind == "assignment" and use.parent.field("left").text == hinted.text and not use.parent.annotation
+  tuned: first(kernel for kernel in programs(target.main) if use in kernel.node.decorators) if is_tuning else none
+# The review procedure lets `max_constancy` pass, but a conversion has no reason to keep it.
+where: >-
+  use.resolved in this.data.removed and (for_spyre or not is_tuning)
+  or converting and use.resolved == "triton.language.max_constancy"
 evidence: "`{use.resolved.replace('triton.language', 'tl')}` {this.data.removed.get(use.resolved, 'is a hint to the GPU compiler')}."
-checks:
-  - id: hint
-    where: is_banned and is_kernel_call or converting and use.resolved in this.data.dropped_by_convert
-    let:
-      hinted: none if use.resolved == "triton.language.assume" else use.arg("input")
-      is_idle: >-
-        use.parent.kind == "expression_statement"
-        or use.parent.kind == "assignment" and use.parent.field("left").text == hinted.text and not use.parent.annotation
-    fix: Remove it.
-    rewrite_when: is_next_use(use, this)
-    rewrite:
-      - {when: is_idle, delete: use.statement}
-      - {when: not is_idle, replace: use, with: "{copied(hinted) if stands_alone(use) else as_operand(hinted)}"}
-      - delete: needed_only_by([use.field("function")])
-  - id: tuning
-    where: is_banned and not is_kernel_call
-    let:
-      kernel: first(program for program in programs(target.main) if use in program.node.decorators)
-    fix: Remove it, and pass one set of block sizes at the launch.
-    rewrite_when: use.resolved == "triton.autotune" and kernel != none and can_untune(kernel, use)
-    rewrite:
-      - delete: "[use] + tuning_comments(use) + needed_only_by([use])"
-      - each: call in launch_calls(kernel) for name, value in tuned_at(kernel, call).items()
-        add_argument: call
-        with: "{name}={value}"
-  - id: cache-hint
-    each: keyword in (use.keywords if converting and is_kernel_call else [])
-    where: keyword.name in this.data.dropped_by_convert
-    evidence: "`{keyword.name}` is a hint about a GPU's caches."
-    fix: Remove it.
-    rewrite: [{delete: keyword}]
+fix: "Remove it{', and pass one set of block sizes at the launch' if is_tuning else ''}."
+rewrite_when: tuned != none and can_untune(tuned, use) if is_tuning else is_next_use(use, this)
+rewrite:
+  - {when: not is_tuning and is_idle, delete: use.statement}
+  - {when: not is_tuning and not is_idle, replace: use, with: "{copied(hinted) if stands_alone(use) else as_operand(hinted)}"}
+  - {when: not is_tuning, delete: 'needed_only_by([use.field("function")])'}
+  - {when: is_tuning, delete: "[use] + tuning_comments(use) + needed_only_by([use])"}
+  - each: call in (launch_calls(tuned) if is_tuning else []) for name, value in tuned_at(tuned, call).items()
+    add_argument: call
+    with: "{name}={value}"
 examined: "{sites} calls and decorators examined"
 
 tests:
@@ -109,13 +93,6 @@ tests:
     after:
       - ["from triton.language import multiple_of as aligned\n", ""]
       - ["[aligned(band * BM, BM), aligned(col, BN)]", "[band * BM, col]"]
-  - name: a conversion drops cache hints too
-    sample: masked_sum
-    converting: true
-    edit: [&cached ["other=0.0", 'other=0.0, eviction_policy="evict_last", cache_modifier=".ca"']]
-    status: FAIL
-    after: [[', eviction_policy="evict_last", cache_modifier=".ca"', ""]]
-  - {name: a review lets them pass, sample: masked_sum, edit: [*cached], status: PASS, after: []}
   - name: the largest configuration that fits is passed, and the helpers go
     sample: row_sum
     edit:
