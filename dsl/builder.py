@@ -15,6 +15,7 @@ from .model import (
     Definition,
     Demand,
     Expression,
+    Hover,
     Layout,
     Pack,
     Parameter,
@@ -32,7 +33,7 @@ from .rewrites import fixing_of, rewrite_step
 from .values import show
 
 _SIGNATURE = re.compile(r"([A-Za-z_]\w*)\s*(?:\(([\w\s,]*)\))?", re.ASCII)
-_LIBRARY_KINDS = ("define", "tables", "selections", "samples", "parameters")
+_LIBRARY_KINDS = ("define", "tables", "selections", "samples", "parameters", "hover")
 _SHARED_KINDS = (*_LIBRARY_KINDS, "metadata", "parts", "plan")
 _OVERLAID_KINDS = ("tables", "parameters")
 _LIBRARY_SETTINGS = ("targets", "roles", "testing", "language", "files")
@@ -135,8 +136,12 @@ class PackBuilder:
             ),
             parts=tuple(self.row_group(name, spec, "about") for name, spec in self.shared["parts"].items()),
             plan=tuple(self.row_group(name, spec, "how") for name, spec in self.shared["plan"].items()),
+            hovers=tuple(map(self.hover, self.shared["hover"].values())),
             fixing=fixing_of(self.settings.get("fixing"), rules, list(self.sections)),
         )
+
+    def hover(self, spec: Mapping) -> Hover:
+        return Hover(self.stages(spec, spec)[-1], self.required(spec, "text", "template"))
 
     def row_group(self, name: str, spec: Mapping, text_key: str) -> RowGroup:
         rows = tuple((str(pattern), spec.at("rows")) for pattern in spec.get("rows", ()))

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from . import drafts
 from .confinement import builtin_root
 from .documents import Decimal, Mapping, Sequence
 from .errors import Place, RulecheckError
@@ -93,7 +94,8 @@ def recall(name: str, key: str) -> dict[str, Any] | None:
 
 
 def remember(name: str, key: str, entry: dict[str, Any]) -> None:
-    if not shortcuts_allowed():
+    # Each keystroke in a draft would leave an entry behind.
+    if not shortcuts_allowed() or drafts.are_in_use():
         return
     body = json.dumps(entry, separators=(",", ":")).encode()
     # A cache that cannot be written only costs time.

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from .errors import Place, RulecheckError, suggestion
 from .lint import Expectation, lint_rules
-from .model import Check, Pack, PackWarning, Providers, Query, Rule
+from .model import Check, Hover, Pack, PackWarning, Providers, Query, Rule
 from .typing_rules import ExpressionChecker, Types
 
 
@@ -49,6 +49,8 @@ def checked(pack: Pack, queries: QueryChecker) -> ExpressionChecker:
     for group in (*pack.parts, *pack.plan):
         checker.check(group.text, {})
         checker.check(group.where, {"row": None, "this": None, "points": "scalar", "note": "str"})
+    for hover in pack.hovers:
+        _check_hover(hover, checker)
     for name in (name for name in pack.identity if name not in pack.metadata):
         message = f"`identity` names `{name}`, which is not in `metadata`.{suggestion(name, pack.metadata)}"
         raise RulecheckError(message, pack.settings["report"].at("identity"))
@@ -88,6 +90,14 @@ def _idle_patterns(pack: Pack) -> list[PackWarning]:
         for pattern, place in group.rows
         if not fnmatch.filter(pack.rules, pattern)
     ]
+
+
+def _check_hover(hover: Hover, checker: ExpressionChecker) -> None:
+    stage = hover.stage
+    checker.place = (stage.each or hover.text).place
+    scope = checker.with_lets(checker.bind(stage.each.syntax[1] if stage.each else [], {"here": None}), stage.lets)
+    checker.check(stage.where, scope)
+    checker.check(hover.text, scope)
 
 
 def _check_rule(rule: Rule, scope: Types, checker: ExpressionChecker, queries: QueryChecker) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
-from . import limits
+from . import drafts, limits
 from .confinement import is_inside
 from .errors import Place, RulecheckError
 
@@ -28,6 +28,8 @@ class UnreadableError(RulecheckError):
 
 
 def read_bytes(path: Path) -> bytes:
+    if (draft := drafts.text_of(path)) is not None:
+        return draft.encode("utf-8", "replace")
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

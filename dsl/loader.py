@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from . import cache
+from . import cache, drafts
 from .builder import PackBuilder
 from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping
@@ -241,7 +241,7 @@ def _validate_manifest(manifest: Any, path: Path) -> None:
 def _rule_files(directory: Path, folder: Path, place: Place) -> list[Path]:
     require_inside(directory, folder, place)
     try:
-        names = sorted(os.listdir(directory)) if os.path.isdir(directory) else []
+        names = sorted({*os.listdir(directory), *drafts.names_in(directory)}) if os.path.isdir(directory) else []
     except OSError as error:
         raise RulecheckError(f"cannot list {directory}: {error.strerror}", place) from None
     paths = [directory / name for name in names if name.lower().endswith(RULE_SUFFIXES) and not name.startswith(".")]

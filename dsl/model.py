@@ -125,6 +125,13 @@ class RowGroup(NamedTuple):
         return not self.rows or any(fnmatchcase(row_id, pattern) for pattern, _ in self.rows)
 
 
+class Hover(NamedTuple):
+    """What an editor says of the node under the pointer: the text, once for each site."""
+
+    stage: Stage
+    text: Expression
+
+
 class PackWarning(NamedTuple):
     """Something in a pack that loads, but cannot fire."""
 
@@ -255,6 +262,7 @@ class Pack:
     warnings: tuple[PackWarning, ...] = field(repr=False, default=())
     parts: tuple[RowGroup, ...] = field(repr=False, default=())
     plan: tuple[RowGroup, ...] = field(repr=False, default=())
+    hovers: tuple[Hover, ...] = field(repr=False, default=())
     fixing: Fixing = field(repr=False, default_factory=Fixing)
 
     @property

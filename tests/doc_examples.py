@@ -1,8 +1,8 @@
 """Runs the examples in docs/, a page at a time, in a scratch repository that holds a copy of examples/.
 
 A block that starts with `# file: PATH` is written there, without that line. `sh` and `python` blocks run in order.
-A command that ends in `# exits N` must exit N, and any other 0. `text` and `console` blocks are only shown, and a block
-after `<!-- needs: run -->` is left to the tests of `--run`.
+A command that ends in `# exits N` must exit N, and any other 0. `text`, `console`, `lua` and `js` blocks are only shown,
+and a block after `<!-- needs: run -->` is left to the tests of `--run`.
 """
 
 import contextlib
@@ -36,7 +36,7 @@ class Block(NamedTuple):
 
 
 def blocks(text, needing_run):
-    runnable = [each for each in FENCE.finditer(text) if each["language"] not in ("text", "console")]
+    runnable = [each for each in FENCE.finditer(text) if each["language"] not in ("text", "console", "lua", "js")]
     found = [each for each in runnable if bool(each["needs"]) == needing_run]
     return [Block(each["language"], textwrap.dedent(each["body"])) for each in found]
 

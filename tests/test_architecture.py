@@ -38,7 +38,8 @@ def imports(module):
 # Within each folder, a part imports only from the parts before it.
 LAYERS = {
     "rulecheck": (
-        "dsl report source options evaluate facts packs history render rewrite running session authoring vendoring cli"
+        "dsl report source options evaluate facts packs history render rewrite running session authoring vendoring "
+        "server cli"
     ),
     "rulecheck.facts": "python cpp data project surface kernels",
     "rulecheck.facts.kernels": "numbers dialect graph host launches analyses replay program",

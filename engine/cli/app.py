@@ -9,7 +9,7 @@ import typer
 from rulecheck.dsl.version import VERSION
 
 from ..options.request import Request
-from . import authoring, check, scripts, vendor
+from . import authoring, check, scripts, server, vendor
 from .typer_options import request_signature
 
 EXAMPLES = """\b
@@ -54,6 +54,7 @@ app.command(context_settings={"ignore_unknown_options": True, "allow_extra_args"
 app.command()(authoring.facts)
 app.add_typer(authoring.new, name="new")
 app.command()(vendor.vendor)
+app.command()(server.server)
 app.command()(scripts.print_script)
 
 

@@ -13,7 +13,7 @@ from .check import execute
 from .everyday import everyday_request
 from .terminal import notice, show_error
 
-_COMMANDS = ("check", "convert", "init", "test", "explain", "rules", "facts", "new", "vendor", "print-script")
+_COMMANDS = ("check", "convert", "init", "test", "explain", "rules", "facts", "new", "vendor", "print-script", "server")
 
 
 def _run_command(arguments: list[str]) -> int:

@@ -25,6 +25,11 @@ def _peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
+def has_grown_past(count: int) -> bool:
+    """Whether the process has ever held so many bytes, where that can be told."""
+    return hasattr(signal, "setitimer") and _peak_bytes() > count
+
+
 @contextmanager
 def watched(seconds: float) -> Iterator[None]:
     """Raises EvaluationError in the block once it passes a limit. An inner block is under the outer one's limits."""

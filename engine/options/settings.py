@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
@@ -14,6 +14,9 @@ from rulecheck.dsl.values import show
 from ..source.target_settings import Assumption, TargetSettings
 from ..source.targets import Location
 from .answers import Answer
+
+if TYPE_CHECKING:
+    from ..evaluate.review import Review
 
 OFF = "off"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -45,6 +48,8 @@ class Settings(TargetSettings):
     offline: bool = False
     # Set while `convert` runs the cures.
     converting: bool = False
+    # Gets each review before its report is made. An editor runs the rules in its own order, and may give up.
+    attend: Callable[[Review], None] | None = None
 
     def set_parameter(self, pack: Pack, name: str, value: object, origin: str) -> None:
         name = name.replace("-", "_")

@@ -70,12 +70,16 @@ def _findings(rule: RuleResult, report: Report, causes: list[Shown]) -> Iterator
     for found in (each for each in causes if each.rule is rule):
         finding = found.finding
         if report.scored and finding.severity in _ROW_SEVERITIES:
-            message = f"{rule.title} ({standing(rule)}): {finding.message}"
-            severity = _ROW_SEVERITIES[finding.severity] if rule.verified else "info"
-            yield replace(finding, severity=severity, message=message)
+            yield row_finding(rule, finding)
         elif not report.scored and not finding.waiver:
             reach = (f"{label.capitalize()}: {words}." for label, words in found.reach.items())
             yield replace(finding, message=" ".join([finding.message, *reach]))
+
+
+def row_finding(rule: RuleResult, finding: Finding) -> Finding:
+    """The finding of a scored row that falls short."""
+    severity = _ROW_SEVERITIES[finding.severity] if rule.verified else "info"
+    return replace(finding, severity=severity, message=f"{rule.title} ({standing(rule)}): {finding.message}")
 
 
 def _placed(finding: Finding, repository: Repository) -> Finding:

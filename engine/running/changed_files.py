@@ -31,7 +31,7 @@ def assign_changed(jobs: list[Job], files: list[str], configuration: Configurati
             failures = assign_paths(job, touched)
             errors += [error for error in failures if not isinstance(error, NoTargetError)]
         else:
-            _add(job, [location for file in inside for location in _holders(job, file)])
+            _add(job, [location for file in inside for location in holders(job, file)])
             _add(job, _around_named_files(job, files))
         if not is_revised:
             _add(job, _readers(job, _strays(job, files)))
@@ -53,7 +53,7 @@ def _add(job: Job, locations: list[Location]) -> None:
     job.locations |= {each: None for each in locations if not job.settings.excludes_target(each)}
 
 
-def _holders(job: Job, file: str) -> list[Location]:
+def holders(job: Job, file: str) -> list[Location]:
     places = (file, *map(str, Path(file).parents))
     return next(filter(None, (find_targets(job.pack, each, job.settings, exactly=True) for each in places)), [])
 

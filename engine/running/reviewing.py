@@ -32,6 +32,8 @@ def _review(
         from .split_scoring import score_in_two_processes
 
         score_in_two_processes(current)
+    if settings.attend:
+        settings.attend(current)
     report = current.report()
     if current.curable:
         from ..rewrite.cures import with_edits

@@ -112,6 +112,16 @@ metadata:
   notices: >-
     [f"Non-portable ({comment.place}): {comment.text.split(']')[1].strip()}" for comment in non_portable_comments]
 
+hover:
+  scratchpad:
+    each: kernel in kernels if for_spyre and kernel.node.contains(here)
+    let:
+      found: likely_peak(kernel)
+    where: found != none and any(value.shape for value in kernel.values_at(here))
+    text: >-
+      The kernel's peak is {size(found.bytes)} at line {found.usage.node.line},
+      {percent_of_scratchpad(found.bytes)}% of the scratchpad. {assumed(found)}
+
 verdicts: {pass: COMPLIANT, fail: NON-COMPLIANT, undecided: UNDECIDED}
 report: {markdown: report.md.j2}
 

@@ -27,6 +27,38 @@ define:
   # "(BLOCK=64 from wrapper.py:13)", or nothing where the source alone gives the numbers.
   given(launch, names): f"({launch.describe(names)})" if launch.describe(names) else ""
 
+hover:
+  tile:
+    each: >-
+      kernel in programs(here.file) if not kernel.is_helper
+      for node in [node for node in [here] + here.ancestors if kernel.values_at(node)][:1]
+      for compilation in kernel.compilations
+      for form in compilation.forms(kernel.values_at(node)) if form.value.shape
+    let:
+      launch: compilation.launch
+      shape: "[launch.settle(extent) for extent in form.value.shape]"
+      type: launch.scalar(form.value.dtype)
+      follows: form.value.dtype.tensors
+      type_name: >-
+        type.name if type else f"the element type of {listed(follows)}" if follows else "unknown element type"
+      count: product([launch.number(extent) for extent in form.value.shape])
+      amount: >-
+        "" if count == none else f", {size(count * ((type.bits + 7) // 8))}" if type else f", {count} elements"
+      launch_values: launch.describe(unique([name for extent in form.value.shape for name in extent.symbols]))
+    where: launch.reaches(form.value)
+    text: >-
+      `{brief(node, 40)}`: `[{shape}]` of {type_name}{amount} {f"({launch_values})" if launch_values else ""}
+  live-bytes:
+    each: >-
+      kernel in programs(here.file) if kernel.node.contains(here) and not kernel.is_helper
+      for compilation in kernel.compilations
+      for usage in kernel.usage_by_line(compilation.launch) if usage.node == here.statement
+    let:
+      is_exact: not usage.formula.symbols and all(tile.type != "?" for tile in usage.tiles)
+    text: >-
+      Live at this statement: {"" if is_exact else "at least"} {size(usage.bytes)},
+      in {listed([brief(tile.value, 30) for tile in usage.tiles])}
+
 testing:
   file: kernel.py
   preamble: |

@@ -94,6 +94,13 @@ class Program:
         """Every scalar and tile that it makes, in order."""
         return doubted(self.trace.values, self.trace.doubt)
 
+    @fact_method
+    def values_at(self, node: PythonNode) -> list[Value]:
+        """The scalars and tiles that an expression, or a name that is assigned, stands for. In a helper there is one
+        for each call."""
+        meant = (value for tree, value in self.trace.meanings if tree is node.tree)
+        return doubted(dict.fromkeys(meant), self.trace.doubt)
+
     @fact
     def operations(self) -> list[Operation]:
         """Its calls, in order. One that the table lacks has the kind `unknown`."""

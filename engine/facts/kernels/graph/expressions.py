@@ -59,6 +59,8 @@ class Expressions(Builder, ABC):
         if not self.frame.is_formula:
             self.at = self.at._replace(tree=node)
         result = self._evaluate(node)
+        if isinstance(result, Value):
+            self.trace.meanings.append((node, result))
         self.at = self.at._replace(tree=outer)
         return result
 

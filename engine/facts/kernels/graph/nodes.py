@@ -422,6 +422,8 @@ class Trace:
     skipped: list[Skipped] = field(default_factory=list)
     # The steps of `notes.py`.
     notes: list[Step] = field(default_factory=list)
+    # What each expression, and each name that is bound, stood for. A helper's have one for each call.
+    meanings: list[tuple[ast.AST, Value]] = field(default_factory=list)
     returns_value: bool = False
     # Parameters that launches set to "the block divides this size", each with that size.
     even_flags: set[tuple[str | None, Term | None]] = field(default_factory=set)

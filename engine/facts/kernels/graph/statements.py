@@ -146,6 +146,8 @@ class Statements(Expressions, ABC):
                 if isinstance(thing, Value):
                     thing.is_variable |= is_variable and not self.at.is_python
                     thing.replaces = previous if isinstance(previous, Value) else None
+            if isinstance(thing, Value):
+                self.trace.meanings.append((target, thing))
             self.frame.names[target.id] = thing
             self.frame.lacking.pop(target.id, None)
         elif not isinstance(target, ast.Tuple | ast.List):
