@@ -19,6 +19,8 @@ from lsprotocol import types
 from rulecheck.server.board import Board
 from rulecheck.server.messages import Note, Point, Sheet
 from rulecheck.server.ordering import slow_rules
+from rulecheck.report import Finding, RuleResult
+from rulecheck.server.subjects import _without_early_effects
 from rulecheck.server.texts import Columns, moved, replacements
 
 NO_PRINT = """
@@ -152,7 +154,7 @@ async def test_cures_reach_other_files_and_count_utf16_units(tmp_path):
         editor.open(app, '\ufeffa = "\U0001f600\f"; print(1)\r\nprint(2)\r\nprint(3)')
         first, *_ = found = await editor.shows(app, "no-print")
         assert [covered(editor.texts[app], each) for each in found] == ["print(1)", "print(2)", "print(3)"]
-        digit = types.Range(types.Position(0, 18), types.Position(0, 19))
+        digit = types.Range(types.Position(0, 19), types.Position(0, 20))
         editor.change(app, editor.texts[app].replace("1", "7"), types.TextDocumentContentChangePartial(digit, "7"))
         assert "`print(7)`" in (await editor.shows(app, "no-print"))[0].message
         await editor.apply((await editor.actions(app, first.range))["Fix no-print"])
@@ -276,6 +278,13 @@ def test_other_commands_do_not_import_it():
     command = [sys.executable, "-X", "importtime", "-m", "rulecheck", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imported and "pygls" not in imported and "rulecheck.server" not in imported
+
+
+def test_an_effect_is_not_shown_before_its_cause():
+    effect = RuleResult("effect", "", "FAIL", findings=(Finding("fail", "a.py", 1, 1, "", cause="cause"),))
+    other, cause = RuleResult("other", "", "PASS"), RuleResult("cause", "", "FAIL")
+    assert _without_early_effects([effect, other]) == [other]
+    assert _without_early_effects([effect, cause]) == [effect, cause]
 
 
 def test_rules_that_replay_come_last(spyre):

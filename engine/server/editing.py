@@ -39,7 +39,6 @@ class Editor:
         return Columns(self.documents[path].text if path in self.documents else saved, self.encoding)
 
     def change(self, path: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
-        """pygls would also end a line at a form feed or U+2028, where no editor does."""
         document = self.documents[path] = self.documents.pop(path)
         document.version = version
         for change in changes:

@@ -9,6 +9,7 @@ from functools import partial
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from rulecheck.dsl.version import VERSION
@@ -33,9 +34,17 @@ def _path_of(uri: str) -> str | None:
     return os.path.abspath(path) if path and "\0" not in path else None
 
 
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """pygls would end a line at a form feed or U+2028 too, where no editor does, and cut the change to fit."""
+        assert isinstance(self._server, Server)
+        _did_change(self._server, params)
+
+
 class Server(LanguageServer):
     def __init__(self, request: Request) -> None:
-        super().__init__("rulecheck", VERSION)
+        super().__init__("rulecheck", VERSION, protocol_cls=_Protocol)
         self.request = request
         self.editor = Editor()
         self.board = Board()
@@ -207,7 +216,6 @@ def serve(request: Request) -> int:
     server.feature(types.INITIALIZE)(_initialize)
     server.feature(types.SHUTDOWN)(_shutdown)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_did_open)
-    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_did_change)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_did_close)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_did_save)
     server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_did_change_on_disk)

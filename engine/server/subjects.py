@@ -60,6 +60,12 @@ def locations_of(job: Job, path: str, texts: Texts) -> list[Location]:
     return [each for each in found if not job.settings.excludes_target(each)]
 
 
+def _without_early_effects(results: list[RuleResult]) -> list[RuleResult]:
+    """A rule waits for those that its findings follow from, or an effect would show alone for a moment."""
+    causes = {None, *(result.id for result in results)}
+    return [result for result in results if all(finding.cause in causes for finding in result.findings)]
+
+
 def cause_of_failure(error: Exception) -> str:
     return str(error) if isinstance(error, RulecheckError) else f"rulecheck failed with {error!r}. This is a bug."
 
@@ -144,7 +150,7 @@ class Subject:
             if is_overtaken():
                 raise OvertakenError
             if not self.is_folder and (rule is first_slow or time.monotonic() - told > _PROGRESS_SECONDS):
-                yield results
+                yield _without_early_effects(results)
                 told = time.monotonic()
             results.append(review.result(rule))
 
