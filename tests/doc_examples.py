@@ -1,8 +1,8 @@
 """Runs the examples in docs/, a page at a time, in a scratch repository that holds a copy of examples/.
 
 A block that starts with `# file: PATH` is written there, without that line. `sh` and `python` blocks run in order.
-A command that ends in `# exits N` must exit N, and any other 0. `text`, `console`, `lua` and `js` blocks are only shown,
-and a block after `<!-- needs: run -->` is left to the tests of `--run`.
+A command that ends in `# exits N` must exit N, and any other 0. `text`, `console`, `lua` and `js` blocks are only
+shown, and a block after `<!-- needs: run -->` is left to the tests of `--run`.
 """
 
 import contextlib

@@ -16,10 +16,10 @@ from conftest import EXAMPLES, MANIFEST, write
 from editor_client import editing, offset
 from lsprotocol import types
 
+from rulecheck.report import Finding, RuleResult
 from rulecheck.server.board import Board
 from rulecheck.server.messages import Note, Point, Sheet
 from rulecheck.server.ordering import slow_rules
-from rulecheck.report import Finding, RuleResult
 from rulecheck.server.subjects import _without_early_effects
 from rulecheck.server.texts import Columns, moved, replacements
 
@@ -154,7 +154,7 @@ async def test_cures_reach_other_files_and_count_utf16_units(tmp_path):
         editor.open(app, '\ufeffa = "\U0001f600\f"; print(1)\r\nprint(2)\r\nprint(3)')
         first, *_ = found = await editor.shows(app, "no-print")
         assert [covered(editor.texts[app], each) for each in found] == ["print(1)", "print(2)", "print(3)"]
-        digit = types.Range(types.Position(0, 19), types.Position(0, 20))
+        digit = types.Range(types.Position(0, 18), types.Position(0, 19))
         editor.change(app, editor.texts[app].replace("1", "7"), types.TextDocumentContentChangePartial(digit, "7"))
         assert "`print(7)`" in (await editor.shows(app, "no-print"))[0].message
         await editor.apply((await editor.actions(app, first.range))["Fix no-print"])
@@ -233,7 +233,8 @@ async def test_a_glob_takes_in_a_kernel_that_is_made_later(tmp_path, leaky):
 
 @served
 async def test_a_scored_pack_waits_for_a_save(tmp_path):
-    row = "id: tidy\nlet: {found: first(target.file('app.py').search('print'))}\npoints: 0 if found else 2\nat: found\nevidence: x\n"
+    row = "id: tidy\nlet: {found: first(target.file('app.py').search('print'))}\npoints: 0 if found else 2\nat: found\n"
+    row += "evidence: it prints\n"
     scoring = "scoring: {model: weighted}\nreport: {files: [{name: out.md, template: out.j2}]}\n"
     files = {"house/pack.yaml": MANIFEST + scoring, "house/out.j2": "x", "house/rules/no-print.yaml": row}
     app = write(tmp_path, HOUSE | files) / "src/app.py"

@@ -37,7 +37,8 @@ class Link:
     async def ask(self, query: Query) -> Answer:
         if not self.is_alive:
             return Answer()
-        self._waiting.append(answer := self._loop.create_future())
+        answer: asyncio.Future[Answer] = self._loop.create_future()
+        self._waiting.append(answer)
         self.send(query)
         return await answer
 
