@@ -182,7 +182,7 @@ def test_an_overflow_is_not_shown_beside_a_pass(cli, kernel):
 
 def test_markdown_leaves_out_rules_with_nothing_to_examine(cli, kernel):
     out = cli("--pack", "spyre", kernel, "-f", "markdown").out
-    assert (": 0 " in out, "- No block pointers: " in out, "\n\n\n" in out) == (False, True, False)
+    assert (": 0 " in out, "- The kernel uses no block pointers: " in out, "\n\n\n" in out) == (False, True, False)
 
 
 def test_markdown_over_many_targets_opens_with_a_table_that_fits_a_comment(make_pack, tmp_path):

@@ -11,8 +11,7 @@ applies: is_open(this)
 skipped: "{closed_reason(this)}"
 each: >-
   kernel in kernels for access in kernel.accesses if access.indices and access.descriptor
-  if len(access.descriptor.block) == 1
-  or any(launch.number(access.descriptor.block[0]) != 1 for launch in kernel.launches)
+  if not is_one_row(kernel, access.descriptor.block)
 let:
   near: "[access, access.descriptor]"
   hits: "true"

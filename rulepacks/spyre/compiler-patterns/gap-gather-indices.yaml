@@ -1,5 +1,5 @@
 id: gap-gather-indices
-title: A gather or scatter whose indices are not a load's own result is annotated
+title: A gather or scatter with computed indices is annotated
 rationale: >-
   The compiler reads the indices from the tensor that they were loaded from, so nothing may come between that
   descriptor load and the gather or scatter: no arithmetic, select or conversion.
@@ -13,7 +13,7 @@ skipped: "{closed_reason(this)}"
 # With a cast of unknown types, or a reshape that folds into the load, a site may carry the annotation, but need not.
 each: >-
   kernel in kernels for access in kernel.accesses if access.indices
-  if not all(is_block_load(form) for launch in kernel.launches for form in kernel.forms(access.indices, launch))
+  if not is_straight_from_a_load(kernel, access.indices)
 let:
   near: "[access, access.descriptor, access.indices]"
   computed: >-

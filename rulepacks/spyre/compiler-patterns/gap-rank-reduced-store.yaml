@@ -12,7 +12,7 @@ skipped: "{closed_reason(this)}"
 each: >-
   kernel in kernels for store in kernel.accesses if store.kind == "store" and store.descriptor
   for op in kernel.operations if is_reshape(op)
-  if op.result in [store.value] + (store.value.operands if store.value.kind == "cast" else [])
+  if is_stored_by(store, op.result)
   if without_leading_ones(op.result.shape, reshape_input(op).shape)
 let:
   near: "[op, store, store.descriptor]"

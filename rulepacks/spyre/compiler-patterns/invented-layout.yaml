@@ -21,8 +21,8 @@ let:
     loads and stick in descriptor.strides[-2:-1] and descriptor.block[-2] != 1
     and all(any(op.kind == "reshape" and op.result.operands == [tile] and op.result.shape[-1] == descriptor.block[-2] * stick
                 for op in kernel.operations) for tile in loads)
-  says_so: any("stick" in name.lower() for extent in descriptor.shape for name in extent.symbols)
-where: is_stick_sized and (divides_an_axis or reorders_an_axis or rejoins_an_axis or says_so)
+  is_named_for_sticks: any("stick" in name.lower() for extent in descriptor.shape for name in extent.symbols)
+where: is_stick_sized and (divides_an_axis or reorders_an_axis or rejoins_an_axis or is_named_for_sticks)
 evidence: >-
   `{descriptor}` factors one logical axis into sticks of {param.stick_bytes} bytes: shape [{descriptor.shape}],
   strides [{descriptor.strides}].

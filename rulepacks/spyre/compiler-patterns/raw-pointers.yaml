@@ -3,9 +3,7 @@ title: Memory is touched only through descriptors
 rationale: >-
   Spyre has no loads, stores or atomics by address. A site that hits a compiler gap stays in descriptor form.
 # The calls as they are written, and what else the kernels reach: a pointer's methods, and helpers in other files.
-each: >-
-  call in unique([call for call in calls(target.main) if call.callee.matches(r"^triton\.language\.(load|store|atomic_\w+)$")]
-                 + [access.node for access in raw_accesses])
+each: call in unique(raw_calls + [access.node for access in raw_accesses])
 let:
   access: first(access for access in raw_accesses if access.node == call)
   pointer: access.offsets[0]
@@ -16,8 +14,10 @@ let:
     else "lookup" if any(value.kind == "load" and value.shape for value in pointer.origins)
     else "indexed" if any(value.kind == "load" for value in pointer.origins)
     else "row" if pointer.shape or access.value.shape or len(access.offsets) > 1 else "scalar"
-# A method of something unknown may be a descriptor's.
-where: known(call.callee) and call.callee.matches(r"^triton\.") or pointer.kind != "unknown" or unknown(pointer.doubt)
+  is_tritons_own: known(call.callee) and call.callee.matches(r"^triton\.")
+  # A method of something unknown may be a descriptor's.
+  is_on_a_pointer: pointer.kind != "unknown" or unknown(pointer.doubt)
+where: is_tritons_own or is_on_a_pointer
 evidence: "`{brief(call.text, 50)}` goes through a raw pointer. No comment excuses that."
 fix: "{raw_advice(kind if known(kind) else 'other', access if known(access) else none)}"
 # A kernel's windows share descriptors, sizes and the ranks of their tiles, so they are all converted at once.

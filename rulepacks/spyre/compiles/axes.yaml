@@ -11,7 +11,8 @@ checks:
     let:
       axes: present([built.launch.number(form.value.term) for form in built.forms(op.arg(op.spec.params[1]))])
       rank: len(tile.shape) + (len(axes) if op.kind == "expand" and not op.spec.get("drop") else 0)
-    where: any(axis < -rank or axis >= rank for axis in axes) and built.reach(op) in ["always", "optional"]
+      is_out_of_range: any(axis < -rank or axis >= rank for axis in axes)
+    where: is_out_of_range and may_translate(built, op)
     evidence: "`{brief(op.node.text)}` names an axis that is not there: its operand is {extents(tile.shape)}."
     fix: Count axes from 0, or from -1 at the right.
     downgrade: unless_sure(built, op)
@@ -21,16 +22,17 @@ checks:
       for tile in built.forms(op.arg("input")) if tile.shape != none
     let:
       order: '[built.launch.number(form.value.term) for form in built.forms(op.arg("dims"))]'
-    where: >-
-      (none not in order and sorted(order) != range(len(tile.shape)) if order else len(tile.shape) < 2)
-      and built.reach(op) in ["always", "optional"]
+      # With no order given, the last two axes are swapped.
+      is_no_permutation: none not in order and sorted(order) != range(len(tile.shape)) if order else len(tile.shape) < 2
+    where: is_no_permutation and may_translate(built, op)
     evidence: "`{brief(op.node.text)}` does not reorder the axes of {extents(tile.shape)}."
     fix: Name each axis once, from 0.
     downgrade: unless_sure(built, op)
   - id: grid
-    where: >-
-      op.kind in ["program_id", "program_count"] and op.spec.params == ["axis"] and op.arg("axis").constant != none
-      and op.arg("axis").constant not in range(this.data.grid_axes) and translating(kernel, op)
+    let:
+      asks_the_grid: op.kind in ["program_id", "program_count"] and op.spec.params == ["axis"]
+      axis: op.arg("axis").constant
+    where: asks_the_grid and axis != none and axis not in range(this.data.grid_axes) and translating(kernel, op)
     evidence: "`{op.node.text}` names an axis that no grid has."
     fix: Use 0, 1 or 2.
 at: op

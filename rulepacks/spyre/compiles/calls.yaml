@@ -19,20 +19,21 @@ checks:
     let:
       parts: op.name.split(".")
       # For Spyre, `spyre-front-end` has the shorter list.
-      is_lacking: >-
+      is_missing_from_tl: >-
         not for_spyre and parts[:-1] == ["triton", "language"] and not parts[-1].startswith("_")
         and parts[-1] not in this.data.functions
-      is_builtin: op.name in this.data.other_builtins and not op.node.field("function").definitions
-    where: (is_builtin or is_lacking) and translating(kernel, op)
+      is_refused_builtin: op.name in this.data.other_builtins and not op.node.field("function").definitions
+    where: (is_refused_builtin or is_missing_from_tl) and translating(kernel, op)
     evidence: "Triton has no `{op.node.callee if len(parts) == 1 else 'tl.' + parts[-1]}`."
     fix: Use a function of `triton.language`. Of Python's builtins, a kernel has only {listed(this.data.builtins, 11)}.
     once_per: "[kernel, op.name]"
     explains: "`{op.name}` is not in the pack's table"
   - id: method
     each: op in kernel.operations if op.receiver and op.node.receiver and op.node.name not in this.data.methods
-    where: >-
-      any(form.shape and built.reach(op) in ["always", "optional"]
-        for built in kernel.compilations for form in built.forms(op.receiver))
+    let:
+      is_called_on_a_tile: >-
+        any(form.shape and may_translate(built, op) for built in kernel.compilations for form in built.forms(op.receiver))
+    where: is_called_on_a_tile
     evidence: A tile has no method `{op.node.name}`.
     fix: Call a function of `triton.language` on it.
     once_per: "[kernel, op.name]"

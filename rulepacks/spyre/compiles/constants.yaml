@@ -25,14 +25,17 @@ checks:
     each: >-
       name in this.data.constant.get(op.name) or this.data.constant.get(op.kind) or []
       for built in kernel.compilations for form in built.forms(op.arg(name)) if is_run_time(form)
-    # `block-shape` reports the block extents that no annotation would mend.
-    where: >-
-      built.reach(op) in ["always", "optional"] and (op.kind != "descriptor" or kernel.is_compile_time(form.value.term))
+    let:
+      # No annotation would mend such an extent, and `block-shape` reports it.
+      is_run_time_block: op.kind == "descriptor" and not kernel.is_compile_time(form.value.term)
+    where: may_translate(built, op) and not is_run_time_block
     evidence: "`{form.value}` is a run-time value, and the `{name}` of `{op.node.name}` must be known at compile time."
     fix: "Annotate the parameter or the local that it comes from with `tl.constexpr`, as in `HALF: tl.constexpr = BLOCK // 2`."
   - id: assertion
     each: built in kernel.compilations if op.name == "triton.language.static_assert" for form in built.forms(op.arg("cond"))
-    where: form.is_constant and built.launch.number(form.value.term) == 0 and built.reach(op) == "always"
+    let:
+      is_false: form.is_constant and built.launch.number(form.value.term) == 0
+    where: is_false and must_translate(built, op)
     evidence: "`{brief(form.value.node.text)}` does not hold {constants_given(kernel, built)}."
     fix: Launch it with values that the assertion allows.
 at: op

@@ -13,7 +13,7 @@ checks:
   - id: one-branch
     each: read in kernel.branch_reads
     where: >-
-      any(built.reach(read) in ["always", "optional"] and built.reach(read.way, read) == "always"
+      any(may_translate(built, read) and built.reach(read.way, read) == "always"
         for built in kernel.compilations)
     evidence: "`{read.name}` is bound on only one side of the `if` on line {read.way.node.line}, so Triton does not find it here."
     fix: Give `{read.name}` a value before the `if`.

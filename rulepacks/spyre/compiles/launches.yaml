@@ -7,16 +7,16 @@ data:
     base_addresses, required_fixes]
 each: kernel in kernels for launch in kernel.launches if launch.unbound
 let:
-  strays: "[name for name in launch.unbound.unknown if name not in this.data.options]"
+  unknown_keywords: "[name for name in launch.unbound.unknown if name not in this.data.options]"
   # Each backend has options of its own, and none is written in capitals.
-  sure: >-
+  is_surely_wrong: >-
     launch.unbound.missing or launch.unbound.surplus or launch.unbound.repeated
-    or any(name == name.upper() for name in strays)
-where: sure or strays
+    or any(name == name.upper() for name in unknown_keywords)
+where: is_surely_wrong or unknown_keywords
 at: launch.node
-evidence: At this launch, `{kernel}` {unbound_words(launch.unbound, strays)}.
+evidence: At this launch, `{kernel}` {unbound_words(launch.unbound, unknown_keywords)}.
 fix: Match the launch to the kernel's parameters.
-downgrade: not sure and "It may be an option of another backend."
+downgrade: not is_surely_wrong and "It may be an option of another backend."
 examined: "{plural([launch for kernel in kernels for launch in kernel.launches if launch.node], 'launch')}"
 tests:
   - {name: a launch that fits, sample: row_sum, status: PASS}

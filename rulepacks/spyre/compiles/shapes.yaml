@@ -28,18 +28,19 @@ let:
     else min(len(a), len(b)) < 2 or len(a) != len(b) if pair.kind == "contract"
     else pair.kind not in ["broadcast", "reshape"] and len(a) != len(b)
   differing: "[two for two in must_equal if two[0] != two[1]]"
-  certain: ranks_differ or any(number(str(two[0])) != none and number(str(two[1])) != none for two in differing)
+  surely_differ: ranks_differ or any(number(str(two[0])) != none and number(str(two[1])) != none for two in differing)
   # Only the launch can show that two different formulas are unequal.
-  open: differing and pair.kind != "reshape" and not built.launch.node and not is_loose
-where: >-
-  pair.name != "triton.language.dot_scaled" and (certain or open) and built.reach(pair) in ["always", "optional"]
+  may_differ: differing and pair.kind != "reshape" and not built.launch.node and not is_loose
+  is_scaled_dot: pair.name == "triton.language.dot_scaled"
+where: not is_scaled_dot and (surely_differ or may_differ) and may_translate(built, pair)
 at: pair
 evidence: >-
   {f"`{pair.name}`: " if pair.kind in ["carry", "branch"] and pair.name else ""}{extents(a)} and {extents(b)}
   {this.data.words[pair.kind][0]} {constants_given(kernel, built)}.
 fix: "{this.data.words[pair.kind][1]}"
 downgrade: >-
-  unless_sure(built, pair) if certain else f"It compiles only if `{differing[0][0]}` is `{differing[0][1]}`, and no launch says."
+  unless_sure(built, pair) if surely_differ
+  else f"It compiles only if `{differing[0][0]}` is `{differing[0][1]}`, and no launch says."
 examined: "{plural(kernels, 'kernel')}"
 tests:
   - {name: shapes that fit, sample: row_sum, status: PASS}

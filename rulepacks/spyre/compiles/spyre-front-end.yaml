@@ -1,5 +1,5 @@
 id: spyre-front-end
-title: Spyre's compiler takes what a GPU's would
+title: The kernel uses only what Spyre's Triton has
 rationale: >-
   Spyre's Triton has no `libdevice`, one dot precision and no 8-bit floats. It reads a descriptor's shape from the kernel,
   and numbers its cores along exactly the grid axes that the kernel reads. No annotation excuses these.
@@ -36,10 +36,10 @@ checks:
     let:
       name: op.node.callee.removeprefix("triton.language.")
       is_for_gpus: name.startswith(["libdevice.", "extra."])
-    # The inner modules have more than the package exports.
-    where: >-
-      op.node.callee.startswith("triton.language.") and first(name.split(".")) not in this.data.functions
-      and not op.node.text.matches(r"^[\w.]*\b(core|standard|random|semantic)\.") and is_compiled(kernel, op)
+      is_missing: op.node.callee.startswith("triton.language.") and first(name.split(".")) not in this.data.functions
+      # The inner modules have more than the package exports.
+      is_from_an_inner_module: op.node.text.matches(r"^[\w.]*\b(core|standard|random|semantic)\.")
+    where: is_missing and not is_from_an_inner_module and is_compiled(kernel, op)
     evidence: >-
       {f"`{op.node.field('function').text}` is a GPU's library function, and Spyre has no such library." if is_for_gpus
        else f"Spyre's Triton has no `tl.{name}`."}
@@ -66,26 +66,25 @@ checks:
       arguments: >-
         [{"at": parameter, "type": launch.type_of(parameter.name), "launch": launch} for parameter in kernel.parameters
          for launch in kernel.launches if is_fp8(launch.type_of(parameter.name)) and not kernel.is_compile_time(parameter.term)]
-      found: first(arguments) or first(casts)
-    where: found != none
-    at: found.at
+      fp8_value: first(arguments) or first(casts)
+    where: fp8_value != none
+    at: fp8_value.at
     evidence: >-
-      `{brief(found.at, 50)}` has the type {found.type}{f" (from {found.launch})" if arguments else ""}, and Spyre has no 8-bit floats.
+      `{brief(fp8_value.at, 50)}` has the type {fp8_value.type}{f" (from {fp8_value.launch})" if arguments else ""}, and
+      Spyre has no 8-bit floats.
     fix: Use fp16, or int8 with a scale.
   - id: wide-gather
     each: access in kernel.accesses if access.indices and access.descriptor
     let:
-      launch: >-
+      too_wide: >-
         first(launch for launch in launches_at(kernel, access) if launch.scalar(access.descriptor.dtype).bits > this.data.gather_bits)
-    where: launch != none
+    where: too_wide != none
     evidence: >-
-      This {access.kind} moves elements of {launch.scalar(access.descriptor.dtype)} (from {launch}), and the compiler
+      This {access.kind} moves elements of {too_wide.scalar(access.descriptor.dtype)} (from {too_wide}), and the compiler
       takes at most {this.data.gather_bits} bits.
     fix: Pass the tensor in a narrower type, or as a view of twice as many 32-bit elements.
   - id: host-descriptor
-    each: >-
-      access in unique([access for access in kernel.accesses if access.descriptor.base.kind == "parameter"
-                        and access.descriptor.node == access.node and is_compiled(kernel, access)], by="tensor")
+    each: access in unique(through_host_descriptors(kernel), by="tensor")
     evidence: "`{access.descriptor}` arrives as a descriptor, so the compiler cannot see its shape and strides."
     fix: Pass the tensor, and call `tl.make_tensor_descriptor` in the kernel.
   - id: inter-tile
@@ -102,31 +101,31 @@ checks:
       {"For a minimum, take the maximum of the negated values." if first(refused) == "min" else "Use one of those."}
   - id: count-without-id
     let:
-      grid: first(grid for grid in grids if grid.reads and not any(read.op.kind == "program_id" for read in grid.reads))
-    where: grid != none
-    at: first(grid.reads).op
+      without_id: first(grid for grid in grids if grid.reads and not any(read.op.kind == "program_id" for read in grid.reads))
+    where: without_id != none
+    at: first(without_id.reads).op
     evidence: "`{kernel}` uses the number of programs and never its own program id, which the compiler refuses."
     fix: Share the work by `tl.program_id`, or drop `tl.num_programs`.
   - id: skipped-axis
     let:
-      grid: first(grid for grid in grids if skipped_axes(grid.reads))
-    where: grid != none
-    at: most(grid.reads, by="axis").op
+      skipping: first(grid for grid in grids if skipped_axes(grid.reads))
+    where: skipping != none
+    at: most(skipping.reads, by="axis").op
     evidence: >-
-      `{kernel}` uses grid axis {grid_rank(grid.reads) - 1} and not axis {first(skipped_axes(grid.reads))}. The compiler
-      needs every axis from 0 up.
+      `{kernel}` uses grid axis {grid_rank(skipping.reads) - 1} and not axis {first(skipped_axes(skipping.reads))}. The
+      compiler needs every axis from 0 up.
     fix: Renumber the axes from 0, in the kernel and in the grid.
   - id: grid-rank
     let:
-      grid: >-
+      misfit: >-
         first(grid for grid in grids if grid.reads and grid.launch.grid and not skipped_axes(grid.reads)
               if len(grid.launch.grid) != grid_rank(grid.reads))
     # A conversion keeps the original's grid until `grid-fits-32-cores` replaces it.
-    where: not converting and grid != none
-    at: grid.launch.node or first(grid.reads).op
+    where: not converting and misfit != none
+    at: misfit.launch.node or first(misfit.reads).op
     evidence: >-
-      The grid ({grid.launch.grid}) from {grid.launch} has rank {len(grid.launch.grid)}, and `{kernel}` uses a grid of rank
-      {grid_rank(grid.reads)}. The compiler needs the two to be equal, even where an extent is 1.
+      The grid ({misfit.launch.grid}) from {misfit.launch} has rank {len(misfit.launch.grid)}, and `{kernel}` uses a grid of
+      rank {grid_rank(misfit.reads)}. The compiler needs the two to be equal, even where an extent is 1.
     fix: Give the grid one extent for each axis that the kernel uses.
 examined: "{plural(kernels, 'kernel')}, under each launch"
 

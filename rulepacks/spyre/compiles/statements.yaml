@@ -1,5 +1,5 @@
 id: supported-syntax
-title: Only the Python that Triton translates
+title: The kernel uses only the Python that Triton translates
 rationale: Triton's front end takes a subset of Python, and stops at anything else.
 data:
   # Each form, with what to call it and what to write instead.
@@ -37,12 +37,12 @@ checks:
     fix: Put the condition in the loop's bound, or the rest of the body under an `if`.
   - id: raise
     each: construct in kernel.constructs if construct.form == "Raise"
-    where: any(built.reach(construct) == "always" for built in kernel.compilations)
+    where: any(must_translate(built, construct) for built in kernel.compilations)
     evidence: Triton does not translate `raise`.
     fix: Use `tl.static_assert` or `tl.device_assert`.
   - id: tile-test
     each: construct in kernel.constructs if construct.test for built in kernel.compilations for form in built.forms(construct.test)
-    where: form.shape and form.size != none and form.size > 1 and built.reach(construct) == "always"
+    where: form.shape and has_several_elements(form) and must_translate(built, construct)
     at: construct
     evidence: The test of this `if` is a tile of {extents(form.shape)}, and must be one value.
     fix: Use `tl.where`, or reduce the test.

@@ -8,9 +8,7 @@ each: kernel in kernels
 checks:
   - id: arange
     each: op in kernel.operations if op.kind == "lanes" for built in kernel.compilations for form in built.forms(op.result)
-    where: >-
-      form.size != none and form.size not in [2 ** power for power in range(32)]
-      and built.reach(op) in ["always", "optional"]
+    where: form.size != none and not is_power_of_two(form.size) and may_translate(built, op)
     at: op
     evidence: "`{op.node.text}` has {form.size} lanes, which is not a power of two {constants_given(kernel, built)}."
     fix: Round the length up to a power of two, and mask the rest.
@@ -18,11 +16,11 @@ checks:
   - id: elements
     each: built in kernel.compilations
     let:
-      large: first(form for form in built.tiles if form.size != none and form.size > this.data.most_elements)
-    where: large
-    at: large.value
+      too_large: first(form for form in built.tiles if form.size != none and form.size > this.data.most_elements)
+    where: too_large
+    at: too_large.value
     evidence: >-
-      A tile of {extents(large.shape)} has {large.size} elements, and Triton takes {this.data.most_elements}
+      A tile of {extents(too_large.shape)} has {too_large.size} elements, and Triton takes {this.data.most_elements}
       {constants_given(kernel, built)}.
     fix: Use smaller blocks, and loop.
   - id: axes

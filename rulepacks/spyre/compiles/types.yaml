@@ -16,7 +16,9 @@ checks:
     each: >-
       op in kernel.operations if op.kind == "elementwise" and op.name.startswith("triton.language.")
       for row in this.data.takes if op.name[len("triton.language."):] in row.functions for form in built.forms(op.arg("x"))
-    where: is_run_time(form) and not any(each.name in row.types for each in form.types) and built.reach(op) == "always"
+    let:
+      is_accepted: any(type.name in row.types for type in form.types)
+    where: is_run_time(form) and not is_accepted and must_translate(built, op)
     at: op
     evidence: >-
       `{op.node.name}` takes {" or ".join(row.types)}, and is given {type_words(form)}
@@ -24,7 +26,9 @@ checks:
     fix: Convert the operand with `.to(tl.float32)` first.
   - id: changed
     each: pair in built.pairs if pair.kind in ["carry", "branch"]
-    where: not any(each in pair.second.types for each in pair.first.types) and built.reach(pair) == "always"
+    let:
+      keeps_its_type: any(type in pair.second.types for type in pair.first.types)
+    where: not keeps_its_type and must_translate(built, pair)
     at: pair
     evidence: >-
       `{pair.name or brief(pair.node.text)}` is {type_words(pair.first)}
@@ -33,10 +37,11 @@ checks:
     fix: Give it one type throughout, with `.to` or with the `dtype` of its first value.
   - id: dot
     each: pair in built.pairs if pair.kind == "contract" and pair.name == "triton.language.dot"
-    where: >-
-      built.reach(pair) == "always" and not any(
-        a == b and a.name in this.data.factors or a.name in this.data.eight_bit_floats and b.name in this.data.eight_bit_floats
-        for a in pair.first.types for b in pair.second.types)
+    let:
+      share_a_type: any(type in pair.second.types and type.name in this.data.factors for type in pair.first.types)
+      are_both_fp8: >-
+        all(any(type.name in this.data.eight_bit_floats for type in factor.types) for factor in [pair.first, pair.second])
+    where: must_translate(built, pair) and not (share_a_type or are_both_fp8)
     at: pair
     evidence: "`tl.dot` is given {type_words(pair.first)} and {type_words(pair.second)}."
     fix: Convert both factors to one of {listed(this.data.factors)}.
@@ -44,7 +49,9 @@ checks:
     each: >-
       access in kernel.accesses if access.descriptor
       for form in built.forms([access.offsets, access.indices]) if form.is_constant != none
-    where: all(each.floating or each.bits > this.data.widest_index for each in form.types) and built.reach(access) == "always"
+    let:
+      is_float_or_wide: all(type.floating or type.bits > this.data.widest_index for type in form.types)
+    where: is_float_or_wide and must_translate(built, access)
     at: access
     evidence: >-
       `{form.value}` is {"a float" if only_floats(form) else "64 bits wide"}, and a descriptor takes offsets and indices
@@ -52,15 +59,16 @@ checks:
     fix: Convert it with `.to(tl.int32)`. Between whole numbers, `/` gives a float.
   - id: offset-shape
     each: access in kernel.accesses if access.descriptor
-    where: >-
-      built.reach(access) == "always" and (any(form.size != none and form.size > 1 for form in built.forms(access.offsets))
-        or any(form.shape != none and not form.shape for form in built.forms(access.indices)))
+    let:
+      has_a_tile_as_offset: any(has_several_elements(form) for form in built.forms(access.offsets))
+      has_a_scalar_as_rows: any(is_scalar(form) for form in built.forms(access.indices))
+    where: must_translate(built, access) and (has_a_tile_as_offset or has_a_scalar_as_rows)
     at: access
     evidence: A descriptor takes single numbers as offsets, and a tile as the rows of a gather or a scatter.
     fix: Pass where the block starts, and not its lanes. A gather takes its rows first.
   - id: loop-bound
     each: op in kernel.operations if op.kind == "loop" for form in built.forms([op.arg("arg1"), op.arg("arg2"), op.arg("step")])
-    where: (only_floats(form) or form.size != none and form.size > 1) and built.reach(op) == "always"
+    where: (only_floats(form) or has_several_elements(form)) and must_translate(built, op)
     at: op
     evidence: "`{form.value}` is {'a float' if only_floats(form) else 'a tile'}, and a loop's bounds are single whole numbers."
     fix: Divide with `//` or `tl.cdiv`, and reduce a tile first.

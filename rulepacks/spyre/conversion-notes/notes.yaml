@@ -32,12 +32,12 @@ checks:
         with: "{gap}## {title}\n\n{conversion_notes}"
   - id: added-parameters
     let:
-      added: >-
+      unmentioned: >-
         unique([parameter.name for kernel in kernels for parameter in kernel.parameters if parameter.name not in words
                 if not any(other.name == parameter.name for original in originals for other in original.parameters)])
-    where: section and originals and added
+    where: section and originals and unmentioned
     at: section
-    evidence: The notes do not mention {listed(added)}, which the conversion added.
+    evidence: The notes do not mention {listed(unmentioned)}, which the conversion added.
     fix: Say why each was added.
   - id: gaps
     let:
@@ -58,14 +58,14 @@ checks:
       lead_in: >-
         "|".join(this.data.refers_elsewhere + [word + r"\b[^.;`]* (as|to)( in| for)?" for word in this.data.likens])
       neighbour: target.file(f"../{name}/original.py")
-      is_another_kernel: >-
-        name != name.upper()
-        and (known(neighbour) and neighbour != none
-             or " ".join(section.body.split()).matches(
-               r"(?i)\b(" + lead_in + r")\W+(the )?(kernel )?(`\w+`,? (and |or )?)*`" + name + r"(\(\))?`"))
-    where: >-
-      name != target.name and not any(name in other.words for other in target.files(language="python"))
-      and f"triton.language.{name}" not in tables.operations and name not in tables.types and not is_another_kernel
+      is_a_neighbour: known(neighbour) and neighbour != none
+      is_referred_to: >-
+        " ".join(section.body.split()).matches(
+          r"(?i)\b(" + lead_in + r")\W+(the )?(kernel )?(`\w+`,? (and |or )?)*`" + name + r"(\(\))?`")
+      is_another_kernel: name != name.upper() and (is_a_neighbour or is_referred_to)
+      is_in_the_code: name == target.name or any(name in other.words for other in target.files(language="python"))
+      is_tritons: f"triton.language.{name}" in tables.operations or name in tables.types
+    where: not (is_in_the_code or is_tritons or is_another_kernel)
     evidence: The notes name `{name}`, which no file of this kernel has.
     fix: Bring the notes up to date.
 examined: the section names every added parameter and gap, and nothing that is gone

@@ -12,12 +12,12 @@ let:
     else total.update.summands if total.update.function == "add" and total in total.update.origins else []
   square: first(part for part in added if part.is_square)
   dtype: (total.update or total).dtype
-  type: >-
+  half_type: >-
     first(type for type in [launch.scalar(dtype) for launch in kernel.launches if launch.reaches(square)]
           if type.floating and type.bits == 16)
-where: square != none and type != none
+where: square != none and half_type != none
 at: total.update or total
-evidence: The squares `{brief(square.node, 40)}` are summed in {type}.
+evidence: The squares `{brief(square.node, 40)}` are summed in {half_type}.
 fix: Convert to `tl.float32` before squaring, and keep the sum in that type.
 examined: every sum in {plural(kernels, "kernel")}
 

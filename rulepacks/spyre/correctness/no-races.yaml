@@ -1,12 +1,15 @@
 id: no-races
-title: No two programs meet at an element
+title: No two programs race for an element
 rationale: >-
   Programs run in no fixed order. Without atomics, the result is left to chance where one writes what another reads, or
   where two write different values. Arguments that are one buffer count as one.
 each: kernel in working_kernels for seen in replayed(kernel).meetings
-# `grid-fits-32-cores` speaks of a kernel that repeats all of its work.
-where: seen.kind != "same" or reads_program_id(kernel)
-downgrade: seen.kind == "same" and "The values agree, so only work is wasted."
+let:
+  values_agree: seen.kind == "same"
+  # `grid-fits-32-cores` reports that.
+  repeats_all_work: values_agree and not reads_program_id(kernel)
+where: not repeats_all_work
+downgrade: values_agree and "The values agree, so only work is wasted."
 at: seen.node
 cause: first_failure(kernel, hole_causes + ["same-result"])
 picture: picture_of(seen)

@@ -4,7 +4,9 @@ rationale: >-
   A launch that passes one tensor's stride for another's is right while both happen to be laid out alike, and wrong for
   the first view.
 each: kernel in working_kernels for stride in replayed(kernel).strides
-where: stride.addressed and not any(name in stride.owners for name in stride.addressed)
+let:
+  addresses_its_owner: any(name in stride.owners for name in stride.addressed)
+where: stride.addressed and not addresses_its_owner
 at: first(descriptor for descriptor in kernel.descriptors if descriptor.tensor in stride.addressed) or kernel
 evidence: >-
   The launch passes `{stride.spelling}` as `{stride.parameter}`, and the kernel uses it only for

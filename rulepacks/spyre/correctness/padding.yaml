@@ -11,11 +11,12 @@ checks:
     let:
       identity: tables.identities[op.combine]
       pad: first(pad for pad in padding_of(op) if can_be_ragged(kernel, pad.axis) and not is_neutral(op, pad, identity))
+      lanes_are_moved: any(value.kind == "opaque" for value in op.input.origins)
     where: pad != none
     once_per: "[kernel, pad.axis.access.node.line, pad.axis.position]"
     downgrade: >-
       ragged_excuse(kernel, pad.axis)
-      or any(value.kind == "opaque" for value in op.input.origins) and originals and agree(kernel, original_of(kernel))
+      or lanes_are_moved and originals and agree(kernel, original_of(kernel))
          and "The lanes are moved on the way, which this analysis cannot follow, and replay shows no difference."
     evidence: >-
       {what_is_loaded(pad)} past `{pad.axis.extent}`{how_changed(pad)}, and
@@ -44,7 +45,10 @@ checks:
     let:
       ragged: "[pad for pad in padding_of(op) if can_be_ragged(kernel, pad.axis)]"
       pad: first(pad for pad in ragged if pad.hazard)
-    where: pad != none and all(is_neutral(op, other, tables.identities[op.combine]) for other in ragged)
+      can_be_infinite: pad != none
+      # Otherwise the check `reduction` reports it.
+      is_otherwise_neutral: all(is_neutral(op, other, tables.identities[op.combine]) for other in ragged)
+    where: can_be_infinite and is_otherwise_neutral
     # Whether it happens depends on the data. An original that guards against it shows that it can.
     downgrade: >-
       ragged_excuse(kernel, pad.axis)
@@ -62,7 +66,7 @@ checks:
     let:
       pad: >-
         first(pad for pad in access.indices.padding(unfilled=edges_are_unfilled) if can_be_ragged(kernel, pad.axis)
-              if not (pad.selected_by and pad.holds != 0 or number(pad.holds) < 0))
+              if not is_sent_off_the_tensor(pad))
     where: pad != none
     downgrade: ragged_excuse(kernel, pad.axis)
     evidence: >-

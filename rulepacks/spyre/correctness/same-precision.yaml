@@ -12,53 +12,59 @@ at: item.node
 checks:
   - id: accumulator
     each: item in after.accumulators
-    where: before.accumulators and all(is_narrower(item.dtype, other.dtype, launches) for other in before.accumulators)
+    where: is_narrower_than_all(item, before.accumulators, launches)
     evidence: This accumulates in {item}; the original accumulates in {listed(before.accumulators, 3, "")}.
     fix: Accumulate in {first(before.accumulators)}.
   - id: arithmetic
     each: item in after.arithmetic
-    where: >-
-      before.arithmetic and all(is_narrower(item.dtype, other.dtype, launches) for other in before.arithmetic)
-      and not any(other.node == item.node or other.name == item.name for other in after.accumulators)
+    let:
+      is_an_accumulator: any(other.node == item.node or other.name == item.name for other in after.accumulators)
+    where: is_narrower_than_all(item, before.arithmetic, launches) and not is_an_accumulator
     evidence: This is computed in {item}; the original converts to {first(before.arithmetic)} first.
     fix: Restore the upcast.
   - id: conversion
-    each: item in after.conversions if item.dtype.known.floating and item.dtype.known.bits < 32 and not item.dtype.tensors
+    each: item in after.conversions if is_short_float(item.dtype) and not item.dtype.tensors
     let:
-      outputs: "[launch.type_of(tensor) for launch in launches for tensor in after.writes]"
-      stated: "[other for other in before.conversions if other.dtype.known.floating and other.dtype.known.bits < 32]"
-    where: >-
-      not any(other.name == item.name for other in before.conversions + before.accumulators)
-      and (stated or any(type != item.dtype.known for type in outputs))
+      output_types: "[launch.type_of(tensor) for launch in launches for tensor in after.writes]"
+      original_casts: "[other for other in before.conversions if is_short_float(other.dtype)]"
+      is_new_type: not any(other.name == item.name for other in before.conversions + before.accumulators)
+      is_the_outputs_type: all(type == item.dtype.known for type in output_types)
+      fits_the_known_outputs: >-
+        any(type != none for type in output_types) and all(type == none or type == item.dtype.known for type in output_types)
+    where: is_new_type and (original_casts or not is_the_outputs_type)
     downgrade: >-
-      not stated and not any(type != none and type != item.dtype.known for type in outputs) and is_stored(pair.second, item.node)
-      and any(type != none for type in outputs) and "Some launches do not say what type the output has."
+      not original_casts and fits_the_known_outputs and is_stored(pair.second, item.node)
+      and "Some launches do not say what type the output has."
     evidence: >-
-      This converts to {item}, where the original {f"converts to {listed(stated, 3, '')}" if stated else "follows the output's own type"}.
+      This converts to {item}, where the original
+      {f"converts to {listed(original_casts, 3, '')}" if original_casts else "follows the output's own type"}.
     fix: Convert as the original does, or leave the conversion to the store.
   - id: signedness
     # From one integer type to another the bits are kept. From a float, values out of range are not.
     each: item in lacking(after.conversions, before.conversions) if item.node.operands[0].dtype.known.floating
     let:
-      twin: >-
+      other_sign: >-
         first([other for other in lacking(before.conversions, after.conversions)
         if not other.dtype.known.floating and other.dtype.known.bits == item.dtype.known.bits])
-    where: item.dtype.known != none and not item.dtype.known.floating and twin != none
-    evidence: This converts to {item}, where the original converts to {twin}. Half of the range is lost.
-    fix: Convert to {twin}.
+      is_to_an_integer: item.dtype.known != none and not item.dtype.known.floating
+    where: is_to_an_integer and other_sign != none
+    evidence: This converts to {item}, where the original converts to {other_sign}. Half of the range is lost.
+    fix: Convert to {other_sign}.
   - id: factors
     each: item in dots_of(pair.second)
     let:
-      mixed: item.operands[0].dtype.tensors != item.operands[1].dtype.tensors
-      open: first(each for each in item.operands if each.dtype.known == none and each.dtype.tensors)
-    # Where a launch gives the type, `compiles` judges it.
-    where: >-
-      mixed and open != none and any(each.dtype.known.floating for each in item.operands)
-      and all(launch.scalar(open.dtype) == none for launch in launches) and dots_of(pair.first)
-      and all(each.dtype.known == none for other in dots_of(pair.first) for each in other.operands)
+      inherited: first(factor for factor in item.operands if factor.dtype.known == none and factor.dtype.tensors)
+      mixes_types: >-
+        item.operands[0].dtype.tensors != item.operands[1].dtype.tensors
+        and inherited != none and any(factor.dtype.known.floating for factor in item.operands)
+      # Where a launch gives the type, `compiles` judges it.
+      no_launch_gives_the_type: all(launch.scalar(inherited.dtype) == none for launch in launches)
+      original_takes_any_type: >-
+        dots_of(pair.first) and all(factor.dtype.known == none for other in dots_of(pair.first) for factor in other.operands)
+    where: mixes_types and no_launch_gives_the_type and original_takes_any_type
     at: item
     evidence: >-
-      One factor here has a type of its own, and the other that of {listed(open.dtype.tensors)}. The original gives both
+      One factor here has a type of its own, and the other that of {listed(inherited.dtype.tensors)}. The original gives both
       its tensors' type, so it takes inputs for which this does not compile.
     fix: Convert one factor to the other's type, as the original does.
 examined: accumulators, arithmetic and conversions are as wide as the original's

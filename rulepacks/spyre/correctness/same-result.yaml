@@ -26,9 +26,7 @@ checks:
       `{pair.second}` has nothing in place of the original's {listed(replay.dropped, 99)}. {witness_of(first(differences))}
     fix: Restore what `{pair.first}` does with {"them" if len(replay.dropped) > 1 else "it"}.
   - id: value
-    each: >-
-      found in unique([{"seen": seen, "place": seen.parting.node or seen.node or pair.second} for seen in differences],
-                      by="place")
+    each: found in one_for_each_place(differences, pair.second)
     where: not replay.dropped and not is_compensated(pair)
     at: found.place
     cause: first_failure(pair.second, value_causes if found.seen.kind == "value" else hole_causes + ["outputs-covered"])

@@ -15,11 +15,14 @@ let:
     [other for other in theirs if any(name in other.product.term.symbols for name in product.term.symbols)
      if other.tensor == offset.tensor or not any(access.tensor == offset.tensor for access in pair.first.accesses)]
   wide: first(other.product for other in alike if other.product.dtype.known.bits == 64)
-where: >-
-  wide != none and any(product.term.uses(kind) for kind in ["program_id", "counter", "loaded"])
-  and not any(other.product.dtype.known.bits == 32 and other.product.term.symbols == product.term.symbols for other in alike)
-  and any(launch.scalar(product.dtype).bits == 32 and launch.reaches(product)
-          and not any(launch.type_of(name).bits == 64 for name in product.term.symbols) for launch in pair.second.launches)
+  can_grow: any(product.term.uses(kind) for kind in ["program_id", "counter", "loaded"])
+  original_is_narrow_too: >-
+    any(other.product.dtype.known.bits == 32 and other.product.term.symbols == product.term.symbols for other in alike)
+  is_32_bit: >-
+    any(launch.scalar(product.dtype).bits == 32 and launch.reaches(product)
+        and not any(launch.type_of(name).bits == 64 for name in product.term.symbols) for launch in pair.second.launches)
+  original_is_wide: wide != none and not original_is_narrow_too
+where: original_is_wide and can_grow and is_32_bit
 at: product
 evidence: >-
   `{brief(product.node, 40)}` is added to `{offset.tensor}` in 32 bits, and wraps round past 2**31 elements. The

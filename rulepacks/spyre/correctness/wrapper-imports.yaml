@@ -6,7 +6,8 @@ skipped: there is no wrapper.py beside a converted kernel
 each: name in names_taken_from(target.main)
 let:
   module: python_module(target.main)
-where: not name.text.startswith("__") and not module.is_open and module.member(name.text) == none
+  may_be_defined: name.text.startswith("__") or module.is_open or module.member(name.text) != none
+where: not may_be_defined
 evidence: wrapper.py takes `{name.text}` from {target.main.name}, which does not define it.
 fix: Use {listed(kernels)}, or rename the kernel.
 examined: "{plural(sites, 'imported name')}"

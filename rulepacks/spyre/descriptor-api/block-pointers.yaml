@@ -1,5 +1,5 @@
 id: no-block-pointers
-title: No block pointers
+title: The kernel uses no block pointers
 rationale: The Spyre compiler lowers tensor descriptors only.
 query: (call) @call
 where: >-

@@ -9,7 +9,7 @@ checks:
     fix: Use a `tl.constexpr` parameter; the descriptor clips the last tile.
   - id: power-of-two
     each: launch in kernel.launches if not for_spyre and launch.number(extent) != none
-    where: launch.number(extent) not in [2 ** power for power in range(31)]
+    where: not is_power_of_two(launch.number(extent))
     at: descriptor
     evidence: The block extent `{extent}` of `{descriptor}` is {launch.number(extent)}, not a power of two {given(launch, extent.symbols)}.
     fix: Round it up to a power of two.

@@ -8,12 +8,12 @@ each: kernel in kernels
 checks:
   - id: compile-time-shape
     let:
-      fixed: >-
+      fixed_shapes: >-
         [descriptor for descriptor in kernel.descriptors if any(extent.symbols for extent in descriptor.shape)
          if all(kernel.is_compile_time(extent) for extent in descriptor.shape)]
-    where: fixed
-    at: fixed
-    evidence: The shape of {listed(fixed)} is fixed at compile time, so each size needs a compilation of its own.
+    where: fixed_shapes
+    at: fixed_shapes
+    evidence: The shape of {listed(fixed_shapes)} is fixed at compile time, so each size needs a compilation of its own.
     fix: Pass the sizes as run-time arguments.
   - id: computed-strides
     each: seen in replayed(kernel).differences_when_padded[:1] if originals and kernel in working_kernels

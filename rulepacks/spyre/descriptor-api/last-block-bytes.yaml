@@ -6,15 +6,16 @@ rationale: >-
 each: kernel in kernels for descriptor in kernel.descriptors
 let:
   # No element is wider than 8 bytes.
-  certain: first(launch for launch in kernel.launches if is_narrow(descriptor, launch, 8))
+  surely_narrow: first(launch for launch in kernel.launches if is_narrow(descriptor, launch, 8))
   launch: >-
-    certain or first(launch for launch in kernel.launches if is_narrow(descriptor, launch, param.assumed_element_bytes))
+    surely_narrow or first(launch for launch in kernel.launches if is_narrow(descriptor, launch, param.assumed_element_bytes))
   extent: last_extent(descriptor, launch)
   width: element_bytes(descriptor, launch)
-where: launch != none
+  is_too_narrow: launch != none
+where: is_too_narrow
 once_per: "[kernel, descriptor.block[-1], extent, width]"
 downgrade: >-
-  f"No launch gives the element type, so {param.assumed_element_bytes} bytes are assumed." if not certain
+  f"No launch gives the element type, so {param.assumed_element_bytes} bytes are assumed." if not surely_narrow
   else "The file is marked non-portable." if non_portable_comments
   else "The compiler wrote this kernel, and has no such limit." if has_one_shape(kernel)
   else is_fixture and "In a fixture this limit is only a warning."

@@ -5,7 +5,9 @@ each: kernel in kernels for descriptor in kernel.descriptors
 let:
   stride: descriptor.strides[-1]
   launch: first(launch for launch in kernel.launches if launch.number(stride) not in [none, 1])
-where: launch != none or (stride in descriptor.shape and stride != 1 and 1 in descriptor.strides[:-1])
+  is_launched_strided: launch != none
+  is_column_major: stride in descriptor.shape and stride != 1 and 1 in descriptor.strides[:-1]
+where: is_launched_strided or is_column_major
 evidence: The last stride of `{descriptor}` is `{stride}`, not 1 {given(launch, stride.symbols) if launch else ""}.
 fix: Order the axes so that the contiguous one is last, and transpose the tile if need be.
 examined: "{plural(sites, 'descriptor')}"

@@ -9,9 +9,9 @@ let:
   counts_tiles: >-
     any(count.operands[1] == axis.block and any(name in axis.extent.symbols for name in count.symbols)
         for count in rest.parts("ceil") + rest.parts("floor") if rest.uses("counter") or rest.uses("program_id"))
-  divides: >-
+  is_aligned_at_every_launch: >-
     all(launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0 for launch in kernel.launches)
-  unaligned: rest != 0 and not divides
+  unaligned: rest != 0 and not is_aligned_at_every_launch
   unscaled: counts_tiles and (axis.sweep() == none or axis.sweep().missed != none)
   loop: sharing_loop(axis)
   steps_by_programs: >-

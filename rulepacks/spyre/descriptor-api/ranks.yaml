@@ -5,7 +5,9 @@ each: kernel in kernels
 checks:
   - id: definition
     each: descriptor in kernel.descriptors
-    where: not len(descriptor.shape) == len(descriptor.strides) == len(descriptor.block)
+    let:
+      ranks_agree: len(descriptor.shape) == len(descriptor.strides) == len(descriptor.block)
+    where: not ranks_agree
     evidence: >-
       `{descriptor}` has {plural(descriptor.shape, "extent")}, {plural(descriptor.strides, "stride")} and
       {plural(descriptor.block, "block extent")}.

@@ -5,10 +5,11 @@ rationale: >-
   A descriptor load already fills lanes past the edge with zero, so the mask only costs work. With
   `edge_fill=undefined` it does not, and no mask is redundant.
 each: kernel in authored_kernels for select in kernel.idle_selects
-where: not edges_are_unfilled and any(side.constant == 0 for side in select.operands[1:])
+where: not edges_are_unfilled and writes_zero
 evidence: This select writes 0 past the tensor's edge, where the lanes already hold 0.
 fix: Remove it. If the target may not fill with zero, keep it and review with `--set edge_fill=undefined`.
 let:
+  writes_zero: any(side.constant == 0 for side in select.operands[1:])
   call: select.node
   kept: call.args[1] if select.operands[2].constant == 0 else call.args[2]
   tile: select.operands[1] if select.operands[2].constant == 0 else select.operands[2]

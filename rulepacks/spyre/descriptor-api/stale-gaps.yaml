@@ -6,9 +6,11 @@ skipped: the descriptor profile has no compiler gaps
 each: comment in gap_comments
 let:
   named: "[gap for gap in known_gaps if names_gap(comment, gap)]"
-where: >-
-  any(not is_open(gap) or is_demanded(gap) for gap in named)
-  and not any(is_open(gap) and comment in comments_near(site.near) for gap in named for site in candidates(gap.id))
+  # A gap that is open but unconfirmed may be annotated anywhere.
+  can_go_stale: any(not is_open(gap) or is_demanded(gap) for gap in named)
+  marks_an_open_gap: >-
+    any(is_open(gap) and comment in comments_near(site.near) for gap in named for site in candidates(gap.id))
+where: can_go_stale and not marks_an_open_gap
 evidence: >-
   This comment names the gap "{first(first(named).data.names)}",
   {"which its statement does not hit" if is_open(first(named)) else "which the compiler has closed"}.

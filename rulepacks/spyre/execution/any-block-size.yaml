@@ -5,10 +5,10 @@ applies: any(block_trials(kernel) for kernel in working_kernels)
 skipped: no block size can change without changing the problem or the grid
 each: kernel in working_kernels if block_trials(kernel)
 let:
-  found: first_difference(kernel, "blocks")
-where: found != none
+  difference: first_difference(kernel, "blocks")
+where: difference != none
 downgrade: outside_the_variants
-evidence: "{witnessed_on(found)}"
+evidence: "{witnessed_on(difference)}"
 fix: Round trip counts up, scale tile counters by the block, and keep padded lanes out of reductions.
 examined: '{agreement("blocks", [kernel for kernel in working_kernels if block_trials(kernel)])}'
 tests:

@@ -5,10 +5,10 @@ applies: any(program_trials(kernel) for kernel in working_kernels)
 skipped: there is no distribution loop, or the launcher sizes something by the number of programs
 each: kernel in working_kernels if program_trials(kernel)
 let:
-  found: first_difference(kernel, "programs")
-where: found != none
+  difference: first_difference(kernel, "programs")
+where: difference != none
 downgrade: outside_the_variants
-evidence: "{witnessed_on(found)}"
+evidence: "{witnessed_on(difference)}"
 fix: Compute each share from `tl.program_id` and `tl.num_programs`, and reset accumulators for each item.
 examined: '{agreement("programs", [kernel for kernel in working_kernels if program_trials(kernel)])}'
 tests:

@@ -5,9 +5,9 @@ applies: has_oracle
 skipped: only a generated kernel's wrapper.py has an oracle, in `make_inputs` and `run`
 each: kernel in working_kernels
 let:
-  seen: worst(observed(kernel, results_of(kernel, "oracle")))
-where: seen != none
-evidence: "{witnessed(seen)}, on the inputs of `make_inputs`."
+  difference: worst(observed(kernel, results_of(kernel, "oracle")))
+where: difference != none
+evidence: "{witnessed(difference)}, on the inputs of `make_inputs`."
 fix: Compute what `run` in wrapper.py does, for every element.
 examined: '{agreement("oracle", working_kernels)}'
 tests:

@@ -6,15 +6,16 @@ skipped: "{why_not_compared}"
 each: kernel in working_kernels
 let:
   pair: kernel.compared_with(original_of(kernel))
-  found: first_difference(kernel, "original")
-where: >-
-  found != none
-  and (not found["trial"].guesses
-       or unknown(f"`{kernel}` differs from the original, but that rests on a guess at {listed(found['trial'].guesses, 99)}."
-                  + " Give `values`, or `original`, in inputs.yaml"))
+  difference: first_difference(kernel, "original")
+  guesses: difference["trial"].guesses
+  rests_on_no_guess: >-
+    not guesses
+    or unknown(f"`{kernel}` differs from the original, but that rests on a guess at {listed(guesses, 99)}."
+               + " Give `values`, or `original`, in inputs.yaml")
+where: difference != none and rests_on_no_guess
 downgrade: >-
   part_excuse(pair) or is_compensated(pair) and "It uses another base for its exponentials, which the caller may make up for."
-evidence: "{witnessed_on(found)}"
+evidence: "{witnessed_on(difference)}"
 fix: Compute what `{pair.first}` does, for every element.
 examined: '{agreement("original", working_kernels)}'
 tests:

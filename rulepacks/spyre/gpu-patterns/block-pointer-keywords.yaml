@@ -1,13 +1,13 @@
 id: no-block-pointer-keywords
-title: No keywords of block pointers
+title: No call passes a keyword that only block pointers take
 rationale: A descriptor is always row-major, always checks its bounds, and always pads with zero.
 data:
   keywords: [order, boundary_check, padding_option]
 query: (call) @call
 each: keyword in call.keywords
-where: >-
-  keyword.name in this.data.keywords
-  and (call.callee.startswith("triton.") or call.receiver.derives_from("triton.language.make_tensor_descriptor"))
+let:
+  is_tritons: call.callee.startswith("triton.") or call.receiver.derives_from("triton.language.make_tensor_descriptor")
+where: keyword.name in this.data.keywords and is_tritons
 at: keyword
 evidence: "`{keyword.name}` has no meaning on Spyre."
 fix: Remove it. To pad with another value, select it after the load.

@@ -1,5 +1,5 @@
 id: no-gpu-settings
-title: No CUDA or HIP settings
+title: The kernel and its launches have no CUDA or HIP settings
 rationale: Warps, stages and waves describe a GPU. At a launch of the original they are the original's business.
 data:
   settings: [num_warps, num_stages, num_ctas, maxnreg, waves_per_eu, matrix_instr_nonkdim, kpack, warp_specialize,
@@ -13,7 +13,8 @@ checks:
     let:
       call: keyword.parent.parent
       launches_another: call.field("function").kind == "subscript"
-    where: keyword.name in this.data.settings and not launches_another and call.definition == none
+      calls_own_function: call.definition != none
+    where: keyword.name in this.data.settings and not launches_another and not calls_own_function
     evidence: "`{keyword.name}` is a setting for a GPU."
     # Another library's function may need its argument, and a configuration goes with its autotuner.
     rewrite_when: call.callee.startswith("triton.language.")

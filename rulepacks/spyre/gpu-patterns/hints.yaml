@@ -1,5 +1,5 @@
 id: no-gpu-hints
-title: No autotuning and no hints for a GPU compiler
+title: The kernel is not autotuned, and gives no hints to a GPU compiler
 rationale: Spyre kernels are compiled ahead of time for one configuration, by a compiler that has no use for these.
 data:
   removed:

@@ -5,12 +5,7 @@ rationale: >-
   instead: a contiguous share clamped to the total, or every `num_programs`-th tile.
 data:
   covers: [num-programs-fold/test_errors]
-examined: >-
-  {plural(unique([sharing_loop(axis) for kernel in kernels for axis in shared_axes(kernel)]), "distribution loop")};
-  {"grid " + listed(unique([f"({[launch.settle(extent) for extent in launch.grid]}) from {launch}"
-                           for kernel in kernels for launch in kernel.launches if launch.grid]), 3, "")
-   if any(launch.grid for kernel in kernels for launch in kernel.launches)
-   else f"no launch gives a grid, so at most {param.cores} programs are assumed"}
+examined: '{plural(distribution_loops, "distribution loop")}; {grids_summary}'
 checks:
   - id: too-many-programs
     each: kernel in kernels for launch in kernel.launches if launch.grid
@@ -57,19 +52,19 @@ checks:
         ahead_of: by_position or keyword_at(passed.call, constant.name)
 
   - id: no-distribution-loop
-    each: >-
-      kernel in general_kernels for read in unique([{"id": op.result.term, "node": op} for op in kernel.operations
-                                            if op.kind == "program_id"], by="id")
+    each: kernel in general_kernels for read in program_id_reads(kernel)
     let:
       picked: '[axis for axis in kernel.axes if read.id in axis.offset.parts("program_id")]'
+      starts_a_loop: any(loop.start.uses("program_id") and read.id in loop.start.parts("program_id") for loop in kernel.loops)
+      moves_with_a_loop: >-
+        any(is_shared(axis) or axis.extent != none and axis.offset.uses("counter") for axis in picked)
       is_static: >-
         all(launch.number(launch.programs) <= param.cores for launch in kernel.launches)
         and all(kernel.is_compile_time(extent) for descriptor in kernel.descriptors for extent in descriptor.shape)
-    where: >-
-      picked and not any(is_shared(axis) for axis in picked)
-      and not any(loop.start.uses("program_id") and read.id in loop.start.parts("program_id") for loop in kernel.loops)
-      and not any(axis.extent != none and axis.offset.uses("counter") for axis in picked)
-    downgrade: '"The grid and all shapes are fixed, so it is right for this one size." if is_static and kernel.descriptors else gap_excuse(kernel, picked)'
+    where: picked and not moves_with_a_loop and not starts_a_loop
+    downgrade: >-
+      "The grid and all shapes are fixed, so it is right for this one size." if is_static and kernel.descriptors
+      else gap_excuse(kernel, picked)
     evidence: >-
       `{read.node}` picks the tile of `{first(picked).access.descriptor or first(picked).access.tensor}` directly, so
       {param.cores} programs cover only {param.cores} tiles.
@@ -78,11 +73,7 @@ checks:
     rewrite: *share_out
 
   - id: literal-core-count
-    each: >-
-      kernel in general_kernels for share in unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
-        if axis.offset.uses("program_id") and axis.offset.uses("counter") and not axis.offset.uses("program_count")
-        if axis.extent != none or sharing_loop(axis).start.uses("program_id")
-        if not is_within_a_team(axis)], by="loop")
+    each: kernel in general_kernels for share in shares_that_ignore_the_grid(kernel)
     downgrade: gap_excuse(kernel, [share.axis])
     at: share.loop
     evidence: >-
@@ -93,12 +84,11 @@ checks:
     rewrite: *share_out
 
   - id: literal-owner
-    each: >-
-      kernel in general_kernels for guard in unique([guard for access in kernel.accesses for guard in access.guards
-                                                     if guard.term.uses("program_id") and not guard.term.uses("program_count")])
+    each: kernel in general_kernels for guard in guards_that_ignore_the_grid(kernel)
     let:
       turn: first(part for part in guard.term.parts("mod") if part.operands[0].uses("counter") and part.operands[1].value > 1)
-    where: turn != none and not turn.uses("program_id")
+      deals_by_a_literal: turn != none and not turn.uses("program_id")
+    where: deals_by_a_literal
     downgrade: >-
       is_fixture and all(launch.number(launch.programs) == turn.operands[1].value for launch in parallel_launches(kernel))
       and untriggered
@@ -134,7 +124,9 @@ checks:
     let:
       seen: lost_work(kernel)
       total: share.operands[0]
-    where: loop.stop.uses("min") and not any(total in clamp.operands for clamp in loop.stop.parts("min"))
+      is_clamped: loop.stop.uses("min")
+      is_clamped_to_the_total: any(total in clamp.operands for clamp in loop.stop.parts("min"))
+    where: is_clamped and not is_clamped_to_the_total
     at: loop
     evidence: >-
       The share is computed from `{brief(total)}`, but its end is not clamped to that. With {posed(seen.setting)}, no

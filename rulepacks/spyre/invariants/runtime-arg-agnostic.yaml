@@ -79,7 +79,10 @@ checks:
     fix: Let the shares, the loops and the descriptor's shape reach every element.
 
   - id: stops-short
-    each: kernel in general_kernels if not originals and not rounded_down(kernel) and not loses_outputs(kernel) for axis in unique(short_axes(kernel), by="extent")
+    # With an original, replay shows it. `rounded-down` and `work-dropped` report the other causes.
+    each: >-
+      kernel in general_kernels if not (originals or rounded_down(kernel) or loses_outputs(kernel))
+      for axis in unique(short_axes(kernel), by="extent")
     downgrade: gap_excuse(kernel, [axis])
     at: innermost_loop(axis)
     evidence: >-

@@ -10,26 +10,25 @@ each: kernel in kernels
 checks:
   - id: overflow
     let:
-      found: least_peak(kernel)
-      unsized: first(value for value in kernel.values if value.name and value.kind == "unknown")
-    where: found.bytes > param.scratchpad_bytes or (unsized and unknown(unsized.doubt))
-    at: found.usage
+      least: least_peak(kernel)
+      unsized_tile: first(value for value in kernel.values if value.name and value.kind == "unknown")
+    where: least.bytes > param.scratchpad_bytes or (unsized_tile and unknown(unsized_tile.doubt))
+    at: least.usage
     evidence: >-
-      {size(found.bytes)} are alive here, and the scratchpad has {size(param.scratchpad_bytes)}:
-      {tiles_in(found.usage)} {given(found.launch, names_in(found.usage))}.
+      {size(least.bytes)} are alive here, and the scratchpad has {size(param.scratchpad_bytes)}:
+      {tiles_in(least.usage)} {given(least.launch, names_in(least.usage))}.
     fix: Use smaller blocks, or keep fewer tiles alive at once.
 
   - id: follows-size
-    each: >-
-      tile in unique([{"extent": extent, "node": value} for value in kernel.values if value.kind != "parameter"
-                      if known(value.shape) for extent in value.shape if kernel.cap(extent) == none], by="extent")
+    each: tile in uncapped_extents(kernel)
     let:
       extent: tile.extent
       rounds_size_up: any(name in kernel.sizes for part in extent.parts("power_of_two") for name in part.symbols)
       launch: >-
         first(launch for launch in kernel.launches if launch.reaches(tile.node)
               if launch.grows(extent) or rounds_size_up and (launch.cap(extent) == none or launch.number(extent) != none))
-    where: launch != none and not has_one_shape(kernel)
+      follows_the_size: launch != none
+    where: follows_the_size and not has_one_shape(kernel)
     once_per: "[kernel, [part for part in extent.parts('symbol') if launch.number(part) == none] or extent]"
     downgrade: is_fixture and untriggered
     evidence: >-
@@ -39,13 +38,14 @@ checks:
 
   - id: whole-axis
     severity: warn
-    each: >-
-      whole in unique([{"extent": extent, "node": descriptor} for descriptor in kernel.descriptors for extent in descriptor.block
-                       if kernel.cap(extent) == none and any(name in kernel.sizes for name in extent.symbols)], by="extent")
-    where: >-
-      not whole.extent.uses("power_of_two")
-      and all(launch.number(whole.extent) == none and launch.cap(whole.extent) == none
-              and not launch.follows_size(whole.extent) for launch in kernel.launches)
+    each: whole in whole_axis_blocks(kernel)
+    let:
+      # The check `follows-size` reports that.
+      rounds_size_up: whole.extent.uses("power_of_two")
+      a_launch_sizes_it: >-
+        any(launch.number(whole.extent) != none or launch.cap(whole.extent) != none or launch.follows_size(whole.extent)
+            for launch in kernel.launches)
+    where: not rounds_size_up and not a_launch_sizes_it
     evidence: >-
       `{whole.extent}` is both the tensor's extent and the block's, and no launch shows how large it is.
     fix: "Tile that axis, or state the size in a comment: `# rulecheck: assume {first(whole.extent.symbols)}=128`."

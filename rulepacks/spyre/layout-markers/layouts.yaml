@@ -14,6 +14,7 @@ let:
   valid: "[entry for entry in entries if entry.how and entry.dim in range(len(descriptor.shape))]"
   splits: unique([entry for entry in valid if entry.how != "identity"], by="stick")
   split_dims: unique([entry for entry in valid if entry.how != "identity"], by="dim")
+  is_gathered: any(access.indices and access.descriptor == descriptor for access in kernel.accesses)
   source: f"from {launch}" if not is_list(written) else "written here"
 at: marker
 checks:
@@ -39,9 +40,9 @@ checks:
     each: entry in splits
     let:
       width: element_bytes(descriptor, launch)
-    where: >-
-      entry.stick * width != param.stick_bytes if width
-      else not any(entry.stick * bytes == param.stick_bytes for bytes in [1, 2, 4, 8])
+      possible_widths: "[width] if width else [1, 2, 4, 8]"
+      fills_a_stick: any(entry.stick * bytes == param.stick_bytes for bytes in possible_widths)
+    where: not fills_a_stick
     evidence: >-
       The layout ({source}) splits by {entry.stick}, but a stick of {param.stick_bytes} bytes holds
       {f"{param.stick_bytes // width} elements of {launch.scalar(descriptor.dtype)}" if width else "that many of no element type"}.
@@ -58,14 +59,13 @@ checks:
       {f"its block has only {block}" if block < entry.stick else f"its extent is {extent}"} (from {launch}).
     fix: Make the extent a multiple of {entry.stick}, and the block at least that.
   - id: gathered-rows
-    where: >-
-      any(entry.dim == 0 for entry in split_dims)
-      and any(access.indices and access.descriptor == descriptor for access in kernel.accesses)
+    let:
+      splits_the_rows: any(entry.dim == 0 for entry in split_dims)
+    where: splits_the_rows and is_gathered
     evidence: The layout ({source}) splits dimension 0 of `{descriptor}`, whose rows are picked by index.
     fix: Split another dimension.
   - id: gathered-rank
-    where: >-
-      len(descriptor.shape) > 2 and any(access.indices and access.descriptor == descriptor for access in kernel.accesses)
+    where: len(descriptor.shape) > 2 and is_gathered
     evidence: "`{descriptor}` has rank {len(descriptor.shape)}, and the compiler lays out a gathered tensor only at rank 2."
     fix: Describe it as rows and columns, or drop the marker.
   - id: one-operand
@@ -73,15 +73,19 @@ checks:
       op in kernel.operations if op.kind == "dot" and launch.reaches(op)
       for side in contraction_sides(op) for axis in loaded_axes(side.own, side.axis) if axis.access.descriptor == descriptor
       for entry in split_dims if entry.dim == axis.position
-    where: >-
-      launch.number(axis.block) > entry.stick
-      and not any(has_sticks(kernel, other.access.descriptor, launch) for other in loaded_axes(side.other, -3 - side.axis))
+    let:
+      spans_several_sticks: launch.number(axis.block) > entry.stick
+      other_has_sticks: >-
+        any(has_sticks(kernel, other.access.descriptor, launch) for other in loaded_axes(side.other, side.other_axis))
+    where: spans_several_sticks and not other_has_sticks
     evidence: >-
       The layout ({source}) splits dimension {entry.dim} of `{descriptor}` into sticks of {entry.stick}. The dot on line
       {op.node.line} contracts over it, and its other operand, `{brief(side.other, 40)}`, has no stick layout.
     fix: Mark the other operand's descriptor too, or contract one stick of {entry.stick} at a time.
   - id: inline
-    where: splits and (is_list(written) or not kernel.is_compile_time(written.term))
+    let:
+      is_a_constexpr_argument: not is_list(written) and kernel.is_compile_time(written.term)
+    where: splits and not is_a_constexpr_argument
     evidence: This split layout does not arrive as a `tl.constexpr` argument, so it fits one element type only.
     fix: Pass the layout in from the launch.
 examined: "{plural(layout_markers, 'marker')}, under each launch"

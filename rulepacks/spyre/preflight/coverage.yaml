@@ -1,5 +1,5 @@
 id: upstream-covered
-title: Upstream documents nothing that the pack lacks
+title: A rule covers each invariant and rejected pattern that upstream documents
 severity: warn
 rationale: >-
   The compiler moves on. An invariant file or a rejected pattern in upstream's documentation that no rule covers may

@@ -6,13 +6,13 @@ rationale: >-
   estimate, and one above the scratchpad deserves a look.
 each: kernel in kernels
 let:
-  found: likely_peak(kernel)
-where: found and found.bytes > param.scratchpad_bytes
-at: found.usage
+  estimated: likely_peak(kernel)
+where: estimated and estimated.bytes > param.scratchpad_bytes
+at: estimated.usage
 cause: first_failure(kernel, ["tile-fits-scratchpad/overflow"]) if least_peak(kernel).bytes > param.scratchpad_bytes else none
 evidence: >-
-  The peak is {size(found.bytes)}, {percent_of_scratchpad(found.bytes)}% of the scratchpad: {tiles_in(found.usage)}.
-  {assumed(found)}
+  The peak is {size(estimated.bytes)}, {percent_of_scratchpad(estimated.bytes)}% of the scratchpad: {tiles_in(estimated.usage)}.
+  {assumed(estimated)}
 fix: Use smaller blocks, or let a launch give the blocks and the element types.
 examined: "{plural(kernels, 'kernel')}"
 

@@ -40,6 +40,8 @@ define:
     and (any(launch.scalar(mine).floating and launch.scalar(mine).bits < theirs.known.bits
              or launch.scalar(mine) == none and theirs.known.bits >= 32 and not mine.widened for launch in launches)
          if mine.tensors else mine.known.floating and mine.known.bits < theirs.known.bits)
+  is_narrower_than_all(item, others, launches): others and all(is_narrower(item.dtype, other.dtype, launches) for other in others)
+  is_short_float(dtype): dtype.known.floating and dtype.known.bits < 32
   dots_of(kernel): '[value for value in kernel.values if value.kind == "dot"]'
   is_stored(kernel, value): any(access.writes and access.value == value for access in kernel.accesses)
 

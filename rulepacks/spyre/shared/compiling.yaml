@@ -1,10 +1,11 @@
 # What the rules of `compiles` share. They rest on what a launch settles, and never on an assumed size or type.
 define:
-  # The first compilation that translates a step, whatever the launch leaves open or for some of its choices.
-  translating(kernel, step): >-
-    first(built for built in kernel.compilations if built.reach(step) in ["always", "optional"])
+  # `built` is one compilation of a kernel. It must translate a step whatever the launch leaves open, or may for some choices.
+  must_translate(built, step): built.reach(step) == "always"
+  may_translate(built, step): built.reach(step) in ["always", "optional"]
+  translating(kernel, step): first(built for built in kernel.compilations if may_translate(built, step))
   unless_sure(built, step): >-
-    built.reach(step) != "always" and "A compile-time condition that no launch settles may turn this code off."
+    not must_translate(built, step) and "A compile-time condition that no launch settles may turn this code off."
 
   extents(shape): '"[" + ", ".join([str(extent) for extent in shape]) + "]" if shape else "a scalar"'
   constants_given(kernel, built): >-
@@ -12,6 +13,9 @@ define:
 
   only_floats(form): all(each.floating for each in form.types)
   is_run_time(form): form.is_constant == false
+  has_several_elements(form): form.size != none and form.size > 1
+  is_scalar(form): form.shape != none and not form.shape
+  is_power_of_two(count): count in [2 ** power for power in range(32)]
   type_words(form): >-
     str(form.types[0]) if len(form.types) == 1 else "a float" if only_floats(form)
     else " or ".join([str(each) for each in form.types])

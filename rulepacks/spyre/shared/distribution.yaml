@@ -7,6 +7,26 @@ define:
     first(loop for loop in axis.loops if loop.counter in axis.offset.parts("counter") and loop.start.uses("program_id"))
     or innermost_loop(axis)
   shared_axes(kernel): "[axis for axis in kernel.axes if is_shared(axis)]"
+  distribution_loops: unique([sharing_loop(axis) for kernel in kernels for axis in shared_axes(kernel)])
+  grids_summary:
+    let:
+      grids: >-
+        unique([f"({[launch.settle(extent) for extent in launch.grid]}) from {launch}"
+                for kernel in kernels for launch in kernel.launches if launch.grid])
+    value: >-
+      "grid " + listed(grids, 3, "") if grids else f"no launch gives a grid, so at most {param.cores} programs are assumed"
+  # The first read of each axis's id.
+  program_id_reads(kernel): >-
+    unique([{"id": op.result.term, "node": op} for op in kernel.operations if op.kind == "program_id"], by="id")
+  # It depends on which program this is, and not on how many there are.
+  ignores_the_grid(term): term.uses("program_id") and not term.uses("program_count")
+  shares_that_ignore_the_grid(kernel): >-
+    unique([{"loop": sharing_loop(axis), "axis": axis} for axis in kernel.axes
+            if ignores_the_grid(axis.offset) and axis.offset.uses("counter")
+            if axis.extent != none or sharing_loop(axis).start.uses("program_id")
+            if not is_within_a_team(axis)], by="loop")
+  guards_that_ignore_the_grid(kernel): >-
+    unique([guard for access in kernel.accesses for guard in access.guards if ignores_the_grid(guard.term)])
   # The id is split in two: teams share one axis, and the members of a team another.
   is_within_a_team(axis): >-
     any(part.operands[0].kind == "program_id" for part in axis.offset.parts("mod"))

@@ -4,6 +4,10 @@ define:
   is_compiled(kernel, step): >-
     len(launches_at(kernel, step)) > 0 and not any(guard.doubt and unknown(guard.doubt) for guard in step.guards)
   is_fp8(scalar): scalar.floating == true and scalar.bits == 8
+  # The launcher made it, so the kernel has no line of its own for it.
+  uses_host_descriptor(access): access.descriptor.base.kind == "parameter" and access.descriptor.node == access.node
+  through_host_descriptors(kernel): >-
+    [access for access in kernel.accesses if uses_host_descriptor(access) and is_compiled(kernel, access)]
 
   # The compiler drops a read that nothing uses. A position that a table gives is looked up by the first axis.
   grid_reads(kernel, launch): >-

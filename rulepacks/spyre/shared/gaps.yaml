@@ -43,6 +43,11 @@ define:
   is_reshape(op): (op.kind == "reshape" or op.spec.drop == true) and len(op.result.operands) > 0
   reshape_input(op): op.result.operands[0]
   is_block_load(value): value.access.kind == "load" and value.access.descriptor != none
+  is_straight_from_a_load(kernel, value): >-
+    all(is_block_load(form) for launch in kernel.launches for form in kernel.forms(value, launch))
+  is_one_row(kernel, block): len(block) != 1 and all(launch.number(block[0]) == 1 for launch in kernel.launches)
+  # As it is, or after one cast.
+  is_stored_by(store, value): value in [store.value] + (store.value.operands if store.value.kind == "cast" else [])
   # The loads whose leading unit axes a reshape drops.
   reduced_loads(kernel, reshaped, launch, untyped): >-
     [load for load in kernel.forms(reshaped.operands[0], launch, untyped) if is_block_load(load)

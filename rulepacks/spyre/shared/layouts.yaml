@@ -28,7 +28,8 @@ define:
         for entry in layout_entries(marker, launch) if entry.dim in range(len(marker.arg("desc").block)))
 
   contraction_sides(op): >-
-    [{"own": op.arg("input"), "axis": -1, "other": op.arg("other")}, {"own": op.arg("other"), "axis": -2, "other": op.arg("input")}]
+    [{"own": op.arg("input"), "axis": -1, "other": op.arg("other"), "other_axis": -2},
+     {"own": op.arg("other"), "axis": -2, "other": op.arg("input"), "other_axis": -1}]
   # A product or a reduction gives a tile in the scratchpad, which has no layout.
   loaded_axes(operand, axis): >-
     [] if any(value.kind in ["dot", "reduce"] for value in operand.origins) else operand.runs_along(axis)

@@ -1,12 +1,19 @@
 # Padded lanes, and when they matter.
 define:
   can_be_ragged(kernel, axis): >-
-    not is_whole(kernel, axis)
-    and not all(launch.term(axis.block) == 1 or not launch.reaches(axis) and launch.variant != none and is_fixture
-                or has_one_shape(kernel) and launch.number(axis.extent) % launch.number(axis.block) == 0
-                   and launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0
-                or launch.term(axis.extent).value == none and launch.term(axis.extent).remainder(launch.term(axis.block)) == 0
-                for launch in kernel.launches)
+    not is_whole(kernel, axis) and not all(leaves_no_tail(kernel, axis, launch) for launch in kernel.launches)
+  leaves_no_tail(kernel, axis, launch):
+    let:
+      takes_single_elements: launch.term(axis.block) == 1
+      is_off_in_this_variant: not launch.reaches(axis) and launch.variant != none and is_fixture
+      divides_the_one_shape: >-
+        has_one_shape(kernel) and launch.number(axis.extent) % launch.number(axis.block) == 0
+        and launch.settle(axis.offset).remainder(launch.settle(axis.block)) == 0
+      divides_every_size: >-
+        launch.term(axis.extent).value == none and launch.term(axis.extent).remainder(launch.term(axis.block)) == 0
+    value: takes_single_elements or is_off_in_this_variant or divides_the_one_shape or divides_every_size
+  # Of a padded index: a select gives it another row than 0, or it is negative.
+  is_sent_off_the_tensor(pad): pad.selected_by and pad.holds != 0 or number(pad.holds) < 0
   ragged_excuse(kernel, axis): >-
     "An assertion demands that it divides." if kernel.demands("multiple", axis.extent, axis.block)
     else is_fixture and untriggered

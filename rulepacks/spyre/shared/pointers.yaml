@@ -5,6 +5,8 @@ define:
     [{"tensor": access.tensor, "product": part} for access in kernel.accesses
      for part in (access.descriptor.base if access.descriptor else access.offsets[0]).summands if part.function == "mul"]
 
+  raw_calls: >-
+    [call for call in calls(target.main) if call.callee.matches(r"^triton\.language\.(load|store|atomic_\w+)$")]
   raw_accesses: "[access for kernel in kernels for access in kernel.accesses if access.descriptor == none]"
   raw_advice(kind, access):
     let:

@@ -29,6 +29,9 @@ define:
     else f"Line {parting.node.node.line} reads `{parting.reads}` for it, and the original does not." if parting.reads
     else f"The original ({parting.other.node.place}) also reads `{parting.instead}` for it." if parting.instead
     else f"They part at `{brief(parting.node.node, 50)}` (line {parting.node.node.line})."
+  # The first difference at each step where the two kernels part.
+  one_for_each_place(differences, kernel): >-
+    unique([{"seen": seen, "place": seen.parting.node or seen.node or kernel} for seen in differences], by="place")
   witness_of(seen): f"With {posed(seen.setting)}, {outcome(seen)}."
   # For an analysis that has named the cause of a wrong value.
   witness_for(kernel):

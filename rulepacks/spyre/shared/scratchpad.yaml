@@ -44,6 +44,13 @@ define:
        "points": [{"line": usage.node.line, "text": brief(usage.node, 100), "value": usage.bytes, "detail": tiles_in(usage)}
                   for usage in lines]}
 
+  # The extents that the kernel sets no limit to, each with the first tile or descriptor that has it.
+  uncapped_extents(kernel): >-
+    unique([{"extent": extent, "node": value} for value in kernel.values if value.kind != "parameter" if known(value.shape)
+            for extent in value.shape if kernel.cap(extent) == none], by="extent")
+  whole_axis_blocks(kernel): >-
+    unique([{"extent": extent, "node": descriptor} for descriptor in kernel.descriptors for extent in descriptor.block
+            if kernel.cap(extent) == none and has_size(kernel, extent)], by="extent")
   # A distribution loop that takes one item at a time, reduces it, and carries nothing to the next.
   item_axis(kernel): >-
     first(axis for axis in shared_axes(kernel) if axis.extent != none

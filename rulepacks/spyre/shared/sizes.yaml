@@ -9,22 +9,23 @@ define:
     let:
       dividend: floor.operands[0]
       divisor: floor.operands[1]
+      decodes_an_index: dividend.uses("counter") or dividend.uses("program_id")
       by_tiles: divisor in blocks(kernel) or divisor.uses("program_count")
-    value: >-
-      not dividend.uses("counter") and not dividend.uses("program_id")
-      and (by_tiles and (dividend.uses("loaded") or not kernel.is_compile_time(dividend) and dividend.symbols)
-           or has_size(kernel, dividend) and (by_tiles or divisor != 2 and not has_size(kernel, divisor)))
+      is_run_time_count: dividend.uses("loaded") or not kernel.is_compile_time(dividend) and dividend.symbols
+      splits_an_axis: not by_tiles and (divisor == 2 or has_size(kernel, divisor))
+    value: not decodes_an_index and (by_tiles and is_run_time_count or has_size(kernel, dividend) and not splits_an_axis)
 
   # The rounding is harmless if the loop still reaches every element, or if other code takes the remainder.
   loses_work(kernel, loop, floor):
     let:
       axes: moves_with(kernel, loop)
-    value: >-
-      (floor not in loop.start.parts("floor") or loop.start.uses("program_id"))
-      and any(axis.sweep() == none or axis.sweep().missed != none for axis in axes)
-      and not any(floor in other.offset.parts("floor") and loop not in other.loops and other.offset != 0
-                  and not any(floor in later.stop.parts("floor") for later in other.loops)
-                  for other in kernel.axes)
+      takes_the_remainder: floor in loop.start.parts("floor") and not loop.start.uses("program_id")
+      may_miss_elements: any(axis.sweep() == none or axis.sweep().missed != none for axis in axes)
+      other_code_takes_the_remainder: >-
+        any(floor in other.offset.parts("floor") and loop not in other.loops and other.offset != 0
+            and not any(floor in later.stop.parts("floor") for later in other.loops)
+            for other in kernel.axes)
+    value: not takes_the_remainder and may_miss_elements and not other_code_takes_the_remainder
 
   is_trimmed(extent, floor, blocks): extent == floor * floor.operands[1] or floor.operands[1] in blocks
 
@@ -67,14 +68,17 @@ define:
     let:
       bounds: axis.offset.parts("symbol")
       unused: not any(other.extent == axis.extent and axis.extent in other.offset.parts("symbol") for other in kernel.axes)
+      follows_only_sizes_and_blocks: >-
+        not axis.offset.uses("loaded") and all(symbol in blocks(kernel) or has_size(kernel, symbol) for symbol in bounds)
+        and all(floor.uses("counter") for floor in axis.offset.parts("floor"))
+      is_bounded_by_its_tensor: >-
+        axis.extent in bounds or unused and any(extent in bounds for extent in axis.access.descriptor.shape)
+      another_takes_the_rest: >-
+        any(other.access.tensor == axis.access.tensor and other.position == axis.position and other.offset != axis.offset
+            and other.sweep().missed != none and other.sweep().missed != axis.sweep().missed for other in kernel.axes)
     value: >-
-      axis.extent.kind == "symbol" and not axis.offset.uses("loaded")
-      and all(symbol in blocks(kernel) or has_size(kernel, symbol) for symbol in bounds)
-      and all(floor.uses("counter") for floor in axis.offset.parts("floor"))
-      and (axis.extent in bounds or unused and any(extent in bounds for extent in axis.access.descriptor.shape))
-      and not any(other.access.tensor == axis.access.tensor and other.position == axis.position
-                  and other.offset != axis.offset and other.sweep().missed != none
-                  and other.sweep().missed != axis.sweep().missed for other in kernel.axes)
+      axis.extent.kind == "symbol" and follows_only_sizes_and_blocks and is_bounded_by_its_tensor
+      and not another_takes_the_rest
   # No access of the loop reaches the first tile, and no other code takes it.
   starts_late(kernel, axis): >-
     is_shared(axis) and sharing_loop(axis).start.remainder(axis.block).symbols == []
