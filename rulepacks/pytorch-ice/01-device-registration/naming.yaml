@@ -12,14 +12,17 @@ rows:
 let:
   rename: first(call for call in renames if call.callee.startswith("torch.")) or module_setup or cpp_rename
   module: module_call or module_setup or cpp_module_call
-points: >-
-  (earns(2, rename, f"Registered as '{backend}' at {rename.place}") if rename
-   else runtime_lacks("a call of `rename_privateuse1_backend` or `c10::register_privateuse1_backend`")) if row.step == "rename"
-  else (earns(2, module, f"Registered as `torch.{backend}` at {module.place}") if module
-        else earns(2, module_assignment, f"Installed directly as `torch.{backend}` at {module_assignment.place}") if module_assignment
-        else runtime_lacks("a call of `torch._register_device_module`")) if row.step == "module"
-  else earns(2, method_generation, f"Generated at {method_generation.place}") if method_generation
-  else absent("a call of `generate_methods_for_privateuse1_backend`")
+  rename_outcome: >-
+    earns(2, rename, f"Registered as '{backend}' at {rename.place}") if rename
+    else runtime_lacks("a call of `rename_privateuse1_backend` or `c10::register_privateuse1_backend`")
+  module_registration_outcome: >-
+    earns(2, module, f"Registered as `torch.{backend}` at {module.place}") if module
+    else earns(2, module_assignment, f"Installed directly as `torch.{backend}` at {module_assignment.place}") if module_assignment
+    else runtime_lacks("a call of `torch._register_device_module`")
+  methods_outcome: >-
+    earns(2, method_generation, f"Generated at {method_generation.place}") if method_generation
+    else absent("a call of `generate_methods_for_privateuse1_backend`")
+points: rename_outcome if row.step == "rename" else module_registration_outcome if row.step == "module" else methods_outcome
 tests:
   - name: all three calls, with a name from another file
     files:

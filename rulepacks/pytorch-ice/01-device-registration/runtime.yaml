@@ -18,17 +18,17 @@ rows:
     path: both
     title: "The runtime swaps the current device"
     fix: "Implement `exchangeDevice` and `maybeExchangeDevice` in the hooks."
-points: >-
-  graded_parts([guard_or_hook("deviceCount", "deviceCount")], "`deviceCount` in the guard and the hooks")
-  if row.id == "1.2.1"
-  else graded_parts([guard_or_hook("setDevice", "setCurrentDevice"), guard_or_hook("getDevice", "getCurrentDevice")],
-                    "`setDevice` and `getDevice` in the guard, and `setCurrentDevice` and `getCurrentDevice` in the hooks")
-  if row.id == "1.2.2"
-  else graded_parts([guard_or_hook("exchangeDevice", "exchangeDevice"),
-                     best_part([hook_part(["maybeExchangeDevice"])]
-                               + [cpp_part(each.name, each, true)
-                                  for each in vendors_own(cpp_functions(class_source, "MaybeExchangeDevice"))])],
-                    "`exchangeDevice` and `maybeExchangeDevice` in the guard and the hooks")
+let:
+  counting: graded_parts([guard_or_hook("deviceCount", "deviceCount")], "`deviceCount` in the guard and the hooks")
+  selecting: >-
+    graded_parts([guard_or_hook("setDevice", "setCurrentDevice"), guard_or_hook("getDevice", "getCurrentDevice")],
+                 "`setDevice` and `getDevice` in the guard, and `setCurrentDevice` and `getCurrentDevice` in the hooks")
+  lazy_swap_functions: vendors_own(cpp_functions(class_source, "MaybeExchangeDevice"))
+  lazy_swap: best_part([hook_part(["maybeExchangeDevice"])] + [cpp_part(each.name, each, true) for each in lazy_swap_functions])
+  swapping: >-
+    graded_parts([guard_or_hook("exchangeDevice", "exchangeDevice"), lazy_swap],
+                 "`exchangeDevice` and `maybeExchangeDevice` in the guard and the hooks")
+points: counting if row.id == "1.2.1" else selecting if row.id == "1.2.2" else swapping
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

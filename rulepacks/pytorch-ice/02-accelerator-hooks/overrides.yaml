@@ -128,10 +128,10 @@ let:
   borrowed: >-
     first(found for each in own_subclasses("CUDAHooksInterface") for found in [each.method(row.methods)] if found.body == "real")
     if part.rank == 0 and not hook_classes and not is_pytorch_tree else none
-  says_no: part.at.file.language == "cpp" and "false" in part.at.words or part.at.file.language == "python" and part.at.find("(false) @no")
+  returns_false: part.at.file.language == "cpp" and "false" in part.at.words or part.at.file.language == "python" and part.at.find("(false) @no")
+  is_rightly_constant: row.constant_is_right and part.body == "constant" and part.registered and not returns_false
 points: >-
-  earns(2, part.at, f"`{part.name}` is overridden at {part.at.place}")
-  if row.constant_is_right and part.body == "constant" and part.registered and not says_no
+  earns(2, part.at, f"`{part.name}` is overridden at {part.at.place}") if is_rightly_constant
   else earns(1, borrowed, f"`{borrowed.name}` is implemented at {borrowed.place}, but among the hooks for CUDA") if borrowed
   else graded_parts([part], f"`{part.name}` in a subclass of `PrivateUse1HooksInterface`")
 tests:

@@ -23,19 +23,27 @@ let:
           for text in file.find("(string_content) @text") if text.text == "torch.backends")
     or first(found for file in source.containing("torch.backends") if file.name.matches(r"^(setup|pyproject)\.")
              for found in file.search(r"^[^#\n]*torch\.backends"))
+  declaration_outcome: >-
+    earns(2, entry, f"`{entry}` is declared at {entry.node.place}") if entry
+    else absent("the group `torch.backends` in setup.py, pyproject.toml, setup.cfg and entry_points.txt")
+  without_entry: >-
+    absent("the function that a `torch.backends` entry point names") if found == none
+    else earns(1, found, f"Defined at {found.node.place}, but no entry point names it")
+  loading_registers: loaded or (cpp_rename and not setups)
+  function_outcome: >-
+    earns(0, found, f"`{found.name}` always raises at {found.node.place}") if found.body == "throws"
+    else earns(2, found, f"`{found.name}` is defined at {found.node.place}") if found.body == "real"
+    else earns(2, found, f"`{found.name}` at {found.node.place}; loading it registers the backend at {(loaded or cpp_rename).place}")
+      if loading_registers
+    else earns(1, found, f"`{found.name}` at {found.node.place} is a stub, and loading it registers nothing")
+  setup_outcome: >-
+    without_entry if entry == none
+    else may_earn_more(0, entry, f"`{entry}` at {entry.node.place} is not in the Python source") if found == none and home == none
+    else earns(0, entry, f"`{entry}` at {entry.node.place} names no function") if found == none or entry.attribute == none
+    else function_outcome
 points: >-
   may_earn_more(0, unread, f"The entry points of `torch.backends` at {unread.place} could not be read") if entry == none and unread
-  else (earns(2, entry, f"`{entry}` is declared at {entry.node.place}") if entry
-   else absent("the group `torch.backends` in setup.py, pyproject.toml, setup.cfg and entry_points.txt")) if row.declaration
-  else absent("the function that a `torch.backends` entry point names") if entry == none and found == none
-  else earns(1, found, f"Defined at {found.node.place}, but no entry point names it") if entry == none
-  else may_earn_more(0, entry, f"`{entry}` at {entry.node.place} is not in the Python source") if found == none and home == none
-  else earns(0, entry, f"`{entry}` at {entry.node.place} names no function") if found == none or entry.attribute == none
-  else earns(0, found, f"`{found.name}` always raises at {found.node.place}") if found.body == "throws"
-  else earns(2, found, f"`{found.name}` is defined at {found.node.place}") if found.body == "real"
-  else earns(2, found, f"`{found.name}` at {found.node.place}; loading it registers the backend at {(loaded or cpp_rename).place}")
-    if loaded or (cpp_rename and not setups)
-  else earns(1, found, f"`{found.name}` at {found.node.place} is a stub, and loading it registers nothing")
+  else declaration_outcome if row.declaration else setup_outcome
 tests:
   - name: in setup.py, with an empty function in a module that does the work
     sample: bare

@@ -17,21 +17,22 @@ let:
   install: >-
     first(call for call in allocator_installs if call.text.startswith("REGISTER_ALLOCATOR")) or first(allocator_installs)
     or (hook_part(["getCUDADeviceAllocator"]).at if dispatch_key == "CUDA" and hook_part(["getCUDADeviceAllocator"]).rank == 4 else none)
-  is_cpus: install.code.matches("Get\\w*CPUAllocator")
+  installs_cpu_allocator: install.code.matches("Get\\w*CPUAllocator")
   # Whatever its name, the class beside the registration is the one that is installed.
   candidates: >-
     [each for each in allocator_classes if not is_host_allocator(each) and not each.name.matches("Workspace|Swap|CPU")]
-    or [each for each in allocator_classes if each.file == install.file and not is_cpus]
+    or [each for each in allocator_classes if each.file == install.file and not installs_cpu_allocator]
   nearest_first: >-
     [each for each in leaf_classes(candidates) if any(each.file == call.file for call in allocator_installs)] + candidates
   written: first(each for each in nearest_first if each.method("allocate").body == "real") or first(nearest_first)
-points: >-
-  (lacks_registration(written, "`REGISTER_ALLOCATOR` and `SetAllocator` for the device") if not install
-   else earns(1, install, f"The CPU's allocator is installed at {install.place}") if is_cpus
-   else earns(2, install, f"Installed at {install.place}"))
-  if row.id == "5.2"
-  else graded_parts([method_part(written, ["allocate"], install != none)], "") if written
-  else lacks_class(none if is_cpus else install, "a subclass of `c10::Allocator` or `c10::DeviceAllocator`")
+  class_outcome: >-
+    graded_parts([method_part(written, ["allocate"], install != none)], "") if written
+    else lacks_class(none if installs_cpu_allocator else install, "a subclass of `c10::Allocator` or `c10::DeviceAllocator`")
+  installation_outcome: >-
+    lacks_registration(written, "`REGISTER_ALLOCATOR` and `SetAllocator` for the device") if not install
+    else earns(1, install, f"The CPU's allocator is installed at {install.place}") if installs_cpu_allocator
+    else earns(2, install, f"Installed at {install.place}")
+points: class_outcome if row.id == "5.1" else installation_outcome
 tests:
   - name: an allocator written for an older release
     sample: [bare, old_allocator]

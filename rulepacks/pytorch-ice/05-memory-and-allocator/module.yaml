@@ -17,12 +17,13 @@ rows:
     fix: "Add `memory_summary()` or `memory_stats()`."}
 let:
   outcome: module_row(row.names)
-  other: module_outcome(row.also) if row.also and outcome.points < 2 else none
+  alternative: module_outcome(row.also) if row.also and outcome.points < 2 else none
   words: '" ".join(module_member(first(row.names)).words).lower()'
+  reports_capacity: words.matches("limit|capacity|total") and not words.matches("reserv|cache|free")
 points: >-
-  other if other and other.points > outcome.points
+  alternative if alternative and alternative.points > outcome.points
   else earns(1, outcome.at, f"{outcome.evidence}, but gives the device's capacity, not what is reserved")
-    if row.not_capacity and outcome.points == 2 and words.matches("limit|capacity|total") and not words.matches("reserv|cache|free")
+    if row.not_capacity and outcome.points == 2 and reports_capacity
   else outcome
 tests:
   - name: real functions, re-exported by a star import

@@ -10,10 +10,14 @@ let:
   makers: >-
     present([each.method(name) for each in guard_classes for name in ["getStreamFromGlobalPool", "getNewStream"]])
   pools: vendors_own(cpp_functions(class_source, "getStreamFromPool") + cpp_functions(class_source, "get_stream_from_pool"))
-  found: >-
+  reads_priority_by_name: >-
     first(each for each in pools + makers
           if each.body == "real" and any(word.matches("(?i)priority") for word in each.block.words))
-    or first(each for each in makers if each.body == "real" and first(each.code.find_all(r"^[^{]*, ?(?:const )?(?:bool|int) (\w+)")) in each.block.words)
+  # Whatever it is called, a trailing `bool` or `int` parameter of these methods is the priority.
+  reads_priority_by_place: >-
+    first(each for each in makers if each.body == "real"
+          and first(each.code.find_all(r"^[^{]*, ?(?:const )?(?:bool|int) (\w+)")) in each.block.words)
+  found: reads_priority_by_name or reads_priority_by_place
   partial: best_part([cpp_part(each.name, each, true) for each in pools + makers] + [own_guard_part("getNewStream")])
   # Priorities may be served from Python, or by the driver, with no pool in C++.
   stream_class: module_member("Stream")

@@ -26,19 +26,24 @@ let:
   built_in: >-
     first(cpp_mentions(codebase(target.files("torch/csrc/Generator.cpp")), written.name)) if is_pytorch_tree and written else none
   factory: generator_factory.at if generator_factory.rank == 4 and "CPUGenerator" not in generator_factory.at.text else none
-points: >-
-  (lacks_class(factory, "a subclass of `c10::GeneratorImpl`") if not written
-   else if_it_compiles(written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
-   else never_registered(written, f"`{written.name}` is defined"))
-  if row.id == "7.1"
-  else earns(2, generator_macro, f"Registered at {generator_macro.place}") if generator_macro
-  else earns(2, built_in, f"`torch.Generator` makes `{written.name}` at {built_in.place}") if row.id == "7.5" and built_in
-  else may_earn_more(1, replaced, f"`torch.Generator` is replaced at {replaced.place}, with no generator class in C++")
-  if row.id == "7.5" and not written and generator_factory.rank == 0 and replaced
-  else earns(2, replaced, f"`torch.Generator` is replaced at {replaced.place}, and `{written.name}` is at {written.place}")
-  if row.id == "7.5" and written and generator_factory.rank == 0 and replaced
-  else never_registered(written, f"`{written.name}` is defined") if row.id == "7.5" and written and generator_factory.rank == 0
-  else graded_parts([generator_factory], "the hook `getNewGenerator` and `REGISTER_GENERATOR_PRIVATEUSE1`")
+  has_no_hook: generator_factory.rank == 0
+  class_outcome: >-
+    lacks_class(factory, "a subclass of `c10::GeneratorImpl`") if not written
+    else if_it_compiles(written, f"`{written.name}` at {written.place}") if generator_factory.rank == 4 or used_elsewhere(written)
+    else never_registered(written, f"`{written.name}` is defined")
+  registration_outcome: >-
+    earns(2, generator_macro, f"Registered at {generator_macro.place}") if generator_macro
+    else graded_parts([generator_factory], "the hook `getNewGenerator` and `REGISTER_GENERATOR_PRIVATEUSE1`")
+  replacement_outcome: >-
+    earns(2, replaced, f"`torch.Generator` is replaced at {replaced.place}, and `{written.name}` is at {written.place}") if written
+    else may_earn_more(1, replaced, f"`torch.Generator` is replaced at {replaced.place}, with no generator class in C++")
+  constructor_outcome: >-
+    registration_outcome if generator_macro
+    else earns(2, built_in, f"`torch.Generator` makes `{written.name}` at {built_in.place}") if built_in
+    else replacement_outcome if has_no_hook and replaced
+    else never_registered(written, f"`{written.name}` is defined") if has_no_hook and written
+    else registration_outcome
+points: class_outcome if row.id == "7.1" else registration_outcome if row.id == "7.2" else constructor_outcome
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

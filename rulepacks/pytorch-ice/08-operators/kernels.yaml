@@ -53,23 +53,31 @@ let:
   escapes_catch_all: row.id in ["8.1.1", "8.1.2", "8.2.convolution"]
   native: '[name for name in ops if route_to(name, native_operators)]'
   missing: '[name for name in ops if name not in native]'
-  refused: first(k for name in missing for k in served if k.kind == "throws" and k.op == tables.operator_routes[name][0][0])
+  refused: first(k for name in missing for k in served if k.kind == "throws" and k.op == own_operator(name))
   on_cpu: >-
     [name for name in missing if route_to(name, reachable_operators)
-     or cpu_catch_all and not escapes_catch_all and tables.operator_routes[name][0][0] not in refused_operators]
+     or cpu_catch_all and not escapes_catch_all and own_operator(name) not in refused_operators]
   example: first(k for name in native[:1] for op in route_to(name, native_operators)[-1:] for k in native_kernels if k.op == op)
-  detour: first(k.at for name in on_cpu for k in served if k.kind == "cpu" and k.op == tables.operator_routes[name][0][0]) or cpu_catch_all
-  note: >-
+  detour: first(k.at for name in on_cpu for k in served if k.kind == "cpu" and k.op == own_operator(name)) or cpu_catch_all
+  tally: >-
     f"{len(native)}/{len(ops)} ops" + (f": no {', '.join(missing)}" if missing else "")
-    + (f". `{example.name.removesuffix('.*')}` is registered at {example.at.place}" if example else "")
-    + (f", and PyTorch builds `{native[0]}` on it" if example and example.op != tables.operator_routes[native[0]][0][0]
-       and example.op != "copy_" else "")
-    + (f". The kernel for `{refused.name}` at {refused.at.place} throws for device tensors" if refused else "")
-    + (f". CPU fallback for {len(on_cpu)}" + (f" at {detour.place}" if detour else "") if on_cpu else "")
-    + (". The CPU fallback is never reached: PyTorch's own `convolution_overrideable` throws first"
-       if missing and cpu_catch_all and row.id == "8.2.convolution" and not on_cpu else "")
-    + ("" if native or on_cpu or refused else f". The dispatcher holds none on `{dispatch_key}`" if dump
-       else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists")
+  is_built_on_example: example.op != own_operator(native[0]) and example.op != "copy_"
+  about_example: >-
+    f". `{example.name.removesuffix('.*')}` is registered at {example.at.place}"
+    + (f", and PyTorch builds `{native[0]}` on it" if is_built_on_example else "")
+    if example else ""
+  about_refusal: >-
+    f". The kernel for `{refused.name}` at {refused.at.place} throws for device tensors" if refused else ""
+  about_fallback: >-
+    f". CPU fallback for {len(on_cpu)}" + (f" at {detour.place}" if detour else "") if on_cpu
+    else ". The CPU fallback is never reached: PyTorch's own `convolution_overrideable` throws first"
+      if missing and cpu_catch_all and row.id == "8.2.convolution"
+    else ""
+  about_search: >-
+    "" if native or on_cpu or refused
+    else f". The dispatcher holds none on `{dispatch_key}`" if dump
+    else f". Looked for kernels on `{dispatch_key}` in C++, Python and operator lists"
+  note: tally + about_example + about_refusal + about_fallback + about_search
   wanted: unique([op for name in missing for route in routes_of(name) for op in route if op not in native_operators])
   doubts: >-
     [each for each in unexplained_kernels

@@ -31,26 +31,26 @@ let:
   python: python_on([key])
   casts: '[each.at for each in python if each.at.name != "fallback"]'
   # Where a generator fills the block, or one macro picks the policy, the policies are in the files that apply them.
-  indirect: >-
+  policy_files: >-
     [m.file for m in cpp_mentions(source, "lower_precision_fp")]
     if any(b.args[0] == "aten" for b in blocks)
     and not any(b.block.code.matches("(?i)lower?_precision|fp32") for b in blocks) else []
   policies: '[call for b in blocks for call in block_calls(b)]'
   # The same once the backend's macros are expanded, and the entries of the lists that fill a template.
-  worked_out: >-
+  expanded_policies: >-
     [{"at": call.node, "text": f"{call.name}({', '.join(call.args)})"}
      for b in blocks if b.file.language == "cpp" for call in cpp_expanded_calls(b, "impl") if key_in(call.block_args[1]) != dispatch_key]
     + [{"at": entry.node, "text": " ".join(entry.headings + [str(each) for each in entry.cells])}
-       for template in unique([b.file for b in blocks if b.file.language != "cpp" and not indirect]) for entry in live_entries(template)
+       for template in unique([b.file for b in blocks if b.file.language != "cpp" and not policy_files]) for entry in live_entries(template)
        if operators_among(entry.cells)]
   # A macro that names only the operator takes its policy from a table of macros elsewhere.
-  bound_bare: >-
+  operators_without_policy: >-
     [call.arguments[0].code for call in policies if len(call.arguments) in [1, 2] and call.name.matches("^(?!TORCH_|AT)[A-Z0-9_]+$")
      and not call.code.matches("(?i)precision|fp32|promote")]
-  tabled: >-
+  policies_in_tables: >-
     [m for m in cpp_mentions(source, ["LowerPrecision", "lower_precision"],
                              r"\b[A-Z][A-Z0-9_]++\(\s*\w+\s*,[^()\n]*(?i:lower_?precision|fp32)\w*\s*\)")
-     if m.words[1] in bound_bare and not m.code.matches("^KERNEL_(CPU|CUDA)")] if bound_bare else []
+     if m.words[1] in operators_without_policy and not m.code.matches("^KERNEL_(CPU|CUDA)")] if operators_without_policy else []
 
   # A kernel written by hand has no policy word. Its body shows what it casts to.
   by_hand: >-
@@ -65,47 +65,47 @@ let:
   casts_all: first(call for call in catch_alls(all_blocks) if "makeFallthrough" not in call.words)
   policy_at: >-
     first(b for b in blocks if b.args[0] == "aten") or first(blocks + casts) or casts_all
-  passes: first(catch_alls(all_blocks)) or first(python).at
+  catch_all_at: first(catch_alls(all_blocks)) or first(python).at
   policy_points: >-
     earns(2, policy_at, f"Registered on `{key}` at {policy_at.place}") if policy_at
-    else earns(1, passes, f"Only a fallthrough at {passes.place}; no operator is cast") if passes
+    else earns(1, catch_all_at, f"Only a fallthrough at {catch_all_at.place}; no operator is cast") if catch_all_at
     else absent(f"registrations on `{key}`")
 
   # What may hold policies that were not read.
   unread: >-
     casts_all or first(each.at for each in by_hand if each not in by_hand_in_float32)
-    or first(call for call in policies if not tabled and call.name.matches("^(?!TORCH_|ADD_NS)[A-Z0-9_]+$")
+    or first(call for call in policies if not policies_in_tables and call.name.matches("^(?!TORCH_|ADD_NS)[A-Z0-9_]+$")
              and not call.code.matches("(?i)precision|fp32|promote"))
-    or first(b for b in blocks if b.file.role == "template" and not indirect)
+    or first(b for b in blocks if b.file.role == "template" and not policy_files)
   policy_words: r"\bKERNEL_PRIVATEUSEONE\b|\b(?i:lower_precision_fp)\b"
   trace: >-
     unread or (none if policy_at else
                trace_of(["KERNEL_PRIVATEUSEONE", "lower_precision_fp", "LOWER_PRECISION_FP"], policy_words)
-               or (none if passes else trace_of_key("Autocast")))
+               or (none if catch_all_at else trace_of_key("Autocast")))
   upstream_has_policies: path == "in-tree-key" and dispatch_key in ["XPU", "MTIA", "MAIA", "MPS"]
 
   lowering_at: >-
     first(call for call in policies if call.code.matches("(?i)lower?_precision|_(fp16|bf16)\\b"))
-    or first(each.at for each in worked_out if each.text.matches("(?i)lower?_precision"))
-    or first(m for m in tabled if m.code.matches("(?i)lower_?precision"))
-    or first(cpp_mentions(codebase(unique(indirect)), "lower_precision_fp"))
+    or first(each.at for each in expanded_policies if each.text.matches("(?i)lower?_precision"))
+    or first(m for m in policies_in_tables if m.code.matches("(?i)lower_?precision"))
+    or first(cpp_mentions(codebase(unique(policy_files)), "lower_precision_fp"))
     or first(each.at for each in by_hand if each.text.matches(products))
   lowering_points: >-
     earns(2, lowering_at, f"Lower precision is applied at {lowering_at.place}") if lowering_at
     else absent(f"operators with the `lower_precision_fp` policy on `{key}`")
 
   # PyTorch's own lists, which a backend can apply whole, cover these operators.
-  wanted: >-
+  needs_float32: >-
     {"softmax": r"softmax|FORALL_FP32_SET_OPT_DTYPE", "layer_norm": r"layer_norm|FORALL_FP32\(",
      "losses": r"_loss|cross_entropy|FORALL_FP32\("}
-  kept: >-
-    [{"at": call, "text": call.code} for call in policies + tabled if call.code.matches("(?i)fp32")]
-    + [{"at": m, "text": m.code} for m in cpp_mentions(codebase(unique(indirect)), "lower_precision_fp",
+  float32_policies: >-
+    [{"at": call, "text": call.code} for call in policies + policies_in_tables if call.code.matches("(?i)fp32")]
+    + [{"at": m, "text": m.code} for m in cpp_mentions(codebase(unique(policy_files)), "lower_precision_fp",
                                                        r"(?i)fp32\w*\s*=?\s*\{[^;]*|^.*\bfp32\w*\)")]
-    + [each for each in worked_out if each.text.matches("(?i)fp32")]
+    + [each for each in expanded_policies if each.text.matches("(?i)fp32")]
     + by_hand_in_float32
-  missing: '[name for name in wanted if not any(each.text.matches(wanted[name]) for each in kept)]'
-  float32_at: first(each.at for name in wanted for each in kept if each.text.matches(wanted[name])) or first(kept).at
+  missing: '[name for name in needs_float32 if not any(each.text.matches(needs_float32[name]) for each in float32_policies)]'
+  float32_at: first(each.at for name in needs_float32 for each in float32_policies if each.text.matches(needs_float32[name])) or first(float32_policies).at
   float32_points: >-
     absent(f"operators with an `fp32` policy on `{key}`") if not float32_at
     else earns(1, float32_at, f"A float32 policy at {float32_at.place}, but not for {', '.join(missing)}") if missing
@@ -119,17 +119,19 @@ let:
 
   # The dispatcher shows which operators are cast, but not to what.
   held: '[each for each in dumped_on(key) if each.form in ["kernel", "boxed"]]'
-  not_held: '[name for name in wanted if not any(each.name == "*" or each.name.matches(wanted[name]) for each in held)]'
-  held_float32: first(each.at for name in wanted for each in held if each.name == "*" or each.name.matches(wanted[name]))
-  by_dispatcher: >-
-    (earns(1, dumped_on(key)[0].at, f"The dispatcher holds only fallthroughs on `{key}`; no operator is cast")
-     if dumped_on(key) and not held else settled(in_source, first(held).at, f"kernel on `{key}`")) if row.id == "11.1"
-    else settled(in_source, first(each.at for each in held if each.name == "*" or each.name.matches(products)),
-                 f"kernel on `{key}` for a matrix product or a convolution") if row.id == "11.5"
-    else settled(in_source, none, f"kernel on `{key}` for softmax, layer norm or a loss") if not held_float32
+  not_held: '[name for name in needs_float32 if not any(each.name == "*" or each.name.matches(needs_float32[name]) for each in held)]'
+  held_float32: first(each.at for name in needs_float32 for each in held if each.name == "*" or each.name.matches(needs_float32[name]))
+  held_product: first(each.at for each in held if each.name == "*" or each.name.matches(products))
+  policy_by_dispatcher: >-
+    earns(1, dumped_on(key)[0].at, f"The dispatcher holds only fallthroughs on `{key}`; no operator is cast")
+    if dumped_on(key) and not held else settled(in_source, first(held).at, f"kernel on `{key}`")
+  lowering_by_dispatcher: settled(in_source, held_product, f"kernel on `{key}` for a matrix product or a convolution")
+  float32_by_dispatcher: >-
+    settled(in_source, none, f"kernel on `{key}` for softmax, layer norm or a loss") if not held_float32
     else earns(1, held_float32, f"The dispatcher holds no kernel on `{key}` for {', '.join(not_held)}") if not_held
     else in_source if in_source.points == 2 or in_source.points == 1 and in_source.verified
     else may_earn_more(1, held_float32, f"The dispatcher holds kernels on `{key}` for all three, and cannot show that they keep float32. `--run` does")
+  by_dispatcher: policy_by_dispatcher if row.id == "11.1" else lowering_by_dispatcher if row.id == "11.5" else float32_by_dispatcher
 points: by_dispatcher if dump else in_source
 tests:
   - name: policies through macros without semicolons

@@ -15,14 +15,15 @@ rows:
 let:
   install: first(group_installs)
   written: first(cpp_groups) or first(python_groups).node
-points: >-
-  (earns(2, install, f"Registered at {install.place}") if install
-   else lacks_registration(written, "a call of `Backend.register_backend`"))
-  if row.id == "14.2"
-  else lacks_class(install, "a subclass of `c10d::Backend` or `ProcessGroup`") if not written
-  else if_it_compiles(written, f"`{written.name}` at {written.place}") if install and cpp_groups
-  else earns(2, written, f"`{written.name}` at {written.place}") if install
-  else never_registered(written, f"`{written.name}` is defined")
+  class_outcome: >-
+    lacks_class(install, "a subclass of `c10d::Backend` or `ProcessGroup`") if not written
+    else if_it_compiles(written, f"`{written.name}` at {written.place}") if install and cpp_groups
+    else earns(2, written, f"`{written.name}` at {written.place}") if install
+    else never_registered(written, f"`{written.name}` is defined")
+  registration_outcome: >-
+    earns(2, install, f"Registered at {install.place}") if install
+    else lacks_registration(written, "a call of `Backend.register_backend`")
+points: class_outcome if row.id == "14.1" else registration_outcome
 tests:
   - name: a complete runtime
     sample: [bare, runtime]

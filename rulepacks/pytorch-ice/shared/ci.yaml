@@ -77,3 +77,12 @@ define:
        "No receiving workflow checks it out. A fork does not count"),
      relay_step("The checkout is at the payload's SHA", relay_checkout, "Taken from `client_payload`",
        "No checkout takes its commit from `client_payload`. A tag or a branch does not count")]
+
+  # The outcome of a row that needs CI to run tests, or none where it does.
+  without_ci: absent("CI files, such as workflows or a Jenkinsfile")
+  without_tests_in_ci: >-
+    without_ci if not ci_files
+    else none if ci_test_run
+    else may_earn_more(0, ci_hand_off, f"CI runs no tests here, but starts a job in another repository at {ci_hand_off.place}")
+      if ci_hand_off
+    else earns(0, none, f"CI runs no tests: no test command in {plural(ci_files, 'file')}")

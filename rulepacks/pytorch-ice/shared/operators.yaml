@@ -12,6 +12,8 @@ define:
   dispatcher_kernels: cpp_kernels + stub_kernels + python_kernels + listed_kernels
   source_kernels: dispatcher_kernels + (table_kernels if tables_serve_the_device else [])
 
+  # The dispatcher's operator for a name in the checklist, as against those that PyTorch can build it on.
+  own_operator(name): tables.operator_routes[name][0][0]
   checklist_operators_in(kernels): >-
     unique([op for k in kernels if k.key == dispatch_key and k.kind == "native" for op in operators_served(k.name)])
 
