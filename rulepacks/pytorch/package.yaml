@@ -5,6 +5,10 @@ define:
   packaging_files(glob): >-
     [each.file for each in sorted([{"file": file, "rank": [depth(file), len(file.name)]} for file in target.files(glob, "product")],
                                   by="rank")]
+  # What `import torch` loads.
+  autoload_entries: >-
+    entry_points([file for file in source.files if file.name in ["setup.py", "pyproject.toml", "setup.cfg", "entry_points.txt"]],
+                 "torch.backends")
   metadata_files: packaging_files(["**/*.dist-info/METADATA", "PKG-INFO"])
   pyprojects: '[data(file) for file in packaging_files("pyproject.toml") if known(data(file))]'
   project_tables: present([each.get("project") or each.get("tool", "poetry") for each in pyprojects])

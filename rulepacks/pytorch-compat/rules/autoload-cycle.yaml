@@ -6,20 +6,18 @@ rationale: >-
   half run, the entry is not there yet, and PyTorch raises "Failed to load the backend extension".
 applies: version(target_release) >= [2, 5]
 skipped: PyTorch loads no entry points before 2.5
-each: >-
-  entry in entry_points([file for file in source.files if file.name in ["setup.py", "pyproject.toml", "setup.cfg", "entry_points.txt"]],
-                        "torch.backends")
-  if entry.module and entry.attribute
+each: entry in autoload_entries if entry.module and entry.attribute
 let:
   name: first(entry.attribute.split("."))
-  imports: imports_before(python_source, entry.module, name, "torch")
+  imports_of_torch: imports_before(python_source, entry.module, name, "torch")
   turns_autoload_off: >-
-    any(setting.line < step.line for step in imports for setting in step.file.search(r"^[^#\n]*[\"']TORCH_DEVICE_BACKEND_AUTOLOAD[\"']"))
-where: imports and not turns_autoload_off
-at: first(imports)
+    any(setting.line < step.line for step in imports_of_torch
+        for setting in step.file.search(r"^[^#\n]*[\"']TORCH_DEVICE_BACKEND_AUTOLOAD[\"']"))
+where: imports_of_torch and not turns_autoload_off
+at: first(imports_of_torch)
 evidence: >-
-  `{entry.module}` imports `torch`{f' (through {last(imports).place})' if len(imports) > 1 else ''} before it defines its entry point
-  `{name}`, so `import {entry.module}` raises unless `torch` was imported first.
+  `{entry.module}` imports `torch`{f' (through {last(imports_of_torch).place})' if len(imports_of_torch) > 1 else ''} before it
+  defines its entry point `{name}`, so `import {entry.module}` raises unless `torch` was imported first.
 fix: Import `torch` inside `{name}`, or define `{name}` above this import.
 examined: "{plural(sites, 'entry point')} examined"
 tests:

@@ -7,9 +7,7 @@ rows:
     since: "2.5",
     fix: "Point the entry at a function that registers the backend, or whose module does."}
 let:
-  entry: >-
-    first(entry_points([file for file in source.files if file.name in ["setup.py", "pyproject.toml", "setup.cfg", "entry_points.txt"]],
-                       "torch.backends"))
+  entry: first(autoload_entries)
   home: python_module(entry.module) if entry.module else none
   parts: entry.attribute.split(".") or ["_autoload"]
   found: >-

@@ -12,9 +12,10 @@ checks:
     fix: Assign `{read}` first, or make it a parameter.
   - id: one-branch
     each: read in kernel.branch_reads
-    where: >-
-      any(may_translate(built, read) and built.reach(read.way, read) == "always"
-        for built in kernel.compilations)
+    let:
+      is_unbound_in_a_compilation: >-
+        any(may_translate(built, read) and built.reach(read.way, read) == "always" for built in kernel.compilations)
+    where: is_unbound_in_a_compilation
     evidence: "`{read.name}` is bound on only one side of the `if` on line {read.way.node.line}, so Triton does not find it here."
     fix: Give `{read.name}` a value before the `if`.
   - id: global

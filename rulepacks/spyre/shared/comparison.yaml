@@ -3,12 +3,14 @@ define:
   shared_names(kernel, other): >-
     len([name for name in kernel.data_path.reads + kernel.data_path.writes
          if name in other.data_path.reads + other.data_path.writes])
+  # The same name counts most, then each tensor in common. Of equals, the original with the fewest tensors is nearest.
+  distance_between(kernel, other): >-
+    len(other.data_path.reads + other.data_path.writes) - 10 * shared_names(kernel, other)
+    - (100 if other.name == kernel.name else 0)
   original_of(kernel):
     let:
-      likeliest: >-
-        [each.other for each in sorted([{"other": other, "distance": len(other.data_path.reads + other.data_path.writes)
-                                         - 10 * shared_names(kernel, other) - 100 * (other.name == kernel.name)}
-                                        for other in originals], by="distance")]
+      measured: '[{"other": other, "distance": distance_between(kernel, other)} for other in originals]'
+      likeliest: '[each.other for each in sorted(measured, by="distance")]'
     value: >-
       first(other for other in likeliest if len(likeliest) == 1 or other.name == kernel.name or agree(kernel, other))
       or first(likeliest)

@@ -20,14 +20,16 @@ define:
          if not any(launch.number(axis.extent) % launch.number(axis.block) != 0 for launch in parallel_launches(kernel))
          else none
 
-  # A large finite number does for an infinity, and zero does for a maximum over values that are never negative.
-  is_neutral(op, pad, identity): >-
-    pad.holds == identity
-    or identity == -inf and (number(pad.holds) <= -10000 or number(pad.holds) <= 0 and op.input.nonnegative)
-    or identity == inf and number(pad.holds) >= 10000
-    or identity == -inf and pad.order < 0 or identity == inf and pad.order > 0
-    or identity == none and pad.selected_by != none
-    or pad.holds in ["a parameter", "another tile's data"]
+  is_neutral(op, pad, identity):
+    let:
+      # A large finite number does for an infinity, and zero does for a maximum over values that are never negative.
+      loses_a_maximum: number(pad.holds) <= -10000 or number(pad.holds) <= 0 and op.input.nonnegative or pad.order < 0
+      loses_a_minimum: number(pad.holds) >= 10000 or pad.order > 0
+      is_chosen_for_the_combiner: identity == none and pad.selected_by != none
+      is_up_to_the_caller: pad.holds in ["a parameter", "another tile's data"]
+    value: >-
+      pad.holds == identity or identity == -inf and loses_a_maximum or identity == inf and loses_a_minimum
+      or is_chosen_for_the_combiner or is_up_to_the_caller
 
   edges_are_unfilled: param.edge_fill == "undefined"
   padding_of(op): op.unfilled_padding if edges_are_unfilled else op.padding
