@@ -14,4 +14,4 @@ tests:
     status: FAIL
     after: [[', eviction_policy="evict_last", cache_modifier=".ca"', ""]]
   - {name: there are none, sample: masked_sum, converting: true, status: PASS}
-  - {name: a review lets them pass, sample: masked_sum, edit: [*cached], after: []}
+  - {name: a review lets them pass, sample: masked_sum, edit: [*cached], status: N/A, after: []}
