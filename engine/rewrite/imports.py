@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from rulecheck.dsl.values import UndecidedError
 
-from ..facts.python.module import Module
+from ..facts.python.module import Module, module_of
+from ..source.files import File
 from .changes import FOLLOWS, Change, NoCureError, lines_after
 
 
@@ -37,6 +38,7 @@ def _leads(prefix: str, dotted: str) -> bool:
 def _bound_at(module: Module, at: int) -> dict[str, set[str]]:
     """Each name that is in scope, with the dotted names that it surely stands for."""
     bound: dict[str, set[str]] = {}
+    is_in_function = _is_in_function(module, at)
     for scope in module.scopes:
         is_open = isinstance(scope, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
         if scope is module.tree or (is_open and at in range(*module.span(scope))):
@@ -45,7 +47,7 @@ def _bound_at(module: Module, at: int) -> dict[str, set[str]]:
                 # Inside a function, the module's later imports have been made too.
                 is_made = any(module.span(each.site)[0] <= at for each in bindings if each.imported)
                 only = imported.pop() if len(imported) == 1 else None
-                is_usable = is_made or (scope is module.tree and _is_in_function(module, at))
+                is_usable = is_made or (scope is module.tree and is_in_function)
                 bound[name] = set(_meanings(module, name, only)) if only and is_usable else set()
     return bound
 
@@ -57,10 +59,14 @@ def _is_in_function(module: Module, at: int) -> bool:
 def _meanings(module: Module, name: str, imported: str) -> Iterator[str]:
     yield from (imported, module.canonical(imported))
     # A use shows where the name leads through the repository's other modules.
-    use = next((each for each in module.parents if isinstance(each, ast.Name) and each.id == name), None)
+    use = module.file.derived(_first_uses).get(name)
     with suppress(UndecidedError):
         if use and (dotted := module.dotted(use)):
             yield dotted
+
+
+def _first_uses(file: File) -> dict[str, ast.Name]:
+    return {each.id: each for each in reversed(module_of(file).parents) if isinstance(each, ast.Name)}
 
 
 def _importing(line: str, module: Module | None, at: int) -> Change:

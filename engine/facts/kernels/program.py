@@ -25,6 +25,7 @@ from .analyses.folding import Folding
 from .analyses.lanes import masked_axes
 from .analyses.liveness import Usage
 from .analyses.padding import redundant_selects
+from .analyses.promotion import Promotion
 from .analyses.windows.formulas import NoWindowError
 from .dialect import Dialect
 from .graph.interpreter import interpret
@@ -61,6 +62,8 @@ class Program:
         self.dialect = module.file.target.derived(Dialect)
         self._comparisons: dict[Any, Comparison] = {}
         self._foldings: dict[Launch, Folding] = {}
+        self._distinct_foldings: list[Folding] = []
+        self._readers: dict[Launch, dict[Value, list[Step]]] = {}
         self._usages: dict[tuple[Launch, int, int], list[Usage]] = {}
         self._repetitions: dict[bool, Repetition | None] = {}
         self._replays: dict[object, Replay] = {}
@@ -165,7 +168,7 @@ class Program:
         """It as the compiler sees it under each launch. Launches that differ only at run time count once."""
         distinct: dict[object, Compilation] = {}
         for launch in self.launches:
-            compilation = Compilation(self.trace, launch)
+            compilation = Compilation(self.trace, launch, self.module.file.target.derived(Promotion))
             distinct.setdefault(compilation.key, compilation)
         return doubted(distinct.values(), self.launches)
 
@@ -277,7 +280,19 @@ class Program:
         return settled(found, after, to, avoiding)
 
     def _folding(self, launch: Launch) -> Folding:
-        return self._foldings.setdefault(launch, Folding(self.trace, launch, self.is_compile_time))
+        if launch not in self._foldings:
+            self._foldings[launch] = Folding(self.trace, launch, self.is_compile_time)
+        return self._foldings[launch]
+
+    def _readers_under(self, launch: Launch) -> dict[Value, list[Step]]:
+        """Most launches of a tuned program fold alike."""
+        if launch not in self._readers:
+            alike = next((each for each in reversed(self._distinct_foldings) if each.suits(launch)), None)
+            folding = alike or self._folding(launch)
+            self._readers[launch] = folding.readers
+            if alike is None:
+                self._distinct_foldings.append(folding)
+        return self._readers[launch]
 
     @fact_method
     def forms(self, value: Value, launch: Launch, untyped: bool = False) -> list[Value]:
@@ -288,7 +303,7 @@ class Program:
     @fact_method
     def readers(self, value: Value, launch: Launch) -> list[Step]:
         """The steps that read one of its `forms`, once those that no write or branch needs are dropped."""
-        return doubted(self._folding(launch).readers.get(value, []), self.trace.doubt)
+        return doubted(self._readers_under(launch).get(value, []), self.trace.doubt)
 
     @cached_property
     def _buffers(self) -> list[liveness.Buffer]:

@@ -19,6 +19,7 @@ from ..graph.values import Elementwise, Select, View
 from ..launches.launch import Launch
 from ..numbers import terms
 from .forms import Form, Forms
+from .promotion import Promotion
 
 Reach = Literal["never", "unknown", "optional", "always"]
 Meeting = Literal["broadcast", "stretch", "reshape", "contract", "accumulate", "block", "carry", "branch"]
@@ -47,8 +48,8 @@ class Compilation:
 
     launch: Annotated[Launch, "The launch."]
 
-    def __init__(self, trace: Trace, launch: Launch) -> None:
-        self.trace, self.launch = trace, launch
+    def __init__(self, trace: Trace, launch: Launch, types: Promotion) -> None:
+        self.trace, self.launch, self._types = trace, launch, types
         self._reaches: dict[Value, Reach] = {}
 
     @property
@@ -61,7 +62,7 @@ class Compilation:
 
     @cached_property
     def _forms(self) -> Forms:
-        return Forms(self.trace, self.launch)
+        return Forms(self.trace, self.launch, self._types)
 
     @fact_method
     def forms(self, values: Any) -> list[Form]:
@@ -96,7 +97,7 @@ class Compilation:
 
     def _reach(self, test: Value) -> Reach:
         if test not in self._reaches:
-            is_constant, holds = self._forms.of(test).is_constant, self._forms.holds(test)
+            is_constant, holds = self._forms.of(test).is_constant, self.launch.holds(test)
             atoms = self.launch.settle(terms.truth(test.term)).atoms
             if is_constant is False or holds:
                 self._reaches[test] = "always"

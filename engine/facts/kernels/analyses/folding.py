@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any, TypeVar
 
 from rulecheck.dsl.values import Unknown
 
 from ..graph.nodes import Step, Trace, Value
 from ..graph.values import Cast, Combination, Elementwise, Select, Unfollowed, View
 from ..launches.launch import Launch
-from ..numbers.terms import MOVING, Term, truth
+from ..numbers.terms import MOVING, Term
+
+T = TypeVar("T")
 
 # The number that leaves the other operand as it is, and the places where it may stand.
 _NEUTRAL = {"add": (0, (0, 1)), "sub": (0, (1,)), "mul": (1, (0, 1)), "floordiv": (1, (1,))}
@@ -22,6 +25,18 @@ class Folding:
         self.trace = trace
         self.launch = launch
         self.is_compile_time = is_compile_time
+        # All that it has learnt of the launch, by the question and what that was about.
+        self._answers: dict[tuple[Callable[..., object], tuple[object, ...]], Any] = {}
+
+    def _ask(self, question: Callable[..., T], *about: object) -> T:
+        if (question, about) not in self._answers:
+            self._answers[question, about] = question(self.launch, *about)
+        answer: T = self._answers[question, about]
+        return answer
+
+    def suits(self, launch: Launch) -> bool:
+        """Whether what it has worked out so far holds for another launch too."""
+        return all(question(launch, *about) == answer for (question, about), answer in self._answers.items())
 
     def forms(self, value: Value, untyped: bool = False) -> list[Value]:
         found, pending, seen = [], [value], {value}
@@ -47,7 +62,7 @@ class Folding:
 
     def _reaches(self, step: Step) -> bool:
         """A compiler drops a branch only for what it knows at compile time."""
-        return not any(self._is_fixed(each) and self.launch.number(truth(each.term)) == 0 for each in step.at.guards)
+        return not any(self._is_fixed(each) and self._ask(Launch.holds, each) is False for each in step.at.guards)
 
     def _roots(self) -> Iterator[tuple[Step, Value]]:
         """What is read whether or not a result needs it: by a write, by control flow, or by what may have an effect."""
@@ -70,7 +85,7 @@ class Folding:
         """What a step hands on unchanged, if that is all that it does."""
         match value:
             case Select(is_merge=True, operands=(test, chosen, otherwise)) if self._is_fixed(test):
-                holds = self.launch.number(truth(test.term))
+                holds = self._ask(Launch.holds, test)
                 return [chosen, otherwise] if holds is None else [chosen if holds else otherwise]
             case Cast(purpose="convert"):
                 return self._before_casts(value, untyped)
@@ -84,9 +99,9 @@ class Folding:
 
     def _before_casts(self, cast: Value, untyped: bool) -> list[Value]:
         """A cast to the type that its operand has, or had before it was widened."""
-        wanted, source = self.launch.scalar(cast.dtype), cast.operands[0]
+        wanted, source = self._ask(Launch.scalar, cast.dtype), cast.operands[0]
         while True:
-            held = self.launch.scalar(source.dtype)
+            held = self._ask(Launch.scalar, source.dtype)
             if source.dtype == cast.dtype or (held == wanted if held and wanted else untyped):
                 return [source]
             is_wider = held and wanted and held.floating == wanted.floating and held.bits > wanted.bits
@@ -105,20 +120,23 @@ class Folding:
         return (
             not any(atom.kind in MOVING for atom in term.atoms)
             and self._is_fixed(value)
-            and self.launch.number(term) == number
+            and self._ask(_are_equal, term, Term.of(number))
         )
 
     def _keeps(self, result: Value, operand: Value) -> bool:
         """Adding zero to a float is not idle: it changes the sign of minus zero."""
-        scalar = self.launch.scalar(operand.dtype)
+        scalar = self._ask(Launch.scalar, operand.dtype)
         return not (result.function == "add" and scalar and scalar.floating) and self._same_extents(result, operand)
 
     def _same_extents(self, left: Value, right: Value) -> bool:
         if isinstance(left.extents, Unknown) or isinstance(right.extents, Unknown):
             return False
         pairs = zip(left.extents, right.extents, strict=True)
-        settle = self.launch.settle
-        return len(left.extents) == len(right.extents) and all(a == b or settle(a) == settle(b) for a, b in pairs)
+        return len(left.extents) == len(right.extents) and all(a == b or self._ask(_are_equal, a, b) for a, b in pairs)
+
+
+def _are_equal(launch: Launch, left: Term, right: Term) -> bool:
+    return launch.settle(left) == launch.settle(right)
 
 
 def _inputs(value: Value) -> list[Value]:

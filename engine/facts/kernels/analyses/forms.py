@@ -52,8 +52,8 @@ class Form:
 
 
 class Forms:
-    def __init__(self, trace: Trace, launch: Launch) -> None:
-        self.trace, self.launch, self.types = trace, launch, Promotion(launch.dialect)
+    def __init__(self, trace: Trace, launch: Launch, types: Promotion) -> None:
+        self.trace, self.launch, self.types = trace, launch, types
         # Any other function may be a helper of another file, whose parameters may be anything.
         self.is_kernel = launch.node is not None or (
             not trace.returns_value and any(each.kind == "program_id" for each in trace.operations)
@@ -71,10 +71,6 @@ class Forms:
                 form = self._as_variable(form)
             self._known[value] = replace(form, scalars=self.types.any) if form.may_point else form
         return self._known[value]
-
-    def holds(self, test: Value) -> bool | None:
-        number = self.launch.number(terms.truth(test.term))
-        return None if number is None else bool(number)
 
     def extents(self, extents: Shape | Unknown) -> Shape | None:
         if isinstance(extents, Unknown) or not self.is_kernel or any(each.doubt is not None for each in extents):
@@ -196,7 +192,7 @@ class Forms:
 
     def _merged(self, value: Value) -> Form:
         test, *sides = map(self.of, value.operands)
-        if test.is_constant and (holds := self.holds(test.value)) is not None:
+        if test.is_constant and (holds := self.launch.holds(test.value)) is not None:
             sides = sides[:1] if holds else sides[1:]
         shape = self.extents(value.extents)
         constants = {each.is_constant for each in sides}
@@ -223,7 +219,7 @@ class Forms:
         if value.function in ("and", "or") and not isinstance(tree, ast.BinOp | ast.AugAssign):
             # A compile-time side may settle it alone.
             for each in (each for each in forms if each.is_constant is not False and is_constant is False):
-                holds = self.holds(each.value)
+                holds = self.launch.holds(each.value)
                 if holds != (value.function == "and"):
                     is_constant, shape = True if each.is_constant and holds is not None else None, None
         if is_constant and (value.operation or getattr(value, "step", None)):

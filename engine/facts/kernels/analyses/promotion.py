@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
+from ....source.targets import Target
 from ..dialect import Dialect, Scalar
 
 Scalars = frozenset[Scalar]
@@ -13,7 +14,8 @@ Scalars = frozenset[Scalar]
 class Promotion:
     """Works on sets, so that what holds for every type needs no launch. A set may be too wide, but never too narrow."""
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, target: Target) -> None:
+        dialect = target.derived(Dialect)
         self.any: Scalars = frozenset(dialect.types.values())
         self.boolean, self.integer, self.single = (
             frozenset(filter(None, [dialect.sized(*rank).known])) for rank in ((1, False), (32, False), (32, True))
@@ -44,13 +46,18 @@ class Promotion:
 
     def widened(self, scalars: Scalars, names: Iterable[str]) -> Scalars:
         """With each of the named types replaced by the 32-bit ones of its kind."""
-        narrow = {each for each in scalars if each.name in names}
-        kinds = {each.floating for each in narrow}
-        return scalars - narrow | {each for each in self.any if each.bits == 32 and each.floating in kinds}
+        return _widened(scalars, tuple(names), self.any)
 
 
 def _kind(scalar: Scalar) -> tuple[bool, bool]:
     return scalar.floating, scalar.bits > 1
+
+
+@cache
+def _widened(scalars: Scalars, names: tuple[str, ...], known: Scalars) -> Scalars:
+    narrow = {each for each in scalars if each.name in names}
+    kinds = {each.floating for each in narrow}
+    return scalars - narrow | {each for each in known if each.bits == 32 and each.floating in kinds}
 
 
 @cache

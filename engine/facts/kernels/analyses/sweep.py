@@ -132,25 +132,35 @@ class _Player:
 
     def _offsets(self, numbers: Numbers, counts: dict[Any, int]) -> list[int]:
         numbers = numbers | {f"program_count({name})": count for name, count in counts.items()}
+        # What is the same at every position is worked out once.
+        fixed = {key: Term.of(number) for key, number in numbers.items() if type(number) is int and number > 0}
+
+        def folded(term: Term) -> Term:
+            return term.substitute(lambda atom: fixed.get(atom.key))
+
+        loops = [(each.counter.atoms[0].key, each.trips and folded(each.trips)) for each in self.loops]
+        offset, guards = folded(self.axis.offset), list(map(folded, self.guards))
         found: set[int] = set()
         for ids in product(*map(range, counts.values())):
             numbers.update({f"program_id({name})": id_ for name, id_ in zip(counts, ids, strict=True)})
-            self._iterate(self.loops, numbers, found)
+            for _ in self._positions(loops, numbers):
+                if all(guard.evaluate(numbers) for guard in guards):
+                    found.add(offset.evaluate(numbers))
         return sorted(found)
 
-    def _iterate(self, loops: list[Loop], numbers: Numbers, found: set[int]) -> None:
+    def _positions(self, loops: list[tuple[str, Term | None]], numbers: Numbers) -> Iterator[None]:
+        """Sets the counters among the numbers to each iteration in turn. A loop is its counter's key and its trips."""
         self.positions += 1
         if self.positions > _MOST_POSITIONS:
             raise _TooLongError
         if not loops:
-            if all(guard.evaluate(numbers) for guard in self.guards):
-                found.add(self.axis.offset.evaluate(numbers))
+            yield
             return
-        if loops[0].trips is None:
+        key, trips = loops[0]
+        if trips is None:
             raise KeyError
-        key = loops[0].counter.atoms[0].key
-        for numbers[key] in range(loops[0].trips.evaluate(numbers)):  # noqa: B020
-            self._iterate(loops[1:], numbers, found)
+        for numbers[key] in range(trips.evaluate(numbers)):  # noqa: B020
+            yield from self._positions(loops[1:], numbers)
 
 
 def _gaps(offsets: list[int], block: int, extent: int) -> Iterator[tuple[int, int]]:

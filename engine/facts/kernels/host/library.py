@@ -25,6 +25,7 @@ from .objects import (
     Partial,
     Scope,
     Table,
+    is_immutable,
     is_measured,
     is_plain,
     opaque,
@@ -191,7 +192,7 @@ def _programs_in(values: list[HostValue]) -> tuple[Closure, ...]:
     for value in values:
         if isinstance(value, Closure):
             found |= {value: None} if value.is_program else {}
-        else:
+        elif not is_immutable(value):
             found |= dict.fromkeys(_programs_in(list(parts_of(value))))
     return tuple(found)
 

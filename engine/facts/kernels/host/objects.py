@@ -6,7 +6,7 @@ import ast
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import EllipsisType
 from typing import NamedTuple, TypeAlias
 
@@ -252,6 +252,7 @@ def record(scope: Scope, fields: Arguments) -> Namespace:
     return Namespace(Scope(scope.module, names=fields))
 
 
+@lru_cache(maxsize=1024)
 def opaque(node: ast.AST) -> Opaque:
     return Opaque(ast.unparse(node)[:200])
 

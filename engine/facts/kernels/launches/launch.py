@@ -34,6 +34,8 @@ class Option:
 class Shared:
     """What the launches of one program work out once. Most differ from another in only a few values."""
 
+    # Each test, as a term that is 0 or 1.
+    truths: dict[Value, Term] = field(default_factory=dict)
     # By a term and the values of its symbols.
     terms: dict[tuple[Term | None, ...], Term] = field(default_factory=dict)
     # By the conditions of a site, and the assertions of the program there.
@@ -72,7 +74,7 @@ class Launch:
     conditions: tuple[Condition, ...] = ()
     samples: dict[str, int] = field(default_factory=dict)
     shared: Shared = field(default_factory=Shared)
-    _open_guards: dict[Value, bool] = field(default_factory=dict, init=False)
+    _holds: dict[Value, bool | None] = field(default_factory=dict, init=False)
     _terms: dict[Term, Term] = field(default_factory=dict, init=False)
     _caps: dict[Term, int | None] = field(default_factory=dict, init=False)
     _settled: dict[Term, Term] = field(default_factory=dict, init=False)
@@ -138,7 +140,7 @@ class Launch:
         return known[key]
 
     def _is_certain(self, step: Step) -> bool:
-        return all(self.settle(terms.truth(guard.term)) == 1 for guard in step.at.guards)
+        return all(map(self.holds, step.at.guards))
 
     def _follows(self, atom: Atom) -> bool:
         sizes = (self.values[name] for name in self.sizes() if name in self.values)
@@ -186,12 +188,17 @@ class Launch:
     @fact_method
     def reaches(self, step: Step) -> bool:
         """False if the launch's values turn off a branch that the step is in."""
-        return all(map(self._may_hold, step.at.guards))
+        return False not in map(self.holds, step.at.guards)
 
-    def _may_hold(self, guard: Value) -> bool:
-        if guard not in self._open_guards:
-            self._open_guards[guard] = self.number(terms.truth(guard.term)) != 0
-        return self._open_guards[guard]
+    def holds(self, test: Value) -> bool | None:
+        """None if the launch leaves it open."""
+        if test not in self._holds:
+            truths = self.shared.truths
+            if test not in truths:
+                truths[test] = terms.truth(test.term)
+            number = self.number(truths[test])
+            self._holds[test] = None if number is None else bool(number)
+        return self._holds[test]
 
     @fact_method
     def describe(self, names: list[str]) -> str:

@@ -209,6 +209,8 @@ class Term(Algebraic):
 
     def evaluate(self, numbers: Mapping[str, Any]) -> Any:
         """`numbers` holds the leaves, by key. Raises UndecidedError for one that it lacks."""
+        if self.value is not None:
+            return self.value
         if self.atom:
             return self.atom.evaluate(numbers)
         total = 0

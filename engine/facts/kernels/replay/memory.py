@@ -17,6 +17,8 @@ from .tiles import Array, Format, KernelError
 
 _RANGE_BITS = 55
 _MIDDLE = 1 << _RANGE_BITS - 1
+# A buffer is filled this many elements at a time, so that the steps on the way stay in the processor's cache.
+_PIECE = 16_384
 
 
 class Region:
@@ -34,9 +36,10 @@ class Region:
     def reach(self, size: int) -> Array:
         """Its first elements, as they are now."""
         if size > len(self.cells):
-            added = np.arange(len(self.cells), min(max(2 * size, 1024), max(size, limits.REPLAY_ELEMENTS)))
+            end = min(max(2 * size, 1024), max(size, limits.REPLAY_ELEMENTS))
+            added = (np.arange(start, min(start + _PIECE, end)) for start in range(len(self.cells), end, _PIECE))
             with np.errstate(all="ignore"):
-                self.cells = np.concatenate([self.cells, self.format.holding(self.contents(added))])
+                self.cells = np.concatenate([self.cells, *(self.format.holding(self.contents(each)) for each in added)])
         return self.cells[:size]
 
 
