@@ -76,6 +76,7 @@ FOLLOWED = {
     "global": "B = 64\ndef grow():\n global B\n B = SIZE\n" + launcher("grow()\nGO(B)"),
     "wrapper": launcher("torch.library.wrap_triton(f)[(32,)](x, 9, SIZE)"),
     "run": launcher("f.run(x, 9, BLOCK=SIZE, grid=(32,), warmup=False)"),
+    "one of several demands": launcher("b = x.shape[1]\nassert b in (16, SIZE) and x.stride() == mode.stride()\nGO(b)"),
     "chained comparison": launcher("GO(SIZE if 0 < 32 < 64 else 1 << 23)"),
     "switch": launcher("GO(SIZE if wide else 64)", "x, wide=False"),
     "past a default": launcher("if n > 100: GO(b)", "x, n=16, b=SIZE"),

@@ -83,6 +83,12 @@ tests:
     sample: row_sum
     edit: [["col]).to(tl.float32)", "col])"], ["x * x, axis=1)", "(x * x).to(tl.float32), axis=1)  # expect: fail"]]
     says: converts to fp32 first
+  - name: the reciprocal of a run-time number is as wide as that of the number of programs
+    sample: row_sum
+    edit:
+      - [original.py, "other=0.0).to(tl.float32)", "other=0.0) * (1.0 / tl.num_programs(0))"]
+      - ["col]).to(tl.float32)", "col]) * (1.0 / M)"]
+    status: PASS
   - name: a maximum is taken in fp32
     sample: row_sum
     edit:

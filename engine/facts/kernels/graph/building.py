@@ -149,6 +149,9 @@ class Builder:
         exact = operators.on_terms(meaning, [self._term(each) for each in operands]) if is_whole else None
         if not is_test and not is_whole and not dtype.tensors and not dtype.floating and dtype.known:
             dtype = self.single
+        # A run-time number is a 32-bit integer or float, and the quotient of either is a 32-bit float.
+        if function == "div" and dtype == UNTYPED and any(map(_is_passed_at_run_time, operands)):
+            dtype = self.single
         extents = broadcast([each.extents for each in operands])
         dtype = self.boolean if is_test else dtype
         return self.make(Elementwise, *operands, extents=extents, dtype=dtype, function=function, exact=exact)
@@ -259,6 +262,11 @@ class Builder:
         for index in new:
             sources[index] = tuple(old)
         return self.view("reshape", operand, extents, tuple(sources))
+
+
+def _is_passed_at_run_time(value: Value) -> bool:
+    trace = value.at.trace
+    return any(name in trace.parameters and name not in trace.compile_time for name in value.term.symbols)
 
 
 def _are_whole(operands: Sequence[Value], dtype: ElementType) -> bool:

@@ -23,9 +23,11 @@ def _tightest(several: Iterable[Ceilings]) -> Ceilings:
 
 
 def _of_test(test: Term) -> Ceilings:
-    denied = 1 - test
-    if denied.kind == "equal" and denied.operands[1] == 0:
-        return _of_test(denied.operands[0])
+    for atom in (atom for atoms in test.monomials for atom in atoms if atom.kind == "equal" and atom.operands[1] == 0):
+        factor, rest = test.split(Term.of(atom))
+        # The test is `x != 0 and rest`.
+        if factor + rest == 0:
+            return ceilings([atom.operands[0], rest])
     # A sum is not zero only if one of its products is not, and then each factor of that product holds.
     cases = [_tightest(map(_of_comparison, atoms)) for atoms in test.monomials] or [{}]
     return {term: max(case[term] for case in cases) for term in cases[0] if all(term in case for case in cases)}
