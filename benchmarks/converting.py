@@ -5,6 +5,8 @@ usage: python benchmarks/converting.py FOLDER ... [--python PYTHON] [--keep DIR]
 A folder holds original.py, wrapper.py and its inputs: a check.py whose `inputs()` gives a seeded list of
 `(launcher's name, args, kwargs)`, or a reference.py like those of benchmarks/conversions. The folder is not changed,
 and its code is run. The exit status is 1 if any conversion is wrong, else 2 if `convert` failed or nothing was run.
+
+Triton's demand that a descriptor's base and strides lie on 16 bytes is lifted, both at compile time and at run time.
 """
 
 from __future__ import annotations

@@ -21,6 +21,7 @@ import numpy as np
 import torch
 from corpus import PROBLEMS, CorpusError, Label, imported, last_words
 from torch.utils._pytree import tree_leaves
+from triton.language.semantic import TritonSemantic
 from triton.runtime import interpreter
 
 # Relative to an element's size plus the mean size in its tensor. Whole numbers must be equal.
@@ -34,6 +35,8 @@ torch.set_num_threads(1)
 torch.use_deterministic_algorithms(True, warn_only=True)
 # The same class without its assertions. Ranks and the last stride are checked before it is reached.
 exec(compile(inspect.getsource(interpreter.TensorDescHandle), __file__, "exec", optimize=1), vars(interpreter))
+# Strides that are known at compile time are checked there too.
+TritonSemantic._check_tensor_descriptor_alignment_static = lambda *_: None
 
 
 class OutOfTimeError(Exception):

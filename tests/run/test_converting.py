@@ -111,3 +111,46 @@ def test_a_spoiled_conversion_is_not_called_the_same(converted, tmp_path):
     last_words = {index: words for index, *words in map(json.loads, done.stdout.splitlines())}
     for (outcome, why), (*_, expected, words) in zip(last_words.values(), edits, strict=True):
         assert outcome == expected and words in why, (outcome, why)
+
+
+AWKWARD = {
+    "original.py": """
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def select(x_ptr, keep_ptr, y_ptr, down, across, N: tl.constexpr, B: tl.constexpr):
+            row = tl.program_id(0)
+            cols = tl.program_id(1) * B + tl.arange(0, B)
+            x = tl.load(x_ptr + row * down + cols * across, mask=cols < N)
+            keep = tl.load(keep_ptr + row * N + cols, mask=cols < N)
+            tl.store(y_ptr + row * N + cols, USE, mask=cols < N)
+    """,
+    "wrapper.py": """
+        import triton
+
+        from original import select
+
+        def run(x, keep):
+            M, N = x.shape
+            y = x.new_empty(M, N)
+            select[(M, triton.cdiv(N, 32))](x, keep, y, x.stride(0), x.stride(1), N, B=32)
+            return y
+    """,
+    "check.py": """
+        import torch
+
+        def inputs():
+            torch.manual_seed(0)
+            return [("run", (torch.randn(37, 5).T, torch.randn(5, 37) > 0), {})]
+    """,
+}
+
+
+def test_truth_values_and_odd_strides_give_the_same_result_or_are_refused(tmp_path):
+    for name, use in {"tested": "tl.where(keep, x, 0.0)", "multiplied": "x * keep"}.items():
+        write(tmp_path / name, {file: text.replace("USE", use) for file, text in AWKWARD.items()})
+    command = [sys.executable, BENCHMARKS / "converting.py", "--python", PYTHON, "tested", "multiplied"]
+    tested, multiplied, *_ = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path).stdout.splitlines()
+    assert "same:" in tested
+    assert "it raises" in multiplied and "16 bytes" in multiplied
