@@ -32,6 +32,7 @@ def test_replay_compares_the_kernels_themselves(cli, tmp_path, wrapper):
     converted = cli("convert", "--pack", "spyre", "--format", "json", folder)
     assert (converted.status, same_result(converted)["status"]) == (0, "PASS")
     assert (folder / "wrapper.py").read_text() == wrapper
+    assert "No launcher for `negate_kernel` could be added" in converted.err
     assert "No launcher for it was found" in (folder / "conversion-notes.md").read_text()
 
     (folder / "spyre.py").write_text((folder / "spyre.py").read_text().replace("-x", "x"))

@@ -57,6 +57,28 @@ def test_a_grid_that_reads_the_arguments_is_spelt_in_the_kernel(fixed):
     assert "lambda" not in text
 
 
+@pytest.mark.parametrize("count", ["triton.cdiv(N, 16)", "(N + 15) // 16"])
+def test_a_literal_block_in_the_grid_is_the_kernels_own(fixed, count):
+    text = fixed(ROW + COPY, f"(M, {count})")
+    assert "n_col_blocks = tl.cdiv(N, B)" in text and "(x, y, N, M=M, B=16)" in text
+
+
+def test_what_is_divided_into_blocks_is_not_called_their_count(fixed):
+    text = fixed(ROW + COPY, "(M, triton.cdiv(y.shape[-1], 16))")
+    assert "n_col_blocks = tl.cdiv(n_cols, B)" in text and "n_cols=y.shape[-1]" in text
+
+
+@pytest.mark.parametrize("name", ["rn", "first"])
+def test_a_count_is_not_named_after_a_word_that_says_nothing(fixed, name):
+    text = fixed((ROW + COPY).replace("cols", name))
+    assert "n_blocks = tl.cdiv(N, B)" in text and f"{name}_block" not in text
+
+
+def test_a_grid_goes_though_its_name_is_used_again(fixed):
+    text = fixed(ROW + COPY, "grid", setup=f"grid = 7\n    print(grid)\n    grid = {BY_ROW}")
+    assert "grid = 7 print(grid) spyre.k[" in text
+
+
 def test_three_axes_and_the_old_number_of_programs(fixed):
     ids = "half, row = tl.program_id(2), tl.program_id(0)\n"
     cols = "cols = (tl.program_id(1) * tl.num_programs(2) + half) * B + tl.arange(0, B)\n"

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rulecheck import RulecheckError
+from rulecheck.rewrite.aligning import aligned
 from rulecheck.rewrite.applying import edited
 from rulecheck.rewrite.folding import folded
 
@@ -125,3 +126,17 @@ def test_a_long_line_is_folded(expected):
     line = line.replace("[\n    ", "[").replace("\n)", ")").replace("= (alpha", "= alpha").replace("- 1)", "- 1")
     assert folded("", line + "\n", 38) == expected + "\n"
     assert folded(line + "\n", line + "\n", 38) == line + "\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("f(a,\n  g(b,\n    c))\n", "f_2(a,\n    g(b,\n      c))\n"),
+        ("f(g(a,\n    b),\n  c)\n", "f_2(g(a,\n      b),\n    c)\n"),
+        ("f(a,\n      b)\n", "f_2(a,\n      b)\n"),
+        ("f(\n  a)\n", "f_2(\n  a)\n"),
+        ("f(a,\n  '''b\n  c''')\n", "f_2(a,\n  '''b\n  c''')\n"),
+    ],
+)
+def test_only_lines_that_lined_up_follow_their_bracket(before, expected):
+    assert aligned(before, before.replace("f", "f_2")) == expected

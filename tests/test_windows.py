@@ -206,3 +206,38 @@ def test_what_may_be_truth_values_is_passed_as_bytes(fixed):
     loads = "v = tl.load(x + row * N + cols, mask=cols < N)\nkeep = tl.load(w + row * N + cols, mask=cols < N)\n"
     text = fixed(ROW + loads + "v = tl.where(keep, v, 0.0)\n" + PUT_ROW, BY_ROW)
     assert "w.view(torch.uint8) if w.dtype == torch.bool else w," in text and "keep = w_desc.load(" in text
+
+
+def test_a_vector_that_was_made_a_column_is_stored_as_it_was(fixed):
+    text = fixed(
+        "rows = tl.program_id(0) * BM + tl.arange(0, BM)[:, None]\ncols = tl.arange(0, BN)[None, :]\n"
+        "v = tl.load(x + rows * N + cols, mask=(rows < M) & (cols < N), other=0.0)\n"
+        "tl.store(y + rows, tl.sum(v, axis=1)[:, None], mask=rows < M)",
+        "(triton.cdiv(M, 16),)",
+    )
+    assert "y_desc.store([row_start], tl.sum(v, axis=1).to(y_desc.dtype))" in text
+
+
+def test_halves_are_numbered_alike_and_ask_their_descriptor_for_the_type(fixed):
+    put = "tl.store(y + row * 2 * N + {}cols, v.to(y.dtype.element_ty), mask=cols < N)\n"
+    body = ROW + "v = tl.load(x + row * N + cols, mask=cols < N)\n" + put.format("") + put.format("N + ")
+    text = fixed(body, BY_ROW, arguments="M, N // 2")
+    assert "y1_desc.store(" in text and "y2_desc.store(" in text and "element_ty" not in text
+
+
+def test_a_stride_that_serves_two_tensors(fixed):
+    loads = "slot = tl.load(w + row)\nat = slot * stride + cols\nv = tl.load(x + at, mask=cols < N)\n"
+    text = fixed(ROW + loads + "tl.store(y + at, v, mask=cols < N)", BY_ROW, "M, N, stride", "M, N, x.stride(0)")
+    assert "assert y.stride(0) == x.stride(0)" in text and "y_rows=y.shape[0]" in text and "tl.store" not in text
+
+
+def test_uneven_groups_take_the_tensors_own_extent(fixed):
+    body = ROW + "slab = tl.program_id(2) * G + row // (M // G)\nv = tl.load(x + slab * N + cols, mask=cols < N)\n"
+    text = fixed(body + PUT_ROW, "(M, triton.cdiv(N, 16), w.shape[0])", "M, N, G", "M, N, 1")
+    assert "shape=[tl.cdiv(x_size, N), N]" in text
+
+
+def test_an_input_is_not_copied_if_another_is_read_with_its_strides(fixed):
+    loads = "v = tl.load(x + row * down + cols * across, mask=cols < N) + tl.load(w + row * down)\n"
+    text = fixed(ROW + loads + PUT_ROW, BY_ROW, "M, N, down, across", "M, N, x.stride(0), x.stride(1)")
+    assert "assert x.stride(1) == 1" in text and "x.contiguous()" not in text

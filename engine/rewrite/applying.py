@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from ..report import Edit, Finding
+from .aligning import aligned
 from .folding import folded
 
 
@@ -41,11 +42,11 @@ def merged(findings: Iterable[Finding]) -> list[Edit]:
 
 
 def edited(text: str, edits: Iterable[Edit], width: int | None = None) -> str:
-    """With a `width`, the text is Python, and lines that the edits make longer than that are folded."""
+    """With a `width`, the text is Python, and lines that the edits make longer are folded. What lined up still does."""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     parts, position = [], 0
     for edit in sorted(edits, key=lambda each: (_start(each), _end(each))):
         parts += [text[position : starts[edit.line - 1] + edit.column - 1], edit.text]
         position = starts[edit.end_line - 1] + edit.end_column - 1
     result = "".join([*parts, text[position:]])
-    return folded(text, result, width) if width else result
+    return folded(text, aligned(text, result), width) if width else result

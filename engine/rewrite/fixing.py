@@ -24,6 +24,7 @@ Texts = dict[str, str]
 class Reviewed(NamedTuple):
     target: Target
     results: list[RuleResult]
+    notices: tuple[str, ...] = ()
 
 
 class Cure(NamedTuple):
@@ -47,6 +48,8 @@ class Fixed:
     applied: list[Cure] = field(default_factory=list)
     # What was undone or given up, and why.
     remarks: list[str] = field(default_factory=list)
+    # Those of the last review.
+    notices: tuple[str, ...] = ()
 
 
 class _HarmError(Exception):
@@ -77,6 +80,7 @@ class _Fixer:
                 return Fixed(remarks=[remark])
             self._advance(batch)
         self.fixed.remarks = [remark for _, remark in self.undone.values()]
+        self.fixed.notices = self.current.notices
         return self.fixed
 
     def _cures(self) -> Iterator[Cure]:

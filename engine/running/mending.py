@@ -17,7 +17,7 @@ from ..rewrite import saving
 from ..rewrite.cures import with_edits
 from ..rewrite.fixing import Reviewed, Texts, fix
 from ..source.discovery import path_named
-from ..source.targets import Location
+from ..source.targets import Location, as_words
 from .locating import find_targets
 
 
@@ -42,11 +42,14 @@ def mend(job: Job, location: Location, unsaved: Texts, *, converting: bool) -> M
         settings = replace(job.settings, rules=rules, prober=None, unsaved=unsaved | texts, converting=converting)
         current = Review(pack, location, settings)
         current.require_reviewable()
-        return Reviewed(current.target, list(with_edits(current, current.report()).rules))
+        report = with_edits(current, current.report())
+        return Reviewed(current.target, list(report.rules), tuple(as_words(report.metadata.get("notices"))))
 
     fixed = fix(pack, review, chosen)
     counts = f"{plural(fixed.applied, 'cure')} in {plural(list(fixed.texts), 'file')}"
-    return Mended(fixed.texts, fixed.originals, [*fixed.remarks, *[f"{location.shown}: {counts}"] * bool(fixed.texts)])
+    # The review of the result is an ordinary one, so it lacks what the pack says only while converting.
+    notices = [*[counts] * bool(fixed.texts), *(fixed.notices if converting else ())]
+    return Mended(fixed.texts, fixed.originals, [*fixed.remarks, *(f"{location.shown}: {each}" for each in notices)])
 
 
 class Start(NamedTuple):

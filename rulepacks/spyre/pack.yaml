@@ -111,6 +111,7 @@ metadata:
   verdict_note: lowering_note
   notices: >-
     [f"Non-portable ({comment.place}): {comment.text.split(']')[1].strip()}" for comment in non_portable_comments]
+    + ([f"No launcher for {listed(unlaunched)} could be added to wrapper.py. Write one, with a fixed grid."] if unlaunched else [])
 
 hover:
   scratchpad:

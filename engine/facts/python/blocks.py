@@ -7,12 +7,12 @@ import re
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from rulecheck.dsl.vocabulary import fact_type, function
+from rulecheck.dsl.vocabulary import fact_type
 
 from ...source.nodes import Span
-from .module import Function, Module, end_of, start_of
+from .module import Module, end_of, start_of
 from .nodes import PythonNode, node_for
 
 _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
@@ -238,32 +238,3 @@ def _binds_tightly(assignment: ast.AugAssign) -> bool:
 
 def nodes(module: Module, trees: Sequence[ast.AST]) -> list[PythonNode]:
     return [node_for(module, each) for each in trees]
-
-
-@function
-def only_for(parts: Any, keeping: Any = None) -> list[PythonNode]:
-    """The local assignments and functions that nothing would read without these nodes. `keeping` is new text."""
-    kept = {word for text in keeping or () for word in re.findall(r"\w+", text)}
-    pending = [(each.module, each.tree) for each in parts if each.tree]
-    gone = {node for _, tree in pending for node in ast.walk(tree)}
-    found = []
-    for module, tree in pending:
-        for name in (each for each in ast.walk(tree) if isinstance(each, ast.Name) and each.id not in kept):
-            for site in (each.site for each in module.reaching(name)):
-                scope = next(module.scopes_of(site), None)
-                if site in gone or not isinstance(scope, Function) or not _binds_one_name(site):
-                    continue
-                reads = (each for each in ast.walk(scope) if isinstance(each, ast.Name) and each.id == name.id)
-                readers = [each for each in reads if isinstance(each.ctx, ast.Load) and each not in gone]
-                if not any(binding.site is site for each in readers for binding in module.reaching(each)):
-                    gone.update(ast.walk(site))
-                    pending.append((module, site))
-                    found.append(node_for(module, site))
-    return found
-
-
-def _binds_one_name(statement: ast.AST) -> bool:
-    match statement:
-        case ast.Assign([ast.Name()]) | ast.AnnAssign(ast.Name()) | ast.FunctionDef():
-            return True
-    return False

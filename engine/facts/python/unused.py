@@ -7,7 +7,7 @@ that only feeds itself round a loop is unused too.
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -48,8 +48,20 @@ def unused(definition: Any, effects: list[Any]) -> list[Unused]:
     return list(_unused_in(tree.body, liveness, definition.module))
 
 
-def _reads(node: ast.AST) -> Names:
-    inside = list(ast.walk(node))
+def orphaned(definition: Function, effects: set[ast.AST], gone: Set[ast.AST], kept: Names) -> list[ast.stmt]:
+    """The statements that are unused once some nodes are `gone`, and not before. New text reads the `kept` names."""
+    if _reads(definition) & _READ_ANY_NAME:
+        return []
+    statements = [each for each in ast.walk(definition) if isinstance(each, ast.stmt)]
+    needed = _Liveness(definition, effects).needed
+    # What was unused already stays, and so must what it reads.
+    staying = {each for each in statements if each not in needed or _pairs(each)}
+    still_needed = _Liveness(definition, effects | staying, gone, kept).needed
+    return [each for each in statements if each in needed and each not in still_needed]
+
+
+def _reads(node: ast.AST, gone: Set[ast.AST] = frozenset()) -> Names:
+    inside = [each for each in ast.walk(node) if each not in gone]
     updated = {each.target for each in inside if isinstance(each, ast.AugAssign)}
     names = (each for each in inside if isinstance(each, ast.Name))
     return frozenset(each.id for each in names if each in updated or not isinstance(each.ctx, ast.Store))
@@ -80,13 +92,15 @@ def _bound(statement: ast.stmt) -> Names:
 
 
 class _Liveness:
-    def __init__(self, definition: Function, effects: set[ast.AST]) -> None:
-        self.effects = effects
+    def __init__(
+        self, definition: Function, effects: set[ast.AST], gone: Set[ast.AST] = frozenset(), kept: Names = _NOTHING
+    ) -> None:
+        self.effects, self.gone = effects, gone
         # The statements that must stay, and the names of `a, b = x, y` that must.
         self.needed: set[ast.AST] = set()
         # What may be read at any time: from outside, or by an inner function that is called later.
         shared = (each for each in ast.walk(definition) if isinstance(each, ast.Global | ast.Nonlocal))
-        self.pinned = frozenset(name for each in shared for name in each.names)
+        self.pinned = kept.union(name for each in shared for name in each.names)
         before = None
         while before != (len(self.needed), self.pinned):
             before = (len(self.needed), self.pinned)
@@ -101,12 +115,12 @@ class _Liveness:
     def _need(self, holder: ast.AST, *evaluated: ast.AST) -> Names:
         self.needed.add(holder)
         inside = (each for node in evaluated for each in ast.walk(node))
-        self.pinned = self.pinned.union(*(_reads(each) for each in inside if isinstance(each, _DEFERRED)))
-        return _NOTHING.union(*map(_reads, evaluated))
+        self.pinned = self.pinned.union(*(_reads(each, self.gone) for each in inside if isinstance(each, _DEFERRED)))
+        return _NOTHING.union(*(_reads(each, self.gone) for each in evaluated))
 
     def _block(self, block: list[ast.stmt], live: Names, at_jump: Names) -> Names:
         """What is alive before a block, given what is after it, and where a `break` or a `continue` leads."""
-        for statement in reversed(block):
+        for statement in (each for each in reversed(block) if each not in self.gone):
             live = self._statement(statement, live | self.pinned, at_jump)
         return live
 

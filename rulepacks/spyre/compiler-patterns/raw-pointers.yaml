@@ -45,6 +45,9 @@ rewrite:
     add_argument: passed.call
     with: "{passed.text if by_position else f'{size.name}={passed.text}'}"
     ahead_of: by_position or keyword_at(passed.call, constant.name)
+  - each: size in owner.windowing.sizes for passed in size.passed if passed.premise
+    before: passed.call
+    insert: assert {passed.premise}, "one stride serves both tensors"
   - each: given in truth_arguments(owner)
     replace: given.node
     with: "{as_bytes(given.node, given.is_optional)}"

@@ -86,6 +86,8 @@ tests:
           `range(start, tl.minimum(start + share, bands))`. The grid is fixed, at 32.
         - `x_desc` describes `x_ptr` with the shape `[M, N]` and the strides `[N, 1]`, in blocks of `[BM, BN]`.
         - `out_desc` describes `out_ptr` with the shape `[M]` and the strides `[1]`, in blocks of `[BM]`.
+        - Unlike a pointer, a descriptor in stock Triton takes no truth values, and must start on a multiple of 16 bytes. A step
+          of `N` elements must be such a multiple too.
         - `M` is a new parameter, for the shape of `x_desc` and `out_desc`, and for the number of work items.
         - `BM` is a new parameter, for a block, and for the number of work items. The launch passes `16`.
         - There are no masks: each descriptor's shape bounds its loads and stores.
@@ -128,6 +130,7 @@ tests:
         - No loop shares the work among the programs.
         - No launcher for it was found.
         - `desc` describes `x_ptr` with the shape `[N]` and the strides `[1]`, in blocks of `[B]`.
+        - Unlike a pointer, a descriptor in stock Triton takes no truth values, and must start on a multiple of 16 bytes.
         - A select on `tl.arange(0, B) < N` masks lanes by their position.
 
         ### Still needs judgement

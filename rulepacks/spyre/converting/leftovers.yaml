@@ -3,7 +3,7 @@ title: The conversion leaves no code that nothing uses
 severity: warn
 rationale: >-
   A descriptor takes over from pointer arithmetic and masks, and a fixed grid from the old one. What they replaced only
-  misleads. A kernel's parameters stay, since callers pass them.
+  misleads. A kernel's parameters stay, since callers pass them, except one that only counted the cores.
 data:
   # Kinds of operation that do more than give a result, and operations of other kinds that may.
   effect_kinds: [store, effect, assertion]
@@ -50,6 +50,28 @@ checks:
       - delete: idle
       - each: call in uses for parameter in idle for given in present([call.arg(parameter.name)])
         delete: given.parent if given.parent.kind == "keyword_argument" else given
+  - id: core-count
+    each: kernel in (kernels if converting else []) for parameter in kernel.node.parameters
+    let:
+      shared_by: >-
+        [name for loop in original_of(kernel).loops if loop.start.uses("program_id")
+         for name in loop.start.symbols + loop.step.symbols]
+      given: "[argument_for(kernel, call, parameter.name) for call in launch_calls(kernel)]"
+    where: >-
+      not is_read(parameter.name, kernel.node.field("body")) and parameter.name in shared_by
+      and len(given) > 0 and has_own_launches(kernel)
+    at: parameter
+    evidence: "`{kernel}` asks for the number of programs, and no longer reads `{parameter.name}`."
+    fix: Delete the parameter, and what is passed for it.
+    # A decorator or a grid may still ask for it by name.
+    rewrite_when: >-
+      not any(text.value == parameter.name for code in [target.main.root] + [call.function for call in launch_calls(kernel)]
+              for text in code.find("(string) @text"))
+      and not any(each.text.startswith("*") for call in launch_calls(kernel) for each in call.args)
+    rewrite:
+      - delete: parameter
+      - each: each in present(given)
+        delete: each.parent if each.parent.kind == "keyword_argument" else each
   - id: imports
     each: item in (imported_items(target.main) if converting else [])
     let:
@@ -159,6 +181,36 @@ tests:
             spyre.negate_kernel[(32,)](x, x, n, BLOCK=64)
     after:
       - [wrapper.py, "    size = x.numel()\n    grid = lambda meta: (triton.cdiv(size, meta[\"BLOCK\"]),)\n", ""]
+  - name: a number of cores that nothing reads
+    converting: true
+    files:
+      original.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, N, SMS: tl.constexpr, spare):
+            for row in range(tl.program_id(0), N, SMS):
+                tl.store(x_ptr + row, 0.0)
+      spyre.py: |
+        import triton
+        import triton.language as tl
+
+        @triton.jit
+        def k(x_ptr, N, SMS: tl.constexpr, spare):  # expect: warn
+            for row in range(tl.program_id(0), N, tl.num_programs(0)):
+                tl.store(x_ptr + row, 0.0)
+      wrapper.py: |
+        from . import original, spyre
+
+        def clear(x, n):
+            original.k[(132,)](x, n, 132, 0)
+
+        def clear_spyre(x, n):
+            spyre.k[(32,)](x, n, 132, 0)
+    after:
+      - ["SMS: tl.constexpr, ", ""]
+      - [wrapper.py, "[(32,)](x, n, 132, 0)", "[(32,)](x, n, 0)"]
   - name: an import and a helper that only the original needs
     converting: true
     files:

@@ -26,7 +26,7 @@ checks:
       - each: edit in literal_edits(kernel) + grid_edits(kernel) + loop_edits(kernel)
         replace: edit.node
         with: "{edit.text}"
-      - delete: only_for([edit.node for edit in literal_edits(kernel)]) + grid_leftovers(kernel) + loop_leftovers(kernel)
+      - delete: literal_leftovers(kernel) + grid_leftovers(kernel) + loop_leftovers(kernel)
       - when: repeated(kernel) != none
         wrap: repeated(kernel).statements
         in: "{loop_header(kernel)}"
@@ -101,7 +101,7 @@ checks:
     rewrite:
       - replace: owner_counts(kernel, turn)
         with: "{number_of_programs(guard.term)}"
-      - delete: only_for(owner_counts(kernel, turn))
+      - delete: needed_only_by(owner_counts(kernel, turn))
 
   - id: unclamped-share
     sites: unclamped-shares
@@ -194,7 +194,7 @@ tests:
     edit:
       - [wrapper.py, "[(32,)](x, out, M, N, BM=16, BN=64)", "[(triton.cdiv(M, 16),)](x, out, M, N, BM=16, BN=64)  # expect: fail"]
     says: follows the size
-    after: [[wrapper.py, "(triton.cdiv(M, 16),)", "(32,)"]]
+    after: [[wrapper.py, "(triton.cdiv(M, 16),)", "(32,)"], [wrapper.py, "import triton\n", ""]]
   - name: no distribution loop
     source: |
       @triton.jit
@@ -218,6 +218,12 @@ tests:
       - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands)):  # expect: fail"]
     says: one number of cores
     after: [["bands, 32)", "bands, tl.num_programs(0))"]]
+  - name: a share that is rounded up by hand
+    sample: row_sum
+    edit:
+      - ["tl.cdiv(bands, tl.num_programs(0))", "(bands + 31) // 32"]
+      - ["range(start, tl.minimum(start + share, bands)):", "range(start, min(start + share, bands)):  # expect: fail"]
+    after: [["(bands + 31) // 32", "tl.cdiv(bands, tl.num_programs(0))"]]
   - name: a conversion's grid loses the axes that the kernel does not read
     converting: true
     sample: row_sum

@@ -25,7 +25,8 @@ define:
       wish: descriptor_wish(kernel, tiling)
       namesakes: "[other for other in kernel.windowing.tilings if descriptor_wish(kernel, other) == wish]"
       place: first(n + 1 for n in range(len(namesakes)) if namesakes[n] == tiling)
-    value: tiling.descriptor.name or fresh_name(kernel.node, wish if place == 1 else f"{wish}_{place}")
+      stem: wish.removesuffix("_desc") + ("_" if wish.matches(r"\d_desc$") else "")
+    value: tiling.descriptor.name or fresh_name(kernel.node, wish if len(namesakes) == 1 else f"{stem}{place}_desc")
   # A helper that is called for several tensors has a name of its own for theirs.
   name_at(kernel, window):
     let:
@@ -83,18 +84,24 @@ define:
   can_copy(kernel, tiling, passed): >-
     len(passed.tensor.definitions) == 1 and passed.call.function.contains(passed.tensor.definitions[0])
     and not any(access.writes and access.tensor == tiling.tensor for access in kernel.accesses)
-    and all(other.tensor == tiling.tensor or other.strides[-1] != tiling.strides[-1]
-            or f"_like({passed.tensor.text}" in passed.call.function.text and all(each.access.writes for each in other.windows)
-            for other in kernel.windowing.tilings)
+    and all(access.tensor == tiling.tensor or not shares_stride(access, tiling)
+            or access.writes and is_made_like(argument_for(kernel, passed.call, access.tensor), passed.tensor)
+            for access in kernel.accesses)
     and not any(call != passed.call and call.field("function").kind == "subscript" for call in passed.call.function.calls)
+  shares_stride(access, tiling): >-
+    any(name in tiling.strides and name not in tiling.shape
+        for term in [each.term for each in access.offsets] + (access.descriptor.strides or []) for name in term.symbols)
+  is_made_like(output, model): >-
+    len(output.definitions) == 1 and output.definitions[0].text.matches(r"_like\(" + model.text + r"\b")
+  argument_for(kernel, call, name): >-
+    call.arg(name, first(n for n in range(len(kernel.node.parameters)) if kernel.node.parameters[n].name == name))
   copying(passed): '"\n".join([f"if {unit_test(passed, ''!='')}:", f"    {passed.tensor.text} = {passed.tensor.text}.contiguous()"])'
   is_parameter(passed): passed.tensor.definitions[0].statement.kind == "function_definition"
 
   # A descriptor cannot hold truth values.
   truth_arguments(kernel): >-
-    [{"node": launch.node.arg(tiling.tensor, n), "is_optional": tiling.condition != none}
+    [{"node": argument_for(kernel, launch.node, tiling.tensor), "is_optional": tiling.condition != none}
      for tiling in unique(kernel.windowing.tilings, by="tensor") if tiling.needs_bytes and tiling.descriptor == none
-     for n in range(len(kernel.parameters)) if kernel.parameters[n].name == tiling.tensor
      for launch in kernel.launches if launch.node]
   as_bytes(given, is_optional):
     let:
@@ -151,27 +158,38 @@ define:
       f"{in_language('where')}({copied(call.arg('mask'))}, {tile}, {filler})" if needs_select else tile
 
   # A descriptor does not stretch the value that it writes, and a scatter does not convert it.
-  stored_block(kernel, window, written):
+  stored_node(window):
     let:
       node: window.access.node.arg("value")
+      # A vector that was made a column or a row only to match its pointers.
+      is_stood_up: >-
+        node.kind == "subscript" and node.text.matches(r"\[(:, *None|None, *:)\]$")
+        and len(window.value_shape) == 2 and without_units(window.value_shape) == moved_shape(window)
+    value: node.field("value") if is_stood_up else node
+  stored_block(kernel, window, written):
+    let:
+      node: stored_node(window)
       value: window.access.value
       dtype: f"{name_at(kernel, window)}.dtype"
       is_typed: >-
         value.dtype.tensors == [window.access.tensor] and value.kind in ["cast", "load"]
         or not window.is_lookup and value.kind in ["cast", "load"]
-      operand: written if node.kind in ["identifier", "call", "attribute", "subscript"] else f"({written})"
+      operand: >-
+        written if node.kind in ["identifier", "call", "attribute", "subscript", "parenthesized_expression"]
+        else f"({written})"
       typed: operand if is_typed else f"{operand}.to({dtype})"
       given: window.value_shape
       full: window.block if len(given) > len(window.shape) else window.shape
       padded: '["1" for n in range(len(full) - len(given))] + given'
     value: >-
       f"{in_language('full')}({bracketed(moved_shape(window))}, {written}, {dtype})" if not given
+      else typed if node != window.access.node.arg("value")
       else rearranged(typed, given, moved_shape(window), window.order) if padded == full
       else rearranged(f"{in_language('broadcast_to')}({regrouped(typed, given, padded)}, {bracketed(full)})",
                       full, moved_shape(window), window.order)
   descriptor_store(kernel, window):
     let:
-      node: window.access.node.arg("value")
+      node: stored_node(window)
       whole: first(edit.text for edit in value_edits(kernel) if edit.node == node)
       block: stored_block(kernel, window, whole or edited_copy(kernel, node))
       name: name_at(kernel, window)

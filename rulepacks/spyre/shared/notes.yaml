@@ -50,13 +50,25 @@ define:
         + (["the number of work items"]
            if any(loop.start.uses("program_id") and name in loop.stop.symbols for loop in kernel.loops) else [])
       passed: >-
-        unique([as_code(each) for launch in own_launches(kernel)
-                for each in [launch.node.arg(name, first(n for n in range(len(kernel.node.parameters))
-                                                         if kernel.node.parameters[n].name == name))]
+        unique([as_code(each) for launch in own_launches(kernel) for each in [argument_for(kernel, launch.node, name)]
                 if known(each) and each and each.text != name])
     value: >-
       f"`{name}` is a new parameter" + (f", for {', and for '.join(uses)}." if if_known(uses) else ".")
       + (f" The launch passes {' or '.join(passed)}." if if_known(passed) else "")
+
+  # What a descriptor demands, and a pointer does not.
+  notes_on_demands(kernel):
+    let:
+      outer: >-
+        unique([str(term) for each in kernel.descriptors for term in each.strides[:-1] if term.remainder(16) != 0])
+      last: unique([str(each.strides[-1]) for each in kernel.descriptors if each.strides[-1] != 1])
+    value: >-
+      ["Unlike a pointer, a descriptor in stock Triton takes no truth values, and must start on a multiple of 16 bytes."
+       + (f" A step of {listed(outer, 99).replace('` and `', '` or `')} elements must be such a multiple too." if outer else ""),
+       f"{listed(last, 99)} must be 1, since a descriptor's last axis is contiguous." if last else none,
+       "In stock Triton a gather or a scatter moves at least 8 rows, of at least 32 bytes each."
+       if any(access.kind in ["gather", "scatter"] for access in kernel.accesses) else none]
+      if kernel.descriptors else []
 
   note_on_masks(kernel):
     let:
@@ -84,6 +96,7 @@ define:
       [note_on_sharing(kernel) if for_spyre else none]
       + [none if own_launches(kernel) or not known(kernel.launches) else "No launcher for it was found."]
       + if_known(unique([note_on_descriptor(each) for each in kernel.descriptors if each.node.arg("block_shape")]))
+      + if_known(notes_on_demands(kernel))
       + [note_on_parameter(kernel, name) for name in added]
       + [f"The original's {listed(dropped, 99)} {'is' if len(dropped) == 1 else 'are'} not among its parameters." if dropped else none,
          f"Raw pointers still reach {listed(plain, 99)}." if plain else none]

@@ -14,3 +14,6 @@ define:
       [each for each in stacked
        if all(line in run_on and line + 1 in lines for line in range(min(each.line, comment.line), max(each.line, comment.line)))]
       if comment in stacked else [comment]
+  speaks_of_masks(program): 'any(name.text.matches("(?i)mask") for name in names_in_code(program.node))'
+  has_lost_its_masks(program): >-
+    not speaks_of_masks(program) and any(speaks_of_masks(old) for old in programs(original_file) if old.name == program.name)

@@ -107,9 +107,11 @@ define:
        or [{"node": subscript_of(launch), "text": f"{subscript_of(launch).children[0]}[{fixed_grid(kernel, launch)}]"}]]
   subscript_of(launch): >-
     first(node for node in [launch.node.field("function")] if node.kind == "subscript") if not launch.variant else none
+  literal_leftovers(kernel): >-
+    needed_only_by([edit.node for edit in literal_edits(kernel)], keeping=[edit.text for edit in literal_edits(kernel)])
   grid_leftovers(kernel): >-
-    only_for([part for launch in regridded(kernel) if not launch.variant for part in subscript_of(launch).children[1:]],
-             keeping=[passed.text for size in repeated(kernel).sizes for passed in size.passed])
+    needed_only_by([part for launch in regridded(kernel) if not launch.variant for part in subscript_of(launch).children[1:]],
+                   keeping=[passed.text for size in repeated(kernel).sizes for passed in size.passed])
 
   # A literal number of cores.
   grid_axis_of(term): first(str(term.parts("program_id")[0]).find_all(r"\d"))
@@ -154,14 +156,26 @@ define:
       if program != none and not loop.start.uses("program_count") and not loop.step.uses("program_count") and is_only_use
       else []
   literal_edits(kernel): >-
-    [{"node": node, "text": number_of_programs(loop.start)} for loop in kernel.loops for node in literal_counts(kernel, loop)]
-  # `cdiv(n, 32)`, `n // 32`, and both in `(n + 32 - 1) // 32`.
+    [{"node": node.parent, "text": f"{in_language('cdiv')}({rounded_up(node.parent)}, {number_of_programs(loop.start)})"}
+     if rounded_up(node.parent) else {"node": node, "text": number_of_programs(loop.start)}
+     for loop in kernel.loops for node in literal_counts(kernel, loop)]
+  # The `n` of `(n + 31) // 32`.
+  rounded_up(division):
+    let:
+      sum: first(division.field("left").children)
+    value: >-
+      sum.field("left")
+      if division.field("operator").text == "//" and division.field("right").kind == "integer"
+      and division.field("left").kind == "parenthesized_expression" and sum.field("operator").text == "+"
+      and sum.field("right").kind == "integer" and sum.field("right").value == division.field("right").value - 1
+      else none
+  # `cdiv(n, 32)`, `n // 32`, `(n + 31) // 32`, and both in `(n + 32 - 1) // 32`.
   divisors_in(division):
     let:
       divisor: division.args[1] if division.kind == "call" else division.field("right")
       alike: '[node for node in division.find("[(identifier) (integer)] @leaf") if node.text == divisor.text]'
     value: >-
-      [divisor] if division.kind == "call" or division.field("left").kind == "identifier"
+      [divisor] if division.kind == "call" or division.field("left").kind == "identifier" or rounded_up(division)
       else alike if len(alike) == 2 else []
   owner_counts(kernel, turn): >-
     [where_written(value.node.field("right")) for value in kernel.values if value.term == turn and value.function == "mod"]

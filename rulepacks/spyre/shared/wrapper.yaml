@@ -30,7 +30,9 @@ define:
   spyre_launchers: >-
     dependents(wrapper_file, [each.node for each in wrapper_references(target.main)]
                              + [launch.node for kernel in kernels for launch in kernel.launches])
-  # Those of them that are copies of another launcher.
+  unlaunched: >-
+    [kernel.name for kernel in kernels if not any(launch.node for launch in kernel.launches)] if converting else []
+  # The launchers that are copies of another launcher.
   twin_launchers: >-
     [each for each in spyre_launchers
      if any(each.name.startswith(twin_name(other)) for other in globals_of(wrapper_file))]

@@ -20,7 +20,7 @@ from ..graph.nodes import Step, Trace, Value
 from ..launches.launch import Launch
 from ..numbers.terms import ONE, Atom, Term, compute
 from .windows.formulas import NoWindowError, is_fixed
-from .windows.naming import FreeNames, subject_of
+from .windows.naming import FreeNames, plural_of, subject_of
 from .windows.records import NewSize
 from .windows.sizes import Sizes
 from .windows.wording import Wording
@@ -235,13 +235,13 @@ class Repeater:
             if isinstance(target, ast.Name) and target.id == value.name and len(bindings[target.id]) == 1:
                 names[target.id] = value
         wording = Wording(self._dialect, names)
+        texts = {number: wording(counts[number]) for number in axes}
+        spelt = {text: text for text in texts.values() if text.isidentifier() or text.isdigit()}
+        is_only = len({*texts.values()} - spelt.keys()) == 1
         for number, axis in axes.items():
-            text = wording(counts[number])
-            if text.isidentifier() or text.isdigit():
-                axis.count = text
-            else:
-                wishes = _count_wishes(axis.index, counts[number])
-                axis.count, axis.formula = self._take(wishes), text
+            if (text := texts[number]) not in spelt:
+                spelt[text], axis.formula = self._take(_count_wishes(axis.index, counts[number], is_only=is_only)), text
+            axis.count = spelt[text]
 
     def _handed(self) -> list[HandedName]:
         """Gives the reads in helpers the helpers' own names. A helper that another program calls cannot change."""
@@ -391,11 +391,11 @@ def _is_alike(one: Value, other: Value) -> bool:
     return one.dtype == other.dtype and one.extents == other.extents
 
 
-def _count_wishes(index: str, count: Term) -> list[str]:
+def _count_wishes(index: str, count: Term, *, is_only: bool) -> list[str]:
     subject = subject_of(index)
     thing = "block" if count.kind == "ceil" else "item"
     if len(subject) > 1 and (count.kind != "ceil" or subject.endswith(("block", "tile", "chunk"))):
-        return [f"n_{subject}{'es' if subject.endswith(('ch', 'x', 's')) else 's'}", f"{subject}_count"]
+        return [f"n_{plural_of(subject)}", f"{subject}_count"]
     if len(subject) == 1:
-        return [f"n_{thing}s_{subject}"]
+        return [f"n_{thing}s"] * is_only + [f"{subject}_{thing}s"]
     return [f"n_{subject}_{thing}s" if subject else f"n_{thing}s"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from itertools import count
 
@@ -12,12 +13,18 @@ from .formulas import has_lanes, is_fixed
 from .records import NewName
 
 # The parts of an index's name that do not say what it counts.
-_FILLERS = {"pid", "id", "idx", "index", "i", "o", "cur", "off", "offs", "offset", "offsets", "start", "program"}
+_FILLERS = {"pid", "id", "idx", "index", "i", "o", "cur", "off", "offs", "offset", "offsets", "program"}
+_FILLERS |= {"start", "first", "begin", "base"}
 
 
 def subject_of(index: str | None) -> str:
-    """`row` for `row_idx`, and `m` for `offs_m`."""
-    return "_".join(word for word in (index or "").lower().split("_") if word and word not in _FILLERS)
+    """`row` for `row_idx`, and `m` for `offs_m` and for `rm`, the range along m."""
+    words = (word for word in (index or "").lower().split("_") if word and word not in _FILLERS)
+    return re.sub("^r(?=[mnk]$)", "", "_".join(words))
+
+
+def plural_of(thing: str) -> str:
+    return thing + ("es" if thing.endswith(("ch", "x")) else "" if thing.endswith("s") else "s")
 
 
 class FreeNames:

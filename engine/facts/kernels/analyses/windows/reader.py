@@ -18,7 +18,7 @@ from ...launches.launch import Launch
 from ...numbers.spelling import enclosed
 from ...numbers.terms import Atom, Term, lane
 from .addresses import Address, Span, address_of
-from .formulas import NoWindowError, greatest, has_lanes, is_fixed, loaded_tiles
+from .formulas import NoWindowError, greatest, has_lanes, is_fixed, loaded_tiles, subtracts
 from .naming import FreeNames, Unnamed
 from .records import Index, Refill, Tiling, TypeRead, Window, Windowing
 from .sizes import Sizes, stride_axis
@@ -146,11 +146,20 @@ class Reader:
 
     def _extent(self, address: Address, span: Span, index: str | None) -> Term:
         """For an axis that no mask bounds: as far as the loops and the grid go, or else the tensor's own."""
+
+        def own() -> Term:
+            is_optional = bool(switches_in(address.access.at.guards))
+            return self.sizes.of_tensor(address.tensor, span.stride, address.spans.index(span), is_optional=is_optional)
+
         if (last := greatest(span.offset)) is not None:
             with suppress(NoWindowError):
-                return self._without_rounding(self.sizes.of_grid(last + span.block, index), address.access)
-        is_optional = bool(switches_in(address.access.at.guards))
-        return self.sizes.of_tensor(address.tensor, span.stride, address.spans.index(span), is_optional=is_optional)
+                reach = self._without_rounding(self.sizes.of_grid(last + span.block, index), address.access)
+                # How far uneven groups reach takes a formula that tells the reader nothing.
+                if any(part.operands[1].kind == "floor" for part in reach.parts("ceil")) and subtracts(reach):
+                    with suppress(NoWindowError):
+                        return own()
+                return reach
+        return own()
 
     def _without_rounding(self, extent: Term, access: Access) -> Term:
         """Where a block is known to divide a size, to round that up to whole blocks does nothing."""
@@ -257,11 +266,14 @@ class Reader:
             pointer = value.of if isinstance(value, Type) and not value.at.callers else None
             question = self.module.parents.get(value.at.tree)
             if pointer and isinstance(question, ast.Attribute) and question.attr == "element_ty":
-                tensor, asked = pointer_base(pointer), getattr(value.at.tree, "value", None)
-                is_given = pointer.kind == "parameter" and getattr(asked, "id", None) == tensor
+                tensor = pointer_base(pointer)
                 is_retyped = any(getattr(each, "purpose", None) == "pointer" for each in pointer.origins)
-                if tensor in always and not is_given and not is_retyped:
+                if tensor in always and not is_retyped and _is_made_before(always[tensor], value):
                     yield TypeRead(node_for(self.module, question), always[tensor])
+
+
+def _is_made_before(tiling: Tiling, value: Value) -> bool:
+    return tiling.descriptor is None or tiling.descriptor.at.time < value.at.time
 
 
 def _as_vector(term: Term) -> Term:

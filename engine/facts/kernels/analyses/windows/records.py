@@ -18,6 +18,7 @@ class Passed:
 
     call: Annotated[PythonNode, "The launch site."]
     text: Annotated[str, "The value, in the names that hold there."]
+    premise: Annotated[str | None, "A test that must hold there, for that value to be right."] = None
 
 
 @fact_type
@@ -101,7 +102,7 @@ class Window:
 @fact_type
 @dataclass(frozen=True)
 class TypeRead:
-    """A computed pointer that is asked for the type of its elements."""
+    """A pointer that is asked for the type of its elements."""
 
     node: Annotated[PythonNode, "The question, such as `pointers.dtype.element_ty`."]
     tiling: Annotated[Tiling, "A tiling of its tensor."]

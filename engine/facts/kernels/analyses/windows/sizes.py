@@ -14,9 +14,9 @@ from ...graph.nodes import Trace
 from ...launches.launch import Launch
 from ...numbers import operators
 from ...numbers.spelling import enclosed
-from ...numbers.terms import Atom, Term, symbol
+from ...numbers.terms import Atom, Term, compute, symbol
 from .formulas import NoWindowError, is_fixed
-from .naming import FreeNames, subject_of
+from .naming import FreeNames, plural_of, subject_of
 from .records import NewSize, Passed, StrideSource
 
 _STRIDE_OF = re.compile(r"(.+)\.(\w+)(?:\((-?\d+)\)|\(\)\[(-?\d+)\])")
@@ -40,13 +40,15 @@ def stride_axis(launch: Launch, parameter: str) -> tuple[str, int] | None:
 class _Site:
     """One launch site. What its source says is read as terms in the parameters that the same text is passed for."""
 
-    def __init__(self, node: PythonNode, launches: list[Launch], definition: Function) -> None:
+    def __init__(self, node: PythonNode, launches: list[Launch], definition: Function, trace: Trace) -> None:
         if not isinstance(node.tree, ast.Call):
             raise NoWindowError
-        self.node, self.call, self.launches = node, node.tree, launches
+        self.node, self.call, self.launches, self.trace = node, node.tree, launches, trace
         self.arguments = bind_call(Signature.of(definition), node.tree).arguments
         # The text of each number that is no argument. A term refers to it by its position here.
         self.texts: list[str] = []
+        # For some of those texts, the test under which they are right.
+        self.premises: dict[str, str] = {}
 
     def programs(self, axis: int) -> Term:
         if same := self._parameter(lambda launch: launch.grid[axis] if launch.grid and launch.grid[axis:] else None):
@@ -74,7 +76,7 @@ class _Site:
 
     def _as_written(self, axis: int) -> Term:
         count, table = self._count(axis)
-        return self._term(count, table) if table else self._whole(count)
+        return self._term(count, table, axis) if table else self._whole(count, axis)
 
     def written_programs(self, axis: int) -> Term:
         """The same as one number, which the launcher works out."""
@@ -107,8 +109,14 @@ class _Site:
             raise NoWindowError
         owner = enclosed(ast.unparse(argument))
         if_absent = f" if {owner} is not None else 0" if is_optional else ""
+        length = spellings["extent"].format(tensor=owner, axis=place) + if_absent
         if self.axis_of(tensor, stride) == place:
-            return self._written(spellings["extent"].format(tensor=owner, axis=place) + if_absent)
+            return self._written(length)
+        borrowed, sources = self.arguments.get(str(stride)), {stride_axis(each, str(stride)) for each in self.launches}
+        if borrowed and not is_optional and all(each and each[1] == place for each in sources):
+            # One stride serves two tensors, so the author takes them to be laid out alike.
+            self.premises[length] = f"{owner}.{spellings['stride']}({place}) == {ast.unparse(borrowed)}"
+            return self._new(length)
         leaves = [atom for launch in self.launches for atom in launch.term(stride).atoms if not atom.operands]
         if any(atom.kind != "measure" for atom in leaves):
             raise NoWindowError
@@ -140,16 +148,41 @@ class _Site:
         bindings = self.node.module.reaching(node) if isinstance(node, ast.Name) else []
         return bindings[0].value if len(bindings) == 1 and bindings[0].value else node
 
-    def _whole(self, node: ast.expr) -> Term:
-        """A number that the launcher chose, such as a block, stays in the launcher."""
-        parts = (each for each in ast.walk(node) if isinstance(each, ast.Constant))
+    def _whole(self, node: ast.expr, axis: int) -> Term:
+        """A number that the launcher chose stays in the launcher, unless it is a block that the program is told."""
+        blocks: set[ast.AST] = set()
+        for each in ast.walk(node):
+            if count := self._in_blocks(each, axis):
+                blocks |= {*ast.walk(each)} - {*ast.walk(count[0])}
+        parts = (each for each in ast.walk(node) if isinstance(each, ast.Constant) and each not in blocks)
         literals = [
             each for each in parts if each.value != 1 and isinstance(self.node.module.parents[each], _COMPUTING)
         ]
         self._require_steady(node)
-        return self._written(ast.unparse(node)) if literals else self._term(node, None)
+        return self._written(ast.unparse(node)) if literals else self._term(node, None, axis)
 
-    def _term(self, node: ast.expr, table: str | None) -> Term:
+    def _in_blocks(self, node: ast.AST, axis: int) -> tuple[ast.expr, Term] | None:
+        """For `cdiv(n, 64)` or `(n + 63) // 64`: `n`, and the parameter that is 64 and that the program cuts it by."""
+        match node:
+            case ast.Call(callee, [size, ast.Constant(int() as number)], []) if self._meaning(callee) == "ceildiv":
+                pass
+            case ast.BinOp(
+                ast.BinOp(size, ast.Add(), ast.Constant(spare)), ast.FloorDiv(), ast.Constant(int() as number)
+            ) if spare == number - 1:
+                pass
+            case _:
+                return None
+        names = (
+            name for name in self.trace.parameters if all(each.values.get(name) == number for each in self.launches)
+        )
+        equal, extent = list(map(symbol, names)), self._passed_as(ast.unparse(size))
+        terms = {each.term for each in self.trace.values}
+        index = Term.of(Atom("program_id", axis, ref=(axis, None)))
+        stepped = [block for block in equal if index * block in terms]
+        counted = [block for block in equal if extent is not None and compute("ceil", extent, block) in terms]
+        return next(((size, block) for block in stepped + counted), None)
+
+    def _term(self, node: ast.expr, table: str | None, axis: int) -> Term:
         match node:
             case ast.Constant(int() as number):
                 return Term.of(number)
@@ -159,15 +192,17 @@ class _Site:
         text = ast.unparse(node)
         if passed := self._passed_as(text):
             return passed
+        if count := self._in_blocks(node, axis):
+            return compute("ceil", self._term(count[0], table, axis), count[1])
         match node:
             case ast.BinOp(left, operator, right) if (function := operators.NAMES[type(operator)]) in _ARITHMETIC:
-                return self._computed(function, [self._term(left, table), self._term(right, table)])
+                return self._computed(function, [self._term(each, table, axis) for each in (left, right)])
             case ast.Call(callee, [left, right], []) if self._meaning(callee) in _ARITHMETIC:
-                return self._computed(self._meaning(callee), [self._term(left, table), self._term(right, table)])
+                return self._computed(self._meaning(callee), [self._term(each, table, axis) for each in (left, right)])
             case ast.Name() if isinstance(behind := self._behind(node), ast.BinOp | ast.Call):
                 earlier = len(self.texts)
                 try:
-                    if not (term := self._whole(behind)).uses("written"):
+                    if not (term := self._whole(behind, axis)).uses("written"):
                         return term
                 except NoWindowError:
                     pass
@@ -191,8 +226,9 @@ class _Site:
         return next((symbol(name) for name, each in self.arguments.items() if ast.unparse(each) == text), None)
 
     def _written(self, text: str) -> Term:
-        if passed := self._passed_as(text):
-            return passed
+        return self._passed_as(text) or self._new(text)
+
+    def _new(self, text: str) -> Term:
         self.texts.append(text)
         return Term.of(Atom("written", len(self.texts) - 1, ref=len(self.texts) - 1))
 
@@ -220,24 +256,24 @@ class Sizes:
         def at(site: _Site) -> Term:
             return extent.substitute(lambda a: site.programs(a.ref[0]) if a.kind == "program_count" else None)
 
-        thing = subject_of(index) if len(subject_of(index)) > 1 else "row"
-        plural = thing + ("es" if thing.endswith(("ch", "x")) else "" if thing.endswith("s") else "s")
-        return self._agreed(at, f"n_{plural}", f"n_{plural}" if len(subject_of(index)) > 1 else "n_blocks")
+        subject = subject_of(index) if len(subject_of(index)) > 1 else ""
+        thing = re.sub("_?(block|tile|chunk)$", "", subject) or "element"
+        wishes = (subject or "row", subject or "block", thing)
+        return self._agreed(at, *(f"n_{plural_of(each)}" for each in wishes))
 
     def programs(self, axis: int, index: str) -> Term:
         """The grid's extent along an axis. Where the sites work it out in different ways, each passes its own."""
-        index = index if len(subject_of(index)) > 1 else "block"
+        index = index if len(subject_of(index)) > 1 else f"{subject_of(index)}_block"
         try:
             return self.of_grid(Term.of(Atom("program_count", axis, ref=(axis, None))), index)
         except NoWindowError:
-            wish = f"n_{subject_of(index)}s"
-            return self._agreed(lambda site: site.written_programs(axis), wish, wish)
+            wish = f"n_{plural_of(subject_of(index))}"
+            return self._agreed(lambda site: site.written_programs(axis), wish, wish, wish)
 
     def of_tensor(self, tensor: str, stride: Term, place: int, *, is_optional: bool) -> Term:
         stem = tensor.lower().removesuffix("_ptr")
-        return self._agreed(
-            lambda site: site.extent(tensor, stride, place, is_optional=is_optional), f"{stem}_rows", f"{stem}_size"
-        )
+        wishes = (f"{stem}_rows", f"{stem}_size", f"{stem}_size")
+        return self._agreed(lambda site: site.extent(tensor, stride, place, is_optional=is_optional), *wishes)
 
     def passed_strides(self, tensor: str, stride: Term) -> list[StrideSource]:
         found = []
@@ -250,8 +286,8 @@ class Sizes:
                     found.append(StrideSource(site.node, node_for(site.node.module, site.arguments[tensor]), axis))
         return found
 
-    def _agreed(self, read: Callable[[_Site], Term], whole: str, part: str) -> Term:
-        """A new size is named `whole` if it is the extent itself, and otherwise `part`."""
+    def _agreed(self, read: Callable[[_Site], Term], whole: str, part: str, divided: str) -> Term:
+        """A new size is named for what it is: the `whole` extent, what is `divided` into blocks, or another `part`."""
         sites = self._sites()
         terms = {read(site) for site in sites}
         term = terms.pop()
@@ -263,8 +299,12 @@ class Sizes:
                 return None
             texts = tuple(site.texts[atom.ref] for site in sites)
             if texts not in self._new:
-                passed = [Passed(site.node, text) for site, text in zip(sites, texts, strict=True)]
-                self._new[texts] = NewSize(self._name(texts[0], whole if term.atom == atom else part), passed)
+                passed = [
+                    Passed(site.node, text, site.premises.get(text)) for site, text in zip(sites, texts, strict=True)
+                ]
+                is_divided = any(each.operands[0].atom == atom for each in term.parts("ceil"))
+                wish = whole if term.atom == atom else divided if is_divided else part
+                self._new[texts] = NewSize(self._name(texts[0], wish), passed)
             return Term.of(Atom("size", self._new[texts].name, ref=self._new[texts]))
 
         return term.substitute(new)
@@ -276,7 +316,7 @@ class Sizes:
         nodes = [node for node in by_node if isinstance(node, PythonNode)]
         if len(nodes) < len(by_node) or any(launch.variant for launch in self._launches):
             raise NoWindowError
-        return [_Site(node, by_node[node], self._definition) for node in nodes]
+        return [_Site(node, by_node[node], self._definition, self._trace) for node in nodes]
 
     def _name(self, text: str, wish: str) -> str:
         """The launcher's own name; but a single letter only among others."""
