@@ -69,12 +69,12 @@ def test_a_compatibility_check_in_two_processes_gets_the_same_report(cli, monkey
     assert len(shared.reports[0]["problems"]) == 1
 
 
-@pytest.mark.parametrize("word", ["a.b(", "é+", "x\ny", "\\d", "end", "", "absent"])
+@pytest.mark.parametrize("word", ["a.b(", "é+", "x\ny", "\\d", "end", "set_Weights", "", "absent"])
 def test_a_large_text_is_searched_for_the_very_bytes(monkeypatch, word):
     from rulecheck.source import codebase
 
     monkeypatch.setattr(codebase, "_BYTES_WORTH_RE2", 0)
-    text, needle = "axb( 1 éé a.b( é+\0x\ny \\d a.b( end".encode(), word.encode()
+    text, needle = "Weights get_Weights set_Weights axb( 1 éé a.b( é+\0x\ny \\d a.b( end".encode(), word.encode()
     find = codebase._finder(text, needle)
     starts = range(len(text) + 2)
     assert [find(start) for start in starts] == [text.find(needle, start) for start in starts]

@@ -18,6 +18,9 @@ from .targets import as_words
 T = TypeVar("T")
 _BYTES_WORTH_RE2 = 500_000
 _LENGTHS_FOR_RE2 = range(2, 1000)
+_SHORTEST_TAIL = 6
+# The bytes that are common in source code. Any other is rarer still.
+_RAREST_FIRST = b'wkvx:b="ygh()\nf,.mu_dpcliaonrste '
 
 
 class _Shelf:
@@ -44,13 +47,24 @@ class _Shelf:
 
 
 def _finder(text: bytes, needle: bytes) -> Callable[[int], int]:
-    """As `text.find` from a position. RE2 takes longer to start, and then scans five times as fast."""
+    """As `text.find` from a position. RE2 takes longer to start, and then scans two or three times as fast."""
     if len(text) < _BYTES_WORTH_RE2 or len(needle) not in _LENGTHS_FOR_RE2 or not shortcuts_allowed():
         return partial(text.find, needle)
     import re2
 
-    search = re2.compile(re2.escape(needle)).search
-    return lambda position: found.start() if (found := search(text, position)) else -1
+    # It skips from one occurrence of its first byte to the next, so it is given the needle from a rare one on.
+    lead = min(range(max(len(needle) - _SHORTEST_TAIL, 0) + 1), key=lambda index: _RAREST_FIRST.find(needle[index]))
+    search = re2.compile(re2.escape(needle[lead:])).search
+
+    def find(position: int) -> int:
+        while position < len(text) and (found := search(text, position + lead)):
+            start: int = found.start() - lead
+            if text.startswith(needle, start):
+                return start
+            position = start + 1
+        return -1
+
+    return find
 
 
 def readable(files: list[File]) -> list[File]:

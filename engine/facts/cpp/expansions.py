@@ -174,7 +174,7 @@ def _may_hide_calls(text: str, piece: re.Match[str], subject: str) -> bool:
     """A macro from elsewhere that stands as a statement, or the subject where it is stored, as in `Adder{m}`."""
     name = piece["name"]
     if name == subject:
-        return text[: piece.start()].rstrip()[-1:] in ("{", ",") and text[piece.end() :][:1] in ("}", ",")
+        return text.startswith(("}", ","), piece.end()) and text[: piece.start()].rstrip().endswith(("{", ","))
     stands_alone = piece["opens"] or (len(name) > 3 and _STATEMENT_END.match(text, piece.end("name")))
     return bool(name.isupper() and stands_alone and _starts_statement(text, piece))
 
