@@ -31,7 +31,7 @@ at: call
 evidence: "`{call.text}` was left in"
 rewrite:
   - {replace: name, with: log}
-  - {append: '"CHANGES.md"', with: "Logs.", when: target.file("CHANGES.md") == none}
+  - {append: CHANGES.md, with: "Logs.", when: target.file("CHANGES.md") == none}
 """
 HOUSE = {
     "rulecheck.toml": '[[packs]]\npack = "./house"\npaths = ["src"]\n',

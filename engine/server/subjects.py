@@ -82,6 +82,8 @@ class Subject:
         self.failure: str | None = None
         # The editor as the last finished review saw it.
         self.seen: Snapshot | None = None
+        # The open files' texts when its notes were last sent.
+        self.shown_for: Texts = {}
         self._watch = Watch((), {})
         self._seconds = 0.0
 
@@ -98,7 +100,15 @@ class Subject:
             return True
         if not self.is_folder:
             return self._watch.has_changed(now.texts)
-        return self._watch.has_changed({}) or (self.keeps_up and now.texts != self.seen.texts)
+        return self._watch.has_changed({}) or (self.keeps_up and not self.has_seen(now.texts))
+
+    def has_seen(self, texts: Texts) -> bool:
+        """Whether the open files that it reads were the same at its last review."""
+        if self.seen is None:
+            return False
+        paths = (path for path in {*texts, *self.seen.texts} if texts.get(path) != self.seen.texts.get(path))
+        opened = {os.path.abspath(file.location) for file in self.review.target.opened()} if self.review else set()
+        return not any(path in opened or is_within(path, self.location.shown) for path in paths)
 
     def reads(self, path: str) -> bool:
         return path in self.files or path in self._watch.stamps

@@ -163,9 +163,11 @@ class Worker:
             if is_due := subject.is_due(now):
                 subject.run(now, self._publish, is_overtaken)
             earlier = self.sent.get(subject.name)
-            if is_due or earlier is None or earlier.settled is not None or earlier.serial != now.serial:
-                # A folder's notes follow the edits that it is not reviewed for.
-                self._publish(subject.sheet(now), is_news=is_due or subject.is_folder)
+            # A folder's notes follow the edits that it is not reviewed for.
+            own = {path: text for path, text in now.texts.items() if subject.reads(path)}
+            if is_due or earlier is None or earlier.settled is not None or own != subject.shown_for:
+                subject.shown_for = own
+                self._publish(subject.sheet(now), is_news=True)
 
     def _check_packs(self, unsaved: Texts) -> set[str]:
         members: dict[Path, list[str]] = {}
@@ -244,9 +246,9 @@ class Worker:
         fixed: dict[str, Rewritten] = {}
         can_fix = False
         for subject in (each for each in self.subjects.values() if each.reads(query.path)):
-            # A folder's review may be older than the text.
-            is_current = subject.seen is not None and not (subject.is_folder and subject.seen.texts != texts)
             with chdir(subject.project.folder):
+                # A folder's review may be older than the text.
+                is_current = not subject.is_folder or subject.has_seen(texts)
                 if isinstance(query, HoverQuery):
                     if subject.review and is_current:
                         paragraphs += paragraphs_at(subject.review, query.path, query.point)
