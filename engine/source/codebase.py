@@ -84,7 +84,7 @@ def readable(files: list[File]) -> list[File]:
 
 @fact_type
 class Codebase:
-    """Files to search by name, with functions such as `cpp_calls` and `python_classes`."""
+    """Files to search by name, with functions such as `cpp_calls` and `python_subclasses`."""
 
     files: Annotated[list[File], "The files."]
 
