@@ -54,6 +54,14 @@ HOSTS = {
             sizes = [16]
             define(x, sizes)
             sizes[0] = 32 if a else 64
+            f[(1,)](x, sizes[0])
+    """,
+    "a test's sizes, of which one picks a branch": """
+        import pytest
+        @pytest.mark.parametrize("rows", [3, 300])
+        @pytest.mark.parametrize("columns", [16, 64])
+        def test_sizes(x, rows, columns):
+            f[(1,)](x, columns if rows < 10 else columns * 2)
     """,
     "a global": """
         BLOCK = 16
@@ -85,7 +93,7 @@ def search(monkeypatch, tmp_path):
 
         def noting_launches(*given):
             launches = launches_of(*given)
-            found.extend((each.origin, str(each.values["BLOCK"]), each.assertions) for each in launches)
+            found.extend((each.origin, str(each.values["BLOCK"]), each.assertions, each.samples) for each in launches)
             return launches
 
         def counting(self, node, scope):
@@ -112,6 +120,18 @@ def test_the_same_launches_are_found(search, name):
 @pytest.mark.slow
 def test_a_path_does_not_repeat_the_calls_before_its_branch(search):
     host = "def run(x):\n" + "".join(f"    step(x, 'step', {block})\n" for block in range(1, 31))
+    (launches, work), (in_full, full_work) = search(host, shortcuts=True), search(host, shortcuts=False)
+    assert launches == in_full
+    assert work < full_work / 2
+
+
+def test_sizes_that_no_branch_looks_at_share_one_search(search):
+    host = """
+        import pytest
+        @pytest.mark.parametrize("block", range(1, 21))
+        def test_blocks(x, block):
+            f[(1,)](x, block * 2 + block * 4 + block * 8)
+    """
     (launches, work), (in_full, full_work) = search(host, shortcuts=True), search(host, shortcuts=False)
     assert launches == in_full
     assert work < full_work / 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from itertools import chain, islice, product
+from typing import NamedTuple
 
 from rulecheck.dsl import limits
 
@@ -13,10 +14,35 @@ from ...python.module import Function
 from .effects import Effect, is_launch
 from .evaluator import Evaluator
 from .modules import Exploration, Host, host_of
-from .objects import Arguments, Closure, Entry, HostValue, Namespace, Opaque, Scope, Table, is_plain, record
+from .objects import (
+    Arguments,
+    Closure,
+    Entry,
+    HostValue,
+    Namespace,
+    Opaque,
+    Scope,
+    Site,
+    Table,
+    is_immutable,
+    is_plain,
+    record,
+)
 from .paths import Findings, Path, Search, cause_at
 from .slicing import Purpose
 from .uses import is_outermost
+
+
+class _Searched(NamedTuple):
+    """What the search from one row of arguments found, and the samples that this depends on."""
+
+    consulted: dict[str, int]
+    steps: int
+    sites: list[Site]
+
+
+# By the arguments, apart from the values of their samples.
+_Searches = dict[object, list[_Searched]]
 
 
 def launchers_of(file: File) -> list[Closure]:
@@ -48,22 +74,32 @@ def entered(host: Host, function: Closure, fixed: Arguments) -> Exploration:
     if len(rows) > limits.LAUNCHES:
         words = f"the parameters of `{function.name}` passed the limit of {limits.LAUNCHES:,} combinations"
         findings.cut(cause_at(function.module, function.tree, words))
+    earlier: _Searches = {}
     for row in rows[: limits.LAUNCHES]:
-        _search(host, function, row | fixed, findings)
+        _search(host, function, row | fixed, findings, earlier)
     missed = {call for call in body.uses.calls if is_launch(call, host.dialect)} - findings.evaluated
     freed: Arguments = {name: Opaque(name) for name, value in rows[0].items() if name in tested and is_plain(value)}
     if missed and freed:
         # The values that parameters are known to take do not prove that a launch is dead.
         usual = len(findings.sites)
-        _search(host, function, rows[0] | freed | fixed, findings)
+        _search(host, function, rows[0] | freed | fixed, findings, {})
         findings.sites[usual:] = [site for site in findings.sites[usual:] if site.tree in missed]
     return Exploration(body, findings, [function, *fixed.values(), *(value for row in rows for value in row.values())])
 
 
-def _search(host: Host, function: Closure, settings: Arguments, findings: Findings) -> None:
+def _search(host: Host, function: Closure, settings: Arguments, findings: Findings, earlier: _Searches) -> None:
+    """A test's rows mostly differ in sizes that no branch looks at. Such rows reach the same sites in the same way."""
     numbers = {name: value for name, value in settings.items() if type(value) is int}
     samples = {Opaque(name).term.atoms[0].key: value for name, value in numbers.items()}
     arguments = Table((settings | {name: Opaque(name) for name in numbers}).items())
+    search = Search(findings, Entry(function, settings), samples)
+    key = tuple((name, repr(value) if is_immutable(value) else id(value)) for name, value in arguments.items())
+    alike = earlier.setdefault((key, tuple(numbers)), [])
+    for known in alike if search.is_repeatable else ():
+        if known.consulted.items() <= samples.items() and findings.steps + known.steps <= limits.HOST_STEPS:
+            findings.steps += known.steps
+            findings.sites += [site._replace(samples=samples, entry=search.entry) for site in known.sites]
+            return
 
     def run(path: Path) -> None:
         try:
@@ -71,7 +107,9 @@ def _search(host: Host, function: Closure, settings: Arguments, findings: Findin
         finally:
             path.undo()
 
-    host.search(Search(findings, Entry(function, settings), samples), function.module, function.tree, run)
+    steps, sites = findings.steps, len(findings.sites)
+    host.search(search, function.module, function.tree, run)
+    alike.append(_Searched(search.consulted, findings.steps - steps, findings.sites[sites:]))
 
 
 def _other_settings(name: str, function: Closure) -> list[HostValue]:

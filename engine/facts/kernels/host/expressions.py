@@ -81,8 +81,10 @@ class HostExpressions(ABC):
         if not samples or not isinstance(value, Opaque | Term):
             return value
         term = value.term if isinstance(value, Opaque) else value
-        if not any(atom.key in samples for atom in term.atoms):
+        consulted = {atom.key: samples[atom.key] for atom in term.atoms if atom.key in samples}
+        if not consulted:
             return value
+        self.path.search.consulted |= consulted
         number = term.substitute(lambda atom: Term.of(samples[atom.key]) if atom.key in samples else None).value
         return value if number is None else number
 

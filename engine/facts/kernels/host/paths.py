@@ -86,6 +86,8 @@ class Search:
         self.entry = entry
         # Numbers that some inputs are known to take: a parameter's default, or a test's parameter.
         self.samples = samples
+        # Those that some path has looked at.
+        self.consulted: dict[str, int] = {}
         self.gone_on: set[Hashable] = set()
         # Each with the outcomes of the path that it was taken from.
         self.scripts: deque[tuple[list[bool], Outcomes]] = deque([([], {})])

@@ -39,7 +39,7 @@ class Shared:
     # By a term and the values of its symbols.
     terms: dict[tuple[Term | None, ...], Term] = field(default_factory=dict)
     # By the conditions of a site, and the assertions of the program there.
-    ceilings: dict[tuple[Condition | Term, ...], Ceilings] = field(default_factory=dict)
+    ceilings: dict[tuple[object, ...], Ceilings] = field(default_factory=dict)
 
 
 @fact_type

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..dialect import Scalar
-from ..numbers.terms import PARTS, Atom, Term
+from ..numbers.parts import PARTS
+from ..numbers.terms import Atom, Term
 
 _HIGHEST_RANK = 6
 

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 from rulecheck.dsl import limits
 from rulecheck.dsl.values import Unknown
 
-from .terms import PARTS, Term, compute, is_truth, negation, truth
+from .parts import PARTS
+from .terms import Term, compute, is_truth, negation, truth
 
 COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
 LOGICAL = ("and", "or", "xor", "not", "invert")

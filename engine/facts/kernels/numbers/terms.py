@@ -5,45 +5,22 @@ A term means what Python's integers do, given that no leaf is negative.
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from rulecheck.dsl.values import Algebraic, UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 
+from .parts import PARTS
 from .spelling import enclosed, filled
 
 MOVING = ("counter", "program_id", "lane")
 _TESTS = ("equal", "nonnegative")
 # A sum of more comparisons than this is not tried out to see whether it is itself 0 or 1.
 _MOST_TESTS_TRIED = 6
-
-
-class Part(NamedTuple):
-    """A kind of atom that is computed from terms, and does not expand into a polynomial."""
-
-    value: Callable[..., Any]
-    spelling: str
-
-
-PARTS = {
-    "floor": Part(operator.floordiv, "{} // {}"),
-    "ceil": Part(lambda a, b: -(-a // b), "cdiv({}, {})"),
-    "mod": Part(operator.mod, "{} % {}"),
-    "min": Part(min, "min({}, {})"),
-    "max": Part(max, "max({}, {})"),
-    "power_of_two": Part(lambda a: 1 << max(int(a) - 1, 0).bit_length(), "next_power_of_2({})"),
-    "select": Part(lambda test, a, b: a if test else b, "{1} if {0} else {2}"),
-    "equal": Part(lambda a, b: int(a == b), "{} == {}"),
-    "nonnegative": Part(lambda a: int(a >= 0), "{} >= 0"),
-    "and": Part(operator.and_, "{} & {}"),
-    "or": Part(operator.or_, "{} | {}"),
-    "xor": Part(operator.xor, "{} ^ {}"),
-}
 
 
 class Atom:

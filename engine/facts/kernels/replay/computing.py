@@ -15,7 +15,8 @@ from rulecheck.dsl.values import UndecidedError, Unknown
 from ..graph import values as kinds
 from ..graph.nodes import Access, Descriptor, Operation, Step, Value, known
 from ..numbers.operators import OPERATORS
-from ..numbers.terms import PARTS, Atom, Term
+from ..numbers.parts import PARTS
+from ..numbers.terms import Atom, Term
 from . import across_lanes
 from .arithmetic import Machine
 from .functions import function_named
