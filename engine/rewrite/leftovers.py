@@ -35,6 +35,18 @@ def needed_only_by(nodes: Any, keeping: Any = None) -> list[PythonNode]:
 
 
 def _leftovers(module: Module, deleted: list[ast.AST], kept: Names) -> list[ast.AST]:
+    """The findings in one function often share a cure."""
+    known, key = module.file.derived(_known_leftovers), (frozenset(deleted), kept)
+    if key not in known:
+        known[key] = _find_leftovers(module, deleted, kept)
+    return known[key]
+
+
+def _known_leftovers(_: File) -> dict[tuple[frozenset[ast.AST], Names], list[ast.AST]]:
+    return {}
+
+
+def _find_leftovers(module: Module, deleted: list[ast.AST], kept: Names) -> list[ast.AST]:
     gone = {each for tree in deleted for each in ast.walk(tree)}
     found: list[Any] = []
     while unused := {*_emptied(module, gone), *_in_functions(module, gone, kept), *_at_top(module, gone, kept)} - gone:

@@ -97,6 +97,14 @@ def children(node: ast.AST) -> list[ast.AST]:
     return found
 
 
+def walk(node: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, by way of `children`."""
+    found = [node]
+    for each in found:
+        found += children(each)
+    return found
+
+
 def within_scope(scope: ast.AST) -> Iterator[ast.AST]:
     """The nodes of a scope's body, without the insides of scopes nested in it."""
     body = getattr(scope, "body", [])

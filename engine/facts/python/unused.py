@@ -15,7 +15,7 @@ from rulecheck.dsl.values import UndecidedError, doubt_of
 from rulecheck.dsl.vocabulary import fact_type, function
 
 from ...source.nodes import Span
-from .module import Function, Module
+from .module import Function, Module, children, walk
 from .nodes import PythonNode, node_for
 
 Names = frozenset[str]
@@ -52,7 +52,7 @@ def orphaned(definition: Function, effects: set[ast.AST], gone: Set[ast.AST], ke
     """The statements that are unused once some nodes are `gone`, and not before. New text reads the `kept` names."""
     if _reads(definition) & _READ_ANY_NAME:
         return []
-    statements = [each for each in ast.walk(definition) if isinstance(each, ast.stmt)]
+    statements = [each for each in walk(definition) if isinstance(each, ast.stmt)]
     needed = _Liveness(definition, effects).needed
     # What was unused already stays, and so must what it reads.
     staying = {each for each in statements if each not in needed or _pairs(each)}
@@ -61,7 +61,7 @@ def orphaned(definition: Function, effects: set[ast.AST], gone: Set[ast.AST], ke
 
 
 def _reads(node: ast.AST, gone: Set[ast.AST] = frozenset()) -> Names:
-    inside = [each for each in ast.walk(node) if each not in gone]
+    inside = [each for each in walk(node) if each not in gone]
     updated = {each.target for each in inside if isinstance(each, ast.AugAssign)}
     names = (each for each in inside if isinstance(each, ast.Name))
     return frozenset(each.id for each in names if each in updated or not isinstance(each.ctx, ast.Store))
@@ -99,7 +99,7 @@ class _Liveness:
         # The statements that must stay, and the names of `a, b = x, y` that must.
         self.needed: set[ast.AST] = set()
         # What may be read at any time: from outside, or by an inner function that is called later.
-        shared = (each for each in ast.walk(definition) if isinstance(each, ast.Global | ast.Nonlocal))
+        shared = (each for each in walk(definition) if isinstance(each, ast.Global | ast.Nonlocal))
         self.pinned = kept.union(name for each in shared for name in each.names)
         before = None
         while before != (len(self.needed), self.pinned):
@@ -109,12 +109,12 @@ class _Liveness:
     def _has_effect(self, node: ast.AST) -> bool:
         if node in self.effects or isinstance(node, ast.NamedExpr | ast.Await | ast.Yield | ast.YieldFrom):
             return True
-        evaluated = [node.args] if isinstance(node, ast.Lambda | ast.FunctionDef) else ast.iter_child_nodes(node)
+        evaluated = [node.args] if isinstance(node, ast.Lambda | ast.FunctionDef) else children(node)
         return any(map(self._has_effect, evaluated))
 
     def _need(self, holder: ast.AST, *evaluated: ast.AST) -> Names:
         self.needed.add(holder)
-        inside = (each for node in evaluated for each in ast.walk(node))
+        inside = (each for node in evaluated for each in walk(node))
         self.pinned = self.pinned.union(*(_reads(each, self.gone) for each in inside if isinstance(each, _DEFERRED)))
         return _NOTHING.union(*(_reads(each, self.gone) for each in evaluated))
 
@@ -147,8 +147,8 @@ class _Liveness:
                 self.pinned |= live
                 return live | self._block(body, live, at_jump) | self._need(statement, *items)
         # Anything else stays whole, and may jump.
-        self.needed.update(ast.walk(statement))
-        jumps = any(isinstance(each, ast.Break | ast.Continue) for each in ast.walk(statement))
+        self.needed.update(walk(statement))
+        jumps = any(isinstance(each, ast.Break | ast.Continue) for each in walk(statement))
         return live | self._need(statement, statement) | (at_jump if jumps else _NOTHING)
 
     def _loop(self, loop: ast.For | ast.While, header: ast.expr, after: Names) -> Names:
