@@ -46,7 +46,7 @@ def overflow(body="", launcher="kernel[(32,)](x, BLOCK=4194304)", extent="BLOCK"
 
 
 EVAL = call_of("eval", "# one\n# two\n# three\nif x:\n  if y:\n    if z:\n      eval(text)\n")
-SLOW = where("len([a for a in range(300) for b in range(300)]) > 0")
+SLOW = where("len([a for a in range(300) for b in range(300) for c in range(5)]) > 0")
 RACE = overflow("tl.store(x_ptr + 1, tl.program_id(0))", "kernel[(32,)](x, BLOCK=16)")._replace(rule="no-races")
 CODE = "codebase(target.files())"
 HELPERS = {

@@ -105,7 +105,7 @@ define:
   notes_on_files:
     let:
       gone: >-
-        [name for name in first(each for each in rules if each.id == "no-gpu-hints").data.removed.keys()
+        [name for name in first(each for each in rules if each.id == "no-gpu-hints").data.get("removed").keys()
          if uses_name(original_file, name) and not uses_name(target.main, name)]
       twins: >-
         [each.name for each in twin_launchers if not each.name.startswith("_")] or [each.name for each in twin_launchers]
