@@ -16,7 +16,10 @@ from .terminal import Terminal, emit, show_error, wants_colour
 def execute(request: Request, *, converts: bool = False) -> int:
     require_format(request.format)
     printer = _ReportPrinter()
-    return carry_out(plan(request, printer, converts=converts), printer).exit_status
+    planned = plan(request, printer, converts=converts)
+    for job in planned.jobs:
+        job.settings.writes_documents = not request.no_report
+    return carry_out(planned, printer).exit_status
 
 
 class _ReportPrinter(Terminal):

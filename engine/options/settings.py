@@ -48,6 +48,8 @@ class Settings(TargetSettings):
     offline: bool = False
     # Set while `convert` runs the cures.
     converting: bool = False
+    # Whether the pack's report files will be rendered.
+    writes_documents: bool = False
     # Gets each review before its report is made. An editor runs the rules in its own order, and may give up.
     attend: Callable[[Review], None] | None = None
 

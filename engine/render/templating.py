@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from rulecheck.dsl import limits
 from rulecheck.dsl.cache import digest
 from rulecheck.dsl.decoding import read_text
 from rulecheck.dsl.errors import Place, RulecheckError
+from rulecheck.dsl.model import Pack
 from rulecheck.dsl.standard import size
 from rulecheck.dsl.values import calculate
 from rulecheck.dsl.version import VERSION
@@ -64,6 +66,12 @@ def _format(pattern: str, *values: Any) -> str:
 @lru_cache(maxsize=8)
 def _compiled(source: str) -> Template:
     return _Sandbox().from_string(source)
+
+
+def compile_ahead(pack: Pack, template: str) -> None:
+    """Whatever goes wrong is met again, and reported, when the template is rendered."""
+    with suppress(Exception), watched(limits.TEMPLATE_SECONDS):
+        _compiled(read_text(pack.own_file(template)))
 
 
 def _with_printable_names(fields: dict[str, Any]) -> dict[str, Any]:

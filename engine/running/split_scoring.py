@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from rulecheck.dsl.model import Definition, Expression, Rule
+from rulecheck.dsl.model import Definition, Expression, Pack, Rule
 
 from ..evaluate.review import Review
 from ..report import RuleResult
@@ -32,8 +32,22 @@ def score_in_two_processes(review: Review) -> None:
     shared = {body: len(needs[body] & ours) for body in bodies}
     rules.sort(key=lambda rule: (_body(rule) == commonest, -shared[_body(rule)]))
     kept = sum(count for body, count in bodies.items() if shared[body] > len(ours) / 2)
-    for result, problems in from_both_ends(rules, review.result, partial(_score, review), kept):
+
+    def score_here(rule: Rule) -> None:
+        if rule is rules[0] and review.settings.writes_documents:
+            _compile_templates(review.pack)
+        review.result(rule)
+
+    for result, problems in from_both_ends(rules, score_here, partial(_score, review), kept):
         review.adopt(result, problems)
+
+
+def _compile_templates(pack: Pack) -> None:
+    """While the copy works. Afterwards, the other core would be idle."""
+    for file in pack.report_files:
+        from ..render.templating import compile_ahead
+
+        compile_ahead(pack, file.template)
 
 
 def _body(rule: Rule) -> str:

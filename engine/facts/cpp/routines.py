@@ -28,6 +28,8 @@ _STATEMENT_END = re.compile(rf"{STRING}|'(?:[^'\\]|\\.)'|[;({{]")
 _ASSIGNED = re.compile(r"([^=(){}\"]*?(?:std::tie\([^()]*\))?)\s*=(?!=)|\s*(\w+)\s*(?:\.|->)|[\w:<>\s]+\s(\w+)\s*[({]")
 _LAMBDA = re.compile(r"\[[^\[\]]*\]\s*\((?:[^()]|\([^()]*\))*\)[^{};]*\{")
 _WORDS = re.compile(r"[A-Za-z_]\w*")
+_WORD_START = re.compile(rb"(?<![\w.])")
+_REST_OF_HEAD = re.compile(rb"\s*\([^;]*?\)(?:[\w\s]|//[^\n]*\n|->[^;{}()]*)*+\{")
 _SCANS_OF_A_CODEBASE = 60
 _SCANS_OF_A_FILE = 12
 
@@ -96,9 +98,11 @@ def _definers(code: Codebase, name: str) -> list[File]:
     scans.update(files)
 
     def seems_to_define(file: File) -> bool:
-        word = re.escape(name).encode()
-        head = rb"%s(?<![\w.]%s)\s*\([^;]*?\)(?:[\w\s]|//[^\n]*\n|->[^;{}()]*)*+\{" % (word, word)
-        return re.search(head, file.source) is not None
+        word, start = name.encode(), -1
+        while (start := file.source.find(word, start + 1)) >= 0:
+            if _WORD_START.match(file.source, start) and _REST_OF_HEAD.match(file.source, start + len(word)):
+                return True
+        return False
 
     return [file for file in files if scans[file] > _SCANS_OF_A_FILE or seems_to_define(file)]
 

@@ -16,6 +16,7 @@ from ...source.codebase import Codebase, readable
 from ...source.files import File
 from ...source.nodes import Span
 from ...source.targets import as_words
+from .skip_lists import SkipList
 from .suite_outline import FIXTURES, PROSE, Block, Outline, word_pattern
 from .suite_support import support_of
 from .suite_text import CaseCall, calls_in, phrases_of
@@ -121,11 +122,11 @@ class Case:
         causes = []
         for file in files:
             try:
-                entries = file.derived(_listed_tests)
+                listed = file.derived(SkipList)
             except UndecidedError as error:
                 causes.append(error.unknown)
                 continue
-            if any(self._is_within(scope) for name in names for scope in entries.get(name, ())):
+            if any(self._is_within(scope) for name in names for scope in listed.scopes_of(name)):
                 return file
         return tentative(None, files, *causes)
 
@@ -153,18 +154,6 @@ def _reaching(outline: Outline, anchors: set[Block]) -> Iterator[Case]:
     yield from (case for case in cases if case.block in anchors)
     if users := {block for block in anchors if not block.is_test}:
         yield from (case for case in cases if case.block not in anchors and case.reach & users)
-
-
-def _listed_tests(file: File) -> dict[str, list[str]]:
-    entries: dict[str, list[str]] = {}
-    for text in file.text.split('"'):
-        if "test" not in text:
-            continue
-        name, bracket, scope = text.partition(" (")
-        if not bracket:
-            scope, _, name = text.rpartition("::" if "::" in text else ".")
-        entries.setdefault(name, []).append(scope)
-    return entries
 
 
 def _candidates(code: Codebase, words: tuple[str, ...], likely: tuple[str, ...]) -> Iterator[File]:
@@ -223,12 +212,17 @@ def _anchored(
     code: Codebase, words: tuple[str, ...], patterns: tuple[str, ...], likely: tuple[str, ...]
 ) -> Iterator[tuple[Outline, set[Block]]]:
     for file in _candidates(code, words, likely):
-        if not any(word in file.text and word_pattern(word).search(file.text) for word in words):
-            continue
-        if not all(search_all(pattern, file.text, once=True) for pattern in patterns):
-            continue
-        if anchors := file.derived(Outline).holding(words):
+        # A row that finds no test searches again, to say why.
+        if anchors := code.remembered((_anchors, file, words, patterns), partial(_anchors, file, words, patterns)):
             yield file.derived(Outline), anchors
+
+
+def _anchors(file: File, words: tuple[str, ...], patterns: tuple[str, ...]) -> set[Block]:
+    if not any(word in file.text and word_pattern(word).search(file.text) for word in words):
+        return set()
+    if not all(search_all(pattern, file.text, once=True) for pattern in patterns):
+        return set()
+    return file.derived(Outline).holding(words)
 
 
 def _callers(code: Codebase, helper: Case) -> Iterator[Case]:

@@ -21,8 +21,8 @@ PROSE = {
     "python": re.compile(rf"""#[^\n]*|\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z)|{QUOTED}""", re.DOTALL),
     "cpp": re.compile(rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{QUOTED}", re.DOTALL),
 }
-_PYTHON_START = re.compile(r"\n(?:([ \t]*)(?:(@)|(def|class|async def) +(\w+))|[A-Za-z_])")
-_CPP_START = re.compile(r"\n(?:[ \t]*(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+)\s*,\s*(\w+)\s*\)|[A-Za-z_][^\n(]*)")
+_PYTHON_START = re.compile(r"\n(?:([ \t]*+)(?:(@)|(def|class|async def) +(\w+))|[A-Za-z_])")
+_CPP_START = re.compile(r"\n(?:[ \t]*+(?:TYPED_)?TEST(?:_[FP])?\(\s*(\w+)\s*,\s*(\w+)\s*\)|[A-Za-z_][^\n(]*)")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _ASSIGNED = re.compile(r"(?m)^[ \t]*(\w+) *(?::[^=\n]+)?=(?!=)")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from (\S+) )?import +(\([^)]*|(?:.*\\\r?\n)*.*)")
