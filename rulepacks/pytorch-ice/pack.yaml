@@ -1,6 +1,6 @@
 format: 1
 name: pytorch-ice
-version: 1.0.0
+version: 1.1.0
 description: Scores how completely an accelerator backend integrates with PyTorch.
 # The checklist and its scoring are those of TorchedHat/torch-ice at 1d6ef1f.
 

@@ -1,6 +1,6 @@
 format: 1
 name: spyre
-version: 1.0.0
+version: 1.1.0
 description: Reviews Triton kernels for IBM's Spyre accelerator.
 use: [triton]
 
