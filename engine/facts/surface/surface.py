@@ -266,7 +266,7 @@ class Surface:
                 continue
             itself = self._record(origin).get(ITSELF, {"dynamic": "is not part of the library"})
             exported = itself.get("all", ["*"])
-            is_open = any("*" in each for each in exported)
+            is_open = "*" in "".join(exported)
             if name in exported:
                 return Found(name, {"from": f"{origin}.{name}"})
             if is_open and (not name.startswith("_") or "all" in itself or itself.get("compiled")):
@@ -286,7 +286,8 @@ class _StoredRelease(NamedTuple):
         return _stored_group(self, part, name)
 
     def holders(self, part: Part, key: str) -> list[str]:
-        return [name for name, line in _part(self.folder, part).lines.items() if f'"{key}":' in line]
+        spelt = f'"{key}":'
+        return [name for name, line in _part(self.folder, part).lines.items() if spelt in line]
 
     def groups(self, part: Part) -> Iterable[str]:
         return _part(self.folder, part).lines
