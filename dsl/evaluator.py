@@ -33,6 +33,9 @@ Scope = dict[str, Any]
 Memory = dict[tuple[Any, bool | None], Any]
 # What a function raises when a rule gives it values of the wrong kind.
 _MISUSE = (TypeError, AttributeError, ValueError, ArithmeticError)
+# A union written in a test of type is built anew each time, which the busiest paths cannot afford.
+_CONTAINERS = (list, tuple, dict)
+_WITH_METHODS = (str, dict)
 
 
 class Deferred:
@@ -107,14 +110,14 @@ class Evaluator:
             return fact.so_far[0] if self._so_far else fact.derived
         return fact
 
-    def _once(self, memory: Memory, key: Any, compute: Callable[[], Any]) -> Any:
+    def _once(self, memory: Memory, key: Any, compute: Callable[..., Any], *arguments: Any) -> Any:
         if (key, None) in memory:
             return memory[key, None]
         if (key, self._so_far) in memory:
             self.doubts_met += 1
             return memory[key, self._so_far]
         earlier = self.doubts_met
-        value = compute()
+        value = compute(*arguments)
         memory[key, self._so_far if self.doubts_met > earlier else None] = value
         return value
 
@@ -170,11 +173,11 @@ class Evaluator:
     def _name(self, syntax: Syntax, scope: Scope) -> Any:
         name = syntax[1]
         if name not in scope:
-            return self._once(self._remembered, name, lambda: self._global(name))
+            return self._once(self._remembered, name, self._global, name)
         value = scope[name]
         if type(value) is not Deferred:
             return value
-        return self._once(value.values, name, lambda: self.value(value.expression, value.scope))
+        return self._once(value.values, name, self.value, value.expression, value.scope)
 
     def _global(self, name: str) -> Any:
         defined = self.definitions.get(name)
@@ -186,8 +189,7 @@ class Evaluator:
 
     def _attribute(self, syntax: Syntax, scope: Scope) -> Any:
         owner = self.run(syntax[1], scope)
-        value = attribute(owner, syntax[2])
-        return value if type(owner) is dict else self._observed(value)
+        return owner.get(syntax[2]) if type(owner) is dict else self._observed(attribute(owner, syntax[2]))
 
     def _index(self, syntax: Syntax, scope: Scope) -> Any:
         owner, key = self.run(syntax[1], scope), self.run(syntax[2], scope)
@@ -282,14 +284,15 @@ class Evaluator:
             items = (inner if isinstance(inner, Unknown) else self.run(element, inner) for inner in scopes)
             return self._invoke(FUNCTIONS[name], [items], {})
         arguments = [self.run(argument, scope) for argument in positional]
-        keywords = {key: self.run(argument, scope) for key, argument in named.items()}
+        keywords = {key: self.run(argument, scope) for key, argument in named.items()} if named else {}
         if not definition:
             return self._invoke(FUNCTIONS[name], arguments, keywords)
         bound = dict(zip(definition.parameters or (), arguments, strict=False)) | keywords
-        if any(isinstance(value, list | tuple | dict) for value in bound.values()):
-            return self._defined(definition, bound)
-        key = (name, *((parameter, type(value), value) for parameter, value in bound.items()))
-        return self._once(self._remembered, key, lambda: self._defined(definition, bound))
+        for value in bound.values():
+            if isinstance(value, _CONTAINERS):
+                return self._defined(definition, bound)
+        key = (name, *zip(bound, map(type, bound.values()), bound.values(), strict=True))
+        return self._once(self._remembered, key, self._defined, definition, bound)
 
     def _method_called(self, syntax: Syntax, scope: Scope) -> Any:
         _, receiver, name, positional, named = syntax
@@ -297,8 +300,8 @@ class Evaluator:
         if owner is None or type(owner) is Unknown:
             return doubt_of(owner)
         arguments = [self.run(argument, scope) for argument in positional]
-        keywords = {key: self.run(argument, scope) for key, argument in named.items()}
-        if isinstance(owner, str | dict):
+        keywords = {key: self.run(argument, scope) for key, argument in named.items()} if named else {}
+        if isinstance(owner, _WITH_METHODS):
             entry = METHODS["str" if isinstance(owner, str) else "dict"].get(name)
         else:
             entry = members(owner.__class__).get(name)
@@ -313,8 +316,9 @@ class Evaluator:
                 if type(argument) is Unknown:
                     return argument.derived
         arguments = [self.context, *arguments] if entry.needs_context else arguments
-        if any(each is None and not entry.takes_none(position) for position, each in enumerate(arguments)):
-            return None
+        for position, argument in enumerate(arguments):
+            if argument is None and not entry.takes_none(position):
+                return None
         given = (*arguments, *keywords.values())
         try:
             result = entry.run(*arguments, **keywords)

@@ -33,8 +33,8 @@ def main() -> None:
     usual = signal.getsignal(signal.SIGINT)
     abrupt = usual if usual == signal.SIG_IGN else _end_at_once
     signal.signal(signal.SIGINT, abrupt)
-    # Imports and reviews make many objects and few cycles. A small review ends before the first collection.
-    gc.set_threshold(300_000, 20, 20)
+    # Imports and reviews make many objects and few cycles. The review of one file ends before the first collection.
+    gc.set_threshold(600_000, 20, 20)
     from . import dispatch, streams  # noqa: F401
 
     streams.prepare_streams()
