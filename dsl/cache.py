@@ -49,8 +49,8 @@ def digest(parts: Iterable[bytes]) -> str:
 
 def code_stamp(root: Path, *patterns: str) -> str:
     """Changes whenever the files do. It ignores their times, which an installer does not keep."""
-    paths = sorted(str(path) for pattern in patterns for path in root.glob(pattern))
-    return digest(Path(path).read_bytes() for path in paths)
+    paths = sorted((path for pattern in patterns for path in root.glob(pattern)), key=str)
+    return digest(path.read_bytes() for path in paths)
 
 
 @contextlib.contextmanager

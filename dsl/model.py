@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .classes import dataclass
 from .confinement import builtin_root, is_inside
 from .decoding import require_inside
 from .documents import Mapping

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from rulecheck.dsl.model import RowGroup
 
 from ..report import Part, RuleResult, SectionResult, WorkItem
-from .score import FULL, point_values, rounded
+from .rows import FULL
+from .score import point_values, rounded
 from .sites import rule_scope
 
 if TYPE_CHECKING:

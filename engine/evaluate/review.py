@@ -34,9 +34,7 @@ from ..source.nodes import Span, span_of
 from ..source.targets import Location, Target, as_words
 from . import waivers
 from .finishing import finished
-from .planning import parts_of, plan_of
 from .rows import answered_row, row_result, scored_row
-from .score import with_scores
 from .sites import Site, accepted, candidates, rule_scope
 from .watchdog import watched
 
@@ -100,6 +98,9 @@ class Review:
         documents = {str(self.plain_value(file.name)): file.template for file in wanted}
         score = None
         if self.pack.scored:
+            from .planning import parts_of, plan_of
+            from .score import with_scores
+
             sections, score = with_scores(sections, {each.id: each.level for each in self.pack.sections})
         else:
             sections += self._waiver_section(sections)
@@ -269,6 +270,8 @@ class Review:
 
         present = (self._section(section) for section in self.pack.sections if self._is_present(section))
         sections = [replace(section, rules=tuple(map(judged, section.rules))) for section in present]
+        from .score import with_scores
+
         return with_scores(sections, {each.id: each.level for each in self.pack.sections})[1]
 
     def _evaluate(self, rule: Rule, steps: tuple[Expression, ...]) -> RuleResult:

@@ -9,12 +9,14 @@ from rulecheck.dsl.evaluator import Scope, with_lets
 from rulecheck.dsl.model import Expression, Rule, Scoring
 from rulecheck.dsl.values import Unknown, doubt_of, kind_of, show
 
-from ..report import RuleResult
+from ..report import RuleResult, Status
 from ..source.nodes import span_of
-from .score import FULL, STATUS_OF_POINTS
 
 if TYPE_CHECKING:
     from .review import Review
+
+FULL = 2
+STATUS_OF_POINTS: dict[int, Status] = {2: "PASS", 1: "WARN", 0: "FAIL"}
 
 _SEVERITY_OF_POINTS = {2: "info", 1: "warn", 0: "fail"}
 

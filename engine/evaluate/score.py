@@ -7,10 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from ..report import RuleResult, Score, SectionResult, Status
-
-FULL = 2
-STATUS_OF_POINTS: dict[int, Status] = {2: "PASS", 1: "WARN", 0: "FAIL"}
+from ..report import RuleResult, Score, SectionResult
+from .rows import FULL
 
 
 def rounded(value: Fraction, digits: int = 1) -> float:

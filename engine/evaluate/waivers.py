@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import suggestion
 from rulecheck.dsl.values import UndecidedError
 

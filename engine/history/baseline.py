@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.schema import FORMAT
 
 from ..evaluate.finishing import former_fingerprints

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rulecheck.dsl.standard import listed, plural
 
-from ..evaluate.score import FULL
+from ..evaluate.rows import FULL
 from ..report import Part, Report, RuleResult
 from .causes import shown
 

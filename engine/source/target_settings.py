@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
+
+from rulecheck.dsl.classes import dataclass
 
 from .patterns import globs
 from .unsaved import Unsaved

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise, takewhile
 from typing import Annotated
 
+from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact_type
 
 from ...python import blocks

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from rulecheck.dsl.classes import dataclass
 
 from ...python.module import Function, Module
 from ..dialect import Entry

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from rulecheck.dsl.classes import dataclass
 
 from ...python.module import Function, Module, children
 

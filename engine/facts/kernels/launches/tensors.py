@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
+
+from rulecheck.dsl.classes import dataclass
 
 from ..dialect import Scalar
 from ..host.objects import Opaque

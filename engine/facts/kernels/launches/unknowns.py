@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
+
+from rulecheck.dsl.classes import dataclass
 
 from ..dialect import Scalar
 from ..numbers.parts import PARTS

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import combinations
+
+from rulecheck.dsl.classes import dataclass
 
 from ..dialect import Scalar
 from ..host.objects import Arguments, HostValue

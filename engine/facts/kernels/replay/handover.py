@@ -7,13 +7,14 @@ import math
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rulecheck.dsl import limits
+from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 
 from ..dialect import Scalar

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from rulecheck.dsl.classes import dataclass
 
 from ....source.files import File
 from ...reach import Reach

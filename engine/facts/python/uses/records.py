@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
+
+from rulecheck.dsl.classes import dataclass
 
 from ....source.files import File
 from ....source.nodes import Span

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from rulecheck.dsl.classes import dataclass
 
 from ...graph.nodes import Access, Operation, Trace, Value
 from ...graph.notes import ShapeRead
