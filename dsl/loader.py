@@ -5,13 +5,12 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from . import cache, drafts
 from .builder import PackBuilder
-from .classes import dataclass
 from .decoding import decode, read_bytes, require_inside
 from .documents import RULE_SUFFIXES, Mapping
 from .errors import Place, RulecheckError

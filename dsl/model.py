@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from dataclasses import field
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .classes import dataclass
 from .confinement import builtin_root, is_inside
 from .decoding import require_inside
 from .documents import Mapping

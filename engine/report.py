@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact_type
 
 Status = Literal["PASS", "WARN", "FAIL", "N/A", "UNKNOWN", "ERROR"]

@@ -9,12 +9,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from rulecheck.dsl import loader
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.model import Pack
 from rulecheck.dsl.standard import plural

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import suggestion
 from rulecheck.dsl.values import UndecidedError
 

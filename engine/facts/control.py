@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.values import UndecidedError, Unknown, doubt_of, kind_of
 from rulecheck.dsl.vocabulary import fact_type

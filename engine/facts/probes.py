@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import EvaluationError, suggestion
 from rulecheck.dsl.values import UndecidedError, plain
 from rulecheck.dsl.vocabulary import fact_type, function, global_name

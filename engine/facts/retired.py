@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import doubt_of
 from rulecheck.dsl.vocabulary import fact_of, fact_type
 

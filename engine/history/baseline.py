@@ -5,11 +5,10 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.schema import FORMAT
 
 from ..evaluate.finishing import former_fingerprints

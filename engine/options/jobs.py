@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.documents import Mapping
 from rulecheck.dsl.errors import Place, RulecheckError, suggestion
 from rulecheck.dsl.model import Pack

@@ -1,10 +1,8 @@
 """The options of a run. Both readers of the command line, and its help, are made from this one declaration."""
 
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args
-
-from rulecheck.dsl.classes import dataclass
 
 
 class Option(NamedTuple):

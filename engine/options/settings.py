@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, Parameter
 from rulecheck.dsl.values import show

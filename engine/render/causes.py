@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.standard import listed
 
 from ..report import Finding, Report, RuleResult

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING
-
-from rulecheck.dsl.classes import dataclass
 
 from .changes import Change, NoCureError, indent_at, line_start, next_line, starts_line
 from .indenting import indented

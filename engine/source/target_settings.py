@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-from rulecheck.dsl.classes import dataclass
 
 from .patterns import globs
 from .unsaved import Unsaved

@@ -6,11 +6,9 @@ Bodies are skipped and macros need no expanding, so this reads thousands of head
 from __future__ import annotations
 
 import re
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
-
-from rulecheck.dsl.classes import dataclass
 
 from .signatures import normalised_type
 from .text import CppText, blank

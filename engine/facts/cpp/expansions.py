@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import chained, gathered, then_raise
 from rulecheck.dsl.vocabulary import fact, fact_type, function
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact_type, function
 
 from ...source.files import File

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.documents import Mapping, Sequence
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.reading import parse_document

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.locating import builtin_libraries
 from rulecheck.dsl.reading import read_document
 from rulecheck.dsl.vocabulary import fact_type

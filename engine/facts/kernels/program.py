@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import EvaluationError
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted, gathered, takes_incomplete
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function

@@ -10,10 +10,9 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, doubt_of, takes_incomplete
 from rulecheck.dsl.vocabulary import function
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import bisect
 import re
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 from xml.parsers import expat
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import RulecheckError
 from rulecheck.dsl.standard import search_all
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.confinement import is_inside
 from rulecheck.dsl.decoding import UnreadableError, read_text
 from rulecheck.dsl.values import UndecidedError, show

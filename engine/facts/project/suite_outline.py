@@ -9,10 +9,9 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.standard import search_all
 
 from ...source.files import File

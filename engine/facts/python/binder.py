@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Generic, TypeVar
-
-from rulecheck.dsl.classes import dataclass
 
 T = TypeVar("T")
 

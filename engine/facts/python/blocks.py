@@ -6,9 +6,9 @@ import ast
 import re
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact_type
 
 from ...source.nodes import Span

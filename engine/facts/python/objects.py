@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 

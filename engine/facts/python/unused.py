@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Set
+from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, doubt_of
 from rulecheck.dsl.vocabulary import fact_type, function
 

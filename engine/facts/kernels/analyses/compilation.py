@@ -5,12 +5,11 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Annotated, Any, Literal
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 

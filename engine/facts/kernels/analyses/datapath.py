@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..dialect import ElementType

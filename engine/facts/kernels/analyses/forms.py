@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
 from typing import Annotated
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import Unknown
 from rulecheck.dsl.vocabulary import fact, fact_type
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Annotated
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_type
 

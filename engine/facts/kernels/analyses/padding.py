@@ -6,9 +6,9 @@ then give their fill, tests of that edge have a known result, and everything els
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_of, fact_type
 

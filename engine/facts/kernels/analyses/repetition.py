@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Annotated
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact_type
 
 from ...python import blocks

@@ -7,10 +7,10 @@ so this comparison does not depend on how the share is spelt.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact_of, fact_type
 

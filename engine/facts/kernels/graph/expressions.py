@@ -7,9 +7,8 @@ import builtins
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import Unknown
 
 from ...python.module import Function, Module

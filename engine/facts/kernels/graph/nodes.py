@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, Unknown
 from rulecheck.dsl.vocabulary import fact, fact_type
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulecheck.dsl.classes import dataclass
+from dataclasses import dataclass
 
 from ...python.module import Function, Module
 from ..dialect import Entry

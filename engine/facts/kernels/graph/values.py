@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact_of
 
 from ..dialect import ElementType

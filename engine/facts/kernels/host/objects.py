@@ -5,12 +5,11 @@ from __future__ import annotations
 import ast
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from types import EllipsisType
 from typing import NamedTuple, TypeAlias
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import Unknown
 
 from ...python.binder import Signature

@@ -8,12 +8,11 @@ from __future__ import annotations
 import ast
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulecheck.dsl import limits
 from rulecheck.dsl.cache import shortcuts_allowed
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import Unknown
 
 from ...python.module import Module

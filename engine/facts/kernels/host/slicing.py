@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum, auto
-
-from rulecheck.dsl.classes import dataclass
 
 from .effects import Body, Effect, Effects
 from .uses import roots_of, uses_of

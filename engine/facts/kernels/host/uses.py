@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import field
-
-from rulecheck.dsl.classes import dataclass
+from dataclasses import dataclass, field
 
 from ...python.module import Function, Module, children
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
-
-from rulecheck.dsl.classes import dataclass
 
 from ..host.objects import Arguments, HostValue
 from ..numbers.terms import Term

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type
 

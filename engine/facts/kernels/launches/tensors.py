@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
-
-from rulecheck.dsl.classes import dataclass
 
 from ..dialect import Scalar
 from ..host.objects import Opaque

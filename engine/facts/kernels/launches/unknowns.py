@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
-
-from rulecheck.dsl.classes import dataclass
 
 from ..dialect import Scalar
 from ..numbers.parts import PARTS

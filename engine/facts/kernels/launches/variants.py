@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import combinations
-
-from rulecheck.dsl.classes import dataclass
 
 from ..dialect import Scalar
 from ..host.objects import Arguments, HostValue

@@ -5,9 +5,8 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
-
-from rulecheck.dsl.classes import dataclass
 
 from ....source.files import File
 from ..dialect import Scalar

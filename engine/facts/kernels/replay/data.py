@@ -5,13 +5,11 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
-
-from rulecheck.dsl.classes import dataclass
 
 from ..graph.nodes import Value, cone, unwrapped
 from ..graph.values import Dot, Load, Reduce, Select

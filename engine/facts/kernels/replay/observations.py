@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.vocabulary import fact, fact_type
 
 from ..graph.nodes import Access, Step

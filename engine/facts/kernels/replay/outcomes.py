@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.classes import dataclass
 
 from ..graph.nodes import Access
 from ..launches.tensors import Buffer, Tensor

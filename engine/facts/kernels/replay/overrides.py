@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.schema import validate
 from rulecheck.dsl.values import UndecidedError

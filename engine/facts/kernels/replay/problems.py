@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Literal
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 
 from ..dialect import Scalar

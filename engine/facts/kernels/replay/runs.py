@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, Unknown
 
 from ..dialect import Scalar

@@ -10,12 +10,11 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, Unknown
 
 from ..host.modules import Host

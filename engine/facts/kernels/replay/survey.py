@@ -8,13 +8,11 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-
-from rulecheck.dsl.classes import dataclass
 
 from ..graph.values import ProgramCount, ProgramId
 from ..launches.tensors import Tensor

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import zlib
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-
-from rulecheck.dsl.classes import dataclass
 
 from ..graph.nodes import Step
 

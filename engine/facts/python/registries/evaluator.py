@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from rulecheck.dsl import limits
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError
 
 from ..following import Bound, Follower, ModuleFile, joined

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rulecheck.dsl.classes import dataclass
 from rulecheck.dsl.values import UndecidedError, Unknown, doubted
 from rulecheck.dsl.vocabulary import fact, fact_method, fact_type, function
 

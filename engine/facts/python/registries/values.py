@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import field
-
-from rulecheck.dsl.classes import dataclass
+from dataclasses import dataclass, field
 
 from ....source.files import File
 from ...reach import Reach

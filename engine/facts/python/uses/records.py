@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
-
-from rulecheck.dsl.classes import dataclass
 
 from ....source.files import File
 from ....source.nodes import Span

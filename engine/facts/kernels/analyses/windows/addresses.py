@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import field
-
-from rulecheck.dsl.classes import dataclass
+from dataclasses import dataclass, field
 
 from ...graph.nodes import Access, Descriptor, Shape, Value, cone, known
 from ...graph.values import Opaque, Scan

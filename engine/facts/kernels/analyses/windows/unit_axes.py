@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
-from dataclasses import field
-
-from rulecheck.dsl.classes import dataclass
+from dataclasses import dataclass, field
 
 from ...graph.nodes import Access, Operation, Trace, Value
 from ...graph.notes import ShapeRead
