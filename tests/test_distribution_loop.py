@@ -170,3 +170,8 @@ def test_a_persistent_kernel_only_gets_the_grid(fixed):
 def test_a_fixed_grid_does_not_pass_for_the_amount_of_work(fix):
     problems, text = fix("row = tl.program_id(0)\n" + ITEM, "(32,)")
     assert problems["grid-fits-32-cores"] == "FAIL" and "in range(" not in text
+
+
+def test_a_count_is_not_named_after_the_number_of_its_axis(fixed):
+    ids = "group = tl.program_id(0) // N\nrow = group * N + tl.program_id(0) % N\n"
+    assert "n_items = " in fixed(ids + COLS + COPY, "(groups * N, triton.cdiv(N, 16))", setup="groups = M // N")

@@ -18,8 +18,8 @@ _FILLERS |= {"start", "first", "begin", "base"}
 
 
 def subject_of(index: str | None) -> str:
-    """`row` for `row_idx`, and `m` for `offs_m` and for `rm`, the range along m."""
-    words = (word for word in (index or "").lower().split("_") if word and word not in _FILLERS)
+    """`row` for `row_idx`, and `m` for `offs_m` and for `rm`, the range along m. The 0 of `pid_0` says nothing."""
+    words = (word for word in (index or "").lower().split("_") if word[:1].isalpha() and word not in _FILLERS)
     return re.sub("^r(?=[mnk]$)", "", "_".join(words))
 
 
