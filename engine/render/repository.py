@@ -28,7 +28,7 @@ class Repository:
         """A finding's path from the root, or None if it is not a file of this repository."""
         return None if self.report.fetched else self._from_root(path)
 
-    def edited_file(self, path: str) -> str | None:
+    def edited_file(self, path: str | Path) -> str | None:
         """As `file`, for one that need not exist yet."""
         real = Path(os.path.realpath(path))
         return real.relative_to(self.root).as_posix() if real.is_relative_to(self.root) else None
@@ -40,9 +40,7 @@ class Repository:
         return own or self._front_file(self.folder) or self._front_file(self.root)
 
     def _from_root(self, path: str | Path) -> str | None:
-        real = Path(os.path.realpath(path))
-        is_inside = os.path.isfile(real) and real.is_relative_to(self.root)
-        return real.relative_to(self.root).as_posix() if is_inside else None
+        return self.edited_file(path) if os.path.isfile(os.path.realpath(path)) else None
 
     def _front_file(self, top: Path) -> str | None:
         for folder, folders, names in os.walk(top):

@@ -47,8 +47,10 @@ def _brackets(text: str) -> Iterator[_Bracket]:
             pending.append((position, []))
         elif pending and token.exact_type in (tokenize.RPAR, tokenize.RSQB, tokenize.RBRACE):
             start, columns = pending.pop()
+            if not columns:
+                continue
             inside = tokens[start + 1 : position]
             has_long_string = any(each.start[0] != each.end[0] for each in inside)
-            if columns and inside[0].type not in (tokenize.NL, tokenize.COMMENT) and not has_long_string:
+            if inside[0].type not in (tokenize.NL, tokenize.COMMENT) and not has_long_string:
                 line, column = inside[0].start
                 yield _Bracket(line - 1, column, columns[0], range(line, token.start[0]))

@@ -46,8 +46,10 @@ def discover(argument: str, pack: Pack, layouts: list[Layout], accepts: Accepts,
 
 def _conversion_advice(root: str, pack: Pack) -> str:
     conversion = pack.fixing.conversion
-    for folder, names in _folders(root, listing_of(root)).items() if conversion else ():
-        if conversion and conversion.source in names:
+    if conversion is None:
+        return ""
+    for folder, names in _folders(root, listing_of(root)).items():
+        if conversion.source in names:
             missing = " and ".join(name for name in conversion.needs if name not in names)
             command = f"`rulecheck convert --pack {pack.name} {folder}`"
             return f". {command} writes {conversion.result} from {conversion.source}" + (

@@ -158,7 +158,8 @@ class _Walk:
                     break
         if "{" not in table:
             return [table] if '"' in table else []
-        rows = split_bracket(expander.expand(table), expander.expand(table).index("{"))[0]
+        expanded = expander.expand(table)
+        rows = split_bracket(expanded, expanded.index("{"))[0]
         if len(rows) == 1 and re.match(r"\{\s*\{", rows[0]):
             rows = split_bracket(rows[0], 0)[0]
         return list(filter(None, rows))

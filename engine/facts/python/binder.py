@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -132,3 +132,10 @@ def bind_call(signature: Signature, call: ast.Call) -> Bound[ast.expr]:
     named = [(each.arg, each.value) for each in call.keywords if each.arg]
     more_positional, more_named = len(positional) < len(call.args), len(named) < len(call.keywords)
     return bind(signature, positional, named, more_positional=more_positional, more_named=more_named)
+
+
+def row_signature(operations: dict[str, Any], name: str) -> Signature | None:
+    """The signature that a row of a pack's `operations` table gives a function."""
+    row = operations.get(name, {})
+    params = row.get("params", operations.get(row.get("same_as"), {}).get("params"))
+    return None if params is None else Signature.from_params(params)

@@ -15,10 +15,10 @@ from rulecheck.dsl.values import UndecidedError, Unknown
 from ...source.files import File
 from ...source.languages import PatternMatch
 from . import flow, resolver
-from .binder import Signature, positional_arguments
+from .binder import Signature, positional_arguments, row_signature
 from .module import Function, module_of, start_of
 from .nodes import PythonNode, node_for
-from .pattern_syntax import WHOLE, Pattern, dotted, gap, row_signature, variable
+from .pattern_syntax import WHOLE, Pattern, dotted, gap, variable
 
 # What does not change the meaning, and what a pattern may leave out.
 _IGNORED = ("ctx", "kind", "type_comment")

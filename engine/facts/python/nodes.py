@@ -15,7 +15,7 @@ from ...source.languages import Support
 from ...source.nodes import Node
 from ..control import ControlPath, places, settled, spelt
 from . import flow, resolver
-from .binder import Signature, bind_call, positional_arguments
+from .binder import Signature, bind_call, positional_arguments, row_signature
 from .module import Function, Module, module_of, parameters_of, start_of, syntax_error
 
 
@@ -127,10 +127,9 @@ class PythonNode(Node):
         if isinstance(helper := self.module.definition(call.func), Function):
             return Signature.of(helper)
         operations = self.file.target.pack.tables.get("operations", {})
-        rows = [operations.get(name, {}) for name in resolver.names_of(self.module, call.func)]
-        params = [row.get("params", operations.get(row.get("same_as"), {}).get("params")) for row in rows]
-        if params[0] is not None:
-            return Signature.from_params(params[0]) if params.count(params[0]) == len(params) else None
+        rows = [row_signature(operations, name) for name in resolver.names_of(self.module, call.func)]
+        if rows[0] is not None:
+            return rows[0] if rows.count(rows[0]) == len(rows) else None
         match resolver.resolve(self.module, call.func):
             case resolver.Definition(owner, ast.FunctionDef() | ast.AsyncFunctionDef() as function):
                 return None if isinstance(owner.parents[function], ast.ClassDef) else Signature.of(function)

@@ -6,6 +6,7 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Literal, NamedTuple
 
 from rulecheck.dsl import limits
@@ -76,6 +77,7 @@ class Search:
         modules: Collection[Module],
     ) -> None:
         self.after, self.to, self.avoiding = after, to, avoiding
+        self.remembered = cache(remembered_tests)
         # The files that hold any of them. A helper elsewhere is not entered.
         self.modules = modules
         self.arrivals: list[Witness] = []
@@ -108,7 +110,7 @@ class Run:
 
     def __init__(self, search: Search, module: Module, scope: Function | ast.Module) -> None:
         self.search, self.module, self.scope = search, module, scope
-        self.remembered: Counter[str] = remembered_tests(scope)
+        self.remembered: Counter[str] = search.remembered(scope)
         self.jumps: dict[Jump, States] = defaultdict(dict)
 
     def whole(self, states: States) -> tuple[States, States]:
@@ -335,10 +337,10 @@ class Run:
         return None if is_generator or is_awaited != isinstance(found, ast.AsyncFunctionDef) else (module, found)
 
     def _inside(self, call: ast.Call, module: Module, helper: Function, states: States) -> States:
-        run, search = Run(self.search, module, helper), self.search
+        search = self.search
         constants = _constant_arguments(call, helper, isinstance(module.parents[helper], ast.ClassDef))
         # One test of a parameter is worth knowing for, where the call settles it.
-        tested = run.remembered + run.remembered
+        tested = search.remembered(helper) + search.remembered(helper)
         known = frozenset(each for name, value in constants.items() for each in given_constant(name, value, tested))
         returned: States = {}
         for state, way in states.items():

@@ -6,14 +6,13 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from typing import Any
 
 from rulecheck.dsl import limits
 from rulecheck.dsl.errors import RulecheckError, suggestion
 from rulecheck.dsl.model import Pack, PackWarning, Query
 
 from ..abbreviations import USUAL
-from .binder import Signature, bind
+from .binder import bind, row_signature
 from .module import canonical
 
 # The name under which a rule sees all that a pattern matched.
@@ -47,12 +46,6 @@ def dotted(node: ast.AST) -> str | None:
         case ast.Attribute(owner, name) if variable(name) is None and (start := dotted(owner)):
             return f"{start}.{name}"
     return None
-
-
-def row_signature(operations: dict[str, Any], name: str) -> Signature | None:
-    row = operations.get(name, {})
-    params = row.get("params", operations.get(row.get("same_as"), {}).get("params"))
-    return None if params is None else Signature.from_params(params)
 
 
 def _as_written(text: str) -> str:

@@ -172,10 +172,11 @@ class Reading:
     def _operators(self) -> Snapshot:
         found: Snapshot = {}
         for file in filter(self.tree.has, self.layout.operator_files):
-            for name, overload, schema in _SCHEMA.findall(decode(self.tree.read(file), file)):
+            text = decode(self.tree.read(file), file)
+            for name, overload, schema in _SCHEMA.findall(text):
                 found.setdefault(name, {})[overload] = {"schema": schema}
             # A schema may ask for overloads that the build generates.
-            generated = re.findall(r"^[ \t]+autogen:(.*)", decode(self.tree.read(file), file), re.M)
+            generated = re.findall(r"^[ \t]+autogen:(.*)", text, re.M)
             for name, overload in re.findall(r"(\w+)(?:\.(\w+))?", ",".join(generated)):
                 found.setdefault(name, {}).setdefault(overload, {})
         return found

@@ -128,9 +128,11 @@ class Search:
         assumed = list(self._assumptions())
         for start, end in product(starts, ends):
             first, last = start.order if start else [], end.order if end else _THE_END
+            if first >= last:
+                continue
             between = [formula for order, formula in shunned if first < order < last]
             taken = [self._runs(each) for each in (start, end) if each]
-            if first < last and (found := self._solve([*taken, *between, *assumed])):
+            if found := self._solve([*taken, *between, *assumed]):
                 node = end.step.node if end else self._exit(found[0])
                 return ControlPath(node, start.step.node if start else None, spelt(found[1]))
         return None

@@ -20,7 +20,7 @@ from ..graph.nodes import Step, Trace, Value
 from ..launches.launch import Launch
 from ..numbers.terms import ONE, Atom, Term, compute
 from .windows.formulas import NoWindowError, is_fixed
-from .windows.naming import FreeNames, plural_of, subject_of
+from .windows.naming import FreeNames, plural_of, singular_of, subject_of
 from .windows.records import NewSize
 from .windows.sizes import Sizes
 from .windows.wording import Wording
@@ -200,7 +200,7 @@ class Repeater:
             return [f"pid_{subject}", *plain]
         if not operators:
             return [f"{subject}_idx", f"{subject}_id", *plain]
-        subject = subject.removesuffix("s") if len(subject) > 3 else subject
+        subject = singular_of(subject)
         return ["block" if subject == "block" else f"{subject}_block", *plain]
 
     def _counts(self, axes: dict[int, GridAxis], *, by_descriptors: bool) -> dict[int, Term]:
@@ -245,8 +245,7 @@ class Repeater:
 
     def _handed(self) -> list[HandedName]:
         """Gives the reads in helpers the helpers' own names. A helper that another program calls cannot change."""
-        own = dict.fromkeys(self._reads.values(), "")
-        own |= {asked: self._names[call] for call, asked in self._reads.items()}
+        own = {asked: self._names[call] for call, asked in self._reads.items()}
         names: dict[ast.AST, dict[tuple[str, int], str]] = {self._definition: own}
         handed, pending = [], [self._definition]
         for caller in pending:

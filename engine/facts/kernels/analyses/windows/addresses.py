@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...graph.nodes import Access, Descriptor, Shape, Value, cone, known
@@ -206,7 +206,7 @@ def _take_lookup(address: Address, offset: Term) -> Term:
         return offset
     loaded = [axis for axis in range(-len(address.shape), 0) if any(loads_along(address.access.offsets[0], axis))]
     axes = {*loaded, *(atom.ref for moving in odd for atom in moving.atoms if atom.kind == "lane")}
-    stride = min((each * -1 if subtracts(each) else each for each in map(factors.__getitem__, odd)), key=length)
+    stride = _shortest(factors[each] for each in odd)
     index, rest = offset.split(stride)
     if len(axes) != 1 or len(address.shape) != 2 or subtracts(stride) or stride == 1:
         raise NoWindowError
@@ -250,11 +250,14 @@ def _extents(span: Span, margins: list[Term]) -> Iterator[Term]:
         yield from filter(is_fixed, (margin + span.position + 1 for margin in margins))
 
 
+def _shortest(strides: Iterable[Term]) -> Term:
+    return min((each * -1 if subtracts(each) else each for each in strides), key=length)
+
+
 def _take_slices(address: Address, offset: Term, is_named: Callable[[Term], bool]) -> Term:
     """Gives each index that still moves to an axis of the tile that steps by its stride, or to an axis of its own."""
     while factors := by_moving_factor(offset):
-        strides = [each * -1 if subtracts(each) else each for each in factors.values()]
-        stride = min(strides, key=length)
+        stride = _shortest(factors.values())
         if subtracts(stride):
             raise NoWindowError
         whole = offset.split(stride)[0]

@@ -23,6 +23,10 @@ def subject_of(index: str | None) -> str:
     return re.sub("^r(?=[mnk]$)", "", "_".join(words))
 
 
+def singular_of(things: str) -> str:
+    return things.removesuffix("s") if len(things) > 3 else things
+
+
 def plural_of(thing: str) -> str:
     return thing + ("es" if thing.endswith(("ch", "x")) else "" if thing.endswith("s") else "s")
 
@@ -49,8 +53,7 @@ class Unnamed:
         busy = {each.node.statement for each in trace.accesses}
         for value in trace.values:
             if (tile := _tile_from(value)) and tile.node.statement not in busy:
-                subject = subject_of(tile.name)
-                subject = subject.removesuffix("s") if len(subject) > 3 else subject
+                subject = singular_of(subject_of(tile.name))
                 self.names[value] = NewName(free.take([f"{subject or 'block'}_start"]), value.node)
         for loop in trace.loops:
             variable = next((each for each in loop.body if isinstance(each, Value) and each.name == "_"), None)
